@@ -1,0 +1,1 @@
+"""Finds the board, learns the set and saves the profile."""

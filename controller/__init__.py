@@ -1,0 +1,1 @@
+"""Everything between an observation and the players: rules, referee, devices, pages and commands."""

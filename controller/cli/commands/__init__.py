@@ -1,0 +1,1 @@
+"""One module for each subcommand, named after it, with a function `command`."""

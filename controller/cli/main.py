@@ -1,0 +1,28 @@
+"""The entry point: assembles the subcommands and turns refusals into exit status 2."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from controller.cli import commands
+from controller.cli.refusal import EXIT_UNUSABLE, Refusal
+
+
+def build_app(wanted: str | None = None) -> typer.Typer:
+    """The application. Naming the wanted subcommand spares importing the others, which takes seconds on a Pi."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="A camera that referees backgammon on an ordinary board.")(lambda: None)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [wanted] if wanted in names else names:
+        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app(sys.argv[1] if len(sys.argv) > 1 else None)()
+    except Refusal as refusal:
+        print(f"gammoneye: {refusal}", file=sys.stderr)
+        sys.exit(EXIT_UNUSABLE)

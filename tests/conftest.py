@@ -1,0 +1,38 @@
+"""Fixtures for what lies outside the repository. A user may lack it; CI may not."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def missing(reason):
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """Other people's photographs, films and match files, which the repository may not hold."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        missing("the reference data is not beside the repository")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds an outside program by name."""
+
+    def find(name):
+        tools = Path(__file__).resolve().parents[1] / ".venv" / "tools" / "bin"
+        path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/games", "/usr/sbin", str(tools)]))
+        return path or missing(f"{name} is not installed")
+
+    return find

@@ -1,0 +1,49 @@
+"""One picture from a camera, decoded no further than it is looked at."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]
+"""Rows of blue, green and red."""
+
+GLANCE_WIDTH_PX = 320
+"""About the least at which a die still changes a few pixels."""
+
+
+class BrokenFrame(Exception):
+    """The frame's bytes are not a picture."""
+
+
+class Frame:
+    """A moment, in seconds, and its picture. Passing the same array again costs vision almost nothing."""
+
+    def __init__(self, t: float, source: Picture | bytes) -> None:
+        """The source is a picture or the bytes of a JPEG."""
+        self.t = t
+        self.source = source
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self._decoded(cv2.IMREAD_COLOR) if isinstance(self.source, bytes) else self.source
+
+    @cached_property
+    def glance(self) -> Picture:
+        """A small copy, enough to tell what moved."""
+        if isinstance(self.source, bytes):
+            small = self._decoded(cv2.IMREAD_REDUCED_COLOR_8)
+            if small.shape[1] * 3 >= GLANCE_WIDTH_PX * 2:
+                return small
+        height, width = self.picture.shape[:2]
+        size = (GLANCE_WIDTH_PX, max(1, round(height * GLANCE_WIDTH_PX / width)))
+        # Sampling to twice the size and then averaging is several times cheaper than averaging every pixel.
+        sampled = cv2.resize(self.picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+        return np.asarray(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+    def _decoded(self, flags: int) -> Picture:
+        picture = cv2.imdecode(np.frombuffer(self.source, np.uint8), flags) if len(self.source) else None
+        if picture is None:
+            raise BrokenFrame("the camera sent a frame that is not a JPEG picture")
+        return np.asarray(picture, np.uint8)

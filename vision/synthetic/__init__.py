@@ -1,0 +1,1 @@
+"""Draws boards, checkers, dice and hands, for training and for the simulator."""

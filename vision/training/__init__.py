@@ -1,0 +1,1 @@
+"""Makes the networks in vision/models. The only code that imports torch."""
