@@ -1,0 +1,64 @@
+"""The languages that display, page and report speak.
+
+The gettext catalogues are read as they are written, so there is no compiled copy to go stale.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "cs", "da", "es")
+CATALOGUES = Path(__file__).with_name("catalogues")
+
+_PLURAL_FORMS = {"cs": ("one", "few", "other")}
+"""The CLDR names of a catalogue's plural forms, in its order, where they differ from English."""
+_ENGLISH_FORMS = ("one", "other")
+
+
+def N_(message: str) -> str:
+    """Marks a message in a table for extraction. It is translated where it is used."""
+    return message
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    code: str = "en"
+    messages: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    plurals: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False, repr=False)
+    """For each English singular, the translation of each plural form."""
+
+    def gettext(self, message: str, /, **values: object) -> str:
+        """The message translated, with its {placeholders} filled. Braces inside the values stay text."""
+        return self.messages.get(message, message).format_map(values)
+
+    def ngettext(self, singular: str, plural: str, n: int, /, **values: object) -> str:
+        """Like `gettext`, in the form that the number asks for. The placeholder {n} is that number."""
+        forms = self.plurals.get(singular, {"one": singular, "other": plural})
+        form = "one" if n == 1 else "few" if 2 <= n <= 4 else "other"
+        return forms.get(form, forms["other"]).format_map({"n": n, **values})
+
+    @property
+    def template_globals(self) -> dict[str, object]:
+        return {"_": self.gettext, "ngettext": self.ngettext, "lang": self.code}
+
+    def for_scripts(self) -> dict[str, str | Mapping[str, str]]:
+        """The catalogue as JSON data, with plural forms under the names that `Intl.PluralRules` gives them."""
+        return {**self.messages, **self.plurals}
+
+
+@cache
+def language(code: str = "en") -> Language:
+    """The language with this code, or English if we do not speak it."""
+    if code not in LANGUAGES[1:]:
+        return Language()
+    from babel.messages.pofile import read_po  # English tables are spared the import.
+
+    with (CATALOGUES / f"{code}.po").open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.id and entry.string]
+    forms = _PLURAL_FORMS.get(code, _ENGLISH_FORMS)
+    return Language(
+        code,
+        {str(entry.id): str(entry.string) for entry in entries if not entry.pluralizable},
+        {entry.id[0]: dict(zip(forms, entry.string or (), strict=True)) for entry in entries if entry.pluralizable},
+    )
