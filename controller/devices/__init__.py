@@ -1,0 +1,1 @@
+"""Drivers for the table's parts. Each talks through a wire that tests and the simulator can replace."""
