@@ -1,6 +1,8 @@
 """The game of backgammon: positions, plays, cube, score and clock. Pure, and the standard library only."""
 
+from controller.rules.clock import Clock
 from controller.rules.dice import ROLLS, Roll
+from controller.rules.faults import Fault, Reason, diagnose
 from controller.rules.match import (
     Cube,
     CubeAction,
@@ -13,9 +15,11 @@ from controller.rules.match import (
     greatest_win,
     win_kind,
 )
-from controller.rules.notation import notation
+from controller.rules.naming import notation
 from controller.rules.plays import Move, Play, Stage, find_play, legal_plays, moved, partial_plays
 from controller.rules.position import BAR, CHECKERS, OFF, OPENING, Counts, Position, PositionFault, Side, counts
+from controller.rules.restoring import Shift, shifts
+from controller.rules.written import Judgement, judge_hops
 
 __all__ = [
     "BAR",
@@ -23,28 +27,36 @@ __all__ = [
     "OFF",
     "OPENING",
     "ROLLS",
+    "Clock",
     "Counts",
     "Cube",
     "CubeAction",
     "CubeFault",
     "Ending",
+    "Fault",
+    "Judgement",
     "Match",
     "Move",
     "Play",
     "Position",
     "PositionFault",
+    "Reason",
     "Roll",
     "Score",
+    "Shift",
     "Side",
     "Stage",
     "Terms",
     "Win",
     "counts",
+    "diagnose",
     "find_play",
     "greatest_win",
+    "judge_hops",
     "legal_plays",
     "moved",
     "notation",
     "partial_plays",
+    "shifts",
     "win_kind",
 ]

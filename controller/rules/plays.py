@@ -50,12 +50,9 @@ _Board = tuple[Counts, Counts]
 """The mover's counts and the opponent's."""
 
 
-def steps(own: Counts, opposing: Counts, die: int, highest: int = BAR) -> list[tuple[Move, _Board]]:
+def _steps(own: Counts, opposing: Counts, die: int, highest: int = BAR) -> list[tuple[Move, _Board]]:
     """Each move that one die allows from points up to `highest`, with the board after it."""
-    if own[BAR - 1]:
-        starts = [BAR]
-    else:
-        starts = [point for point in range(min(highest, BAR - 1), OFF, -1) if own[point - 1]]
+    starts = [BAR] if own[BAR - 1] else [point for point in range(highest, OFF, -1) if own[point - 1]]
     found = []
     for start in starts:
         end = start - die
@@ -84,7 +81,7 @@ def _furthest(board: _Board, dice: tuple[int, ...]) -> tuple[int, dict[_Board, t
     for played, die in enumerate(dice):
         further: dict[_Board, tuple[Move, ...]] = {}
         for (own, opposing), moves in reached.items():
-            for move, after in steps(own, opposing, die, moves[-1].start if ordered and moves else BAR):
+            for move, after in _steps(own, opposing, die, moves[-1].start if ordered and moves else BAR):
                 if after not in further:
                     further[after] = (*moves, move)
         if not further:
@@ -136,7 +133,7 @@ def partial_plays(position: Position, side: Side, roll: Roll) -> Mapping[Positio
         for index, die in enumerate(dice if len(moves) < length else ()):
             if index and die == dice[0]:
                 break
-            for move, after in steps(*board, die):
+            for move, after in _steps(*board, die):
                 rest = explore(after, dice[:index] + dice[index + 1 :], (*moves, move))
                 if rest is not None:
                     onward.add(move)

@@ -1,0 +1,61 @@
+"""A match as readers give it and writers take it."""
+
+from dataclasses import dataclass
+
+from controller.rules import OPENING, CubeAction, Ending, Match, Position, Roll, Score, Side, Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A roll and the position that stood after it, legal or not."""
+
+    side: Side
+    roll: Roll | None
+    """None when nothing was thrown, as by a closed-out player, or when the throw is not known."""
+    after: Position | None
+    """None when the roll was never played."""
+
+
+@dataclass(frozen=True, slots=True)
+class CubeTurn:
+    side: Side
+    action: CubeAction
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    winner: Side
+    points: int
+    ending: Ending
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    match: Match
+    """Score, cube and Crawford as they stood when the game began."""
+    actions: tuple[Turn | CubeTurn, ...] = ()
+    result: Result | None = None
+    start: Position = OPENING
+
+
+@dataclass(frozen=True, slots=True)
+class MatchRecord:
+    """In a file, light is the left column of a .mat and White of an .sgf."""
+
+    terms: Terms
+    light: str
+    dark: str
+    games: tuple[GameRecord, ...] = ()
+    tags: tuple[tuple[str, str], ...] = ()
+    """Such as ("Event", "Club night")."""
+
+    def name(self, side: Side) -> str:
+        return self.light if side is Side.LIGHT else self.dark
+
+    @property
+    def score(self) -> Score:
+        """After the last game, capped at the match length."""
+        if not self.games:
+            return Score()
+        match, result = self.games[-1].match, self.games[-1].result
+        return (match.after_game(result.winner, result.points) if result else match).capped_score
