@@ -1,0 +1,1 @@
+"""A virtual table, virtual players and virtual devices around the real loop."""

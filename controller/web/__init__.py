@@ -1,0 +1,1 @@
+"""The pages for phones, spectators, the director and the simulator."""

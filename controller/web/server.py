@@ -1,0 +1,92 @@
+"""Runs a web application on a thread of its own, so that no visitor can delay the referee."""
+
+import errno
+import ipaddress
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import uvicorn
+from starlette.types import ASGIApp
+
+MAX_CONNECTIONS = 600
+"""Viewers and their other requests together. Below the 1,024 files that a process may usually open."""
+FAREWELL_S = 1
+"""How long a stopping server waits for a viewer that has stopped reading."""
+_ANY_OUTSIDE_ADDRESS = ("192.0.2.1", 9)
+"""Reserved for documentation. Only the route to it is looked up; nothing is sent."""
+
+
+class CannotListen(Exception):
+    """The address cannot be served. The message says why, and what to do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where visitors find the server."""
+
+    host: str
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://[{self.host}]:{self.port}/" if ":" in self.host else f"http://{self.host}:{self.port}/"
+
+
+@contextmanager
+def listening(app: ASGIApp, host: str, port: int) -> Iterator[Address]:
+    """Serves the application while the block runs. Port 0 takes any free port."""
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="error",
+        access_log=False,  # It would hold the token.
+        server_header=False,
+        proxy_headers=False,
+        limit_concurrency=MAX_CONNECTIONS,
+        timeout_graceful_shutdown=FAREWELL_S,
+    )
+    server = uvicorn.Server(config)
+    with _bound(host, port) as listener:
+        bound_host, bound_port = listener.getsockname()[:2]
+        thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+        thread.start()
+        try:
+            everywhere = ipaddress.ip_address(bound_host).is_unspecified
+            yield Address(_own_address() if everywhere else bound_host, bound_port)
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotListen(
+                f"port {port} is busy: another gammoneye, or some other program, is listening there. "
+                "Stop it, or choose another port."
+            ) from error
+        if error.errno == errno.EACCES:
+            raise CannotListen(f"port {port} is reserved for the system. Choose one above 1023.") from error
+        raise CannotListen(
+            f"cannot listen on {host!r}, which is not an address of this machine. "
+            "Use 127.0.0.1 for this machine alone, or 0.0.0.0 for the local network."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # A verdict must not wait for more to send.
+    return listener
+
+
+def _own_address() -> str:
+    """This machine as a phone on its network reaches it."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(_ANY_OUTSIDE_ADDRESS)
+        except OSError:  # The network is not up yet, so only the name is known.
+            return f"{socket.gethostname()}.local"
+        return str(probe.getsockname()[0])
