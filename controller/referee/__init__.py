@@ -1,0 +1,1 @@
+"""Observations and commands in, events out. Pure: time is passed in."""

@@ -1,0 +1,211 @@
+"""What happened at the table. A match is its events in order; a correction is a new event, never an edit.
+
+The fields are a stored format: see codec.py before changing one.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from controller.referee.turns import CubeCall, Entry, Outcome, Turn
+from controller.rules import OPENING, CubeFault, Match, Position, Roll, Score, Side
+from vision.profile import Seating
+
+
+class Void(StrEnum):
+    """Why a throw does not count."""
+
+    COCKED = "cocked"
+    ON_CHECKER = "on-checker"
+    WRONG_HALF = "wrong-half"
+    TIE = "tie"
+    OUT_OF_TURN = "out-of-turn"
+    PREMATURE = "premature"
+    NOT_PLAYED = "not-played"
+    """It looked valid, but the players threw again."""
+
+
+class Breach(StrEnum):
+    """A fault that is not the verdict on a finished turn."""
+
+    MISPLAY = "misplay"
+    """During a turn, a position that is not part of any legal play stood untouched."""
+    WRONG_SET_UP = "wrong-set-up"
+    ROLL_OUT_OF_TURN = "roll-out-of-turn"
+    PREMATURE_ROLL = "premature-roll"
+    INVALID_ROLL_PLAYED = "invalid-roll-played"
+    FORBIDDEN_DOUBLE = "forbidden-double"
+
+
+class Ruling(StrEnum):
+    STANDS = "stands"
+    REPLAY = "replay"
+    REWIND = "rewind"
+    SCORE = "score"
+    CLOCK = "clock"
+    FORFEIT = "forfeit"
+
+
+@dataclass(frozen=True, slots=True)
+class MatchStarted:
+    """Always the first event. The last four fields are for a match that starts in mid-game."""
+
+    t: float
+    match: Match = field(default_factory=Match)
+    light: str = "Light"
+    dark: str = "Dark"
+    position: Position = OPENING
+    on_roll: Side | None = None
+    """None when the opening roll decides."""
+    roll: Roll | None = None
+    doubled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class GameStarted:
+    """The board is set up. After a wrong set-up that stood, `position` is not the one that was wanted."""
+
+    t: float
+    seating: Seating
+    position: Position = OPENING
+    on_roll: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """The board was found another way round in mid-game."""
+
+    t: float
+    seating: Seating
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    """Dice came to rest, or were set. A later one replaces it until the turn is played."""
+
+    t: float
+    side: Side
+    roll: Roll
+    by_hand: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Voided:
+    t: float
+    roll: Roll
+    reason: Void
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    t: float
+    turn: Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Cubed:
+    t: float
+    call: CubeCall
+
+
+@dataclass(frozen=True, slots=True)
+class Revised:
+    """Entries `start` to `stop` of a game, all counted from 0 as in a slice, give way to others.
+
+    An illegal play was corrected or came to stand, later frames settled a doubt, or a person corrected the record.
+    """
+
+    t: float
+    game: int
+    start: int
+    stop: int
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rewound:
+    """Play goes back to when the game had `keep` entries. With a roll, that turn is to be played again."""
+
+    t: float
+    game: int
+    keep: int
+    roll: Roll | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GameEnded:
+    """For a game that had already ended, this corrects its outcome."""
+
+    t: float
+    game: int
+    outcome: Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Flagged:
+    t: float
+    breach: Breach
+    side: Side | None = None
+    cube_fault: CubeFault | None = None
+    position: Position | None = None
+    """What was on the board, for a misplay or a wrong set-up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    """A director's decision. The events that carry it out follow it."""
+
+    t: float
+    ruling: Ruling
+    note: str = ""
+    side: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreSet:
+    """The score before the present game."""
+
+    t: float
+    score: Score
+
+
+@dataclass(frozen=True, slots=True)
+class MatchClosed:
+    """Forfeited to `winner`, or abandoned. A match that is played out needs no such event."""
+
+    t: float
+    winner: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something for the journal that changes nothing in the game: a clock reading, a pause, a call, a hint."""
+
+    t: float
+    kind: str
+    data: dict[str, str | bool | int | float | None] = field(default_factory=dict)
+
+
+Event = (
+    MatchStarted
+    | GameStarted
+    | Seated
+    | Rolled
+    | Voided
+    | Played
+    | Cubed
+    | Revised
+    | Rewound
+    | GameEnded
+    | Flagged
+    | Ruled
+    | ScoreSet
+    | MatchClosed
+    | Remark
+)
+
+
+def wants_picture(event: Event) -> bool:
+    """Whether the frame that caused the event is evidence. Keep it under the event's `t`."""
+    if isinstance(event, Revised):
+        return any(event.t in entry.pictures for entry in event.entries)
+    return isinstance(event, GameStarted | Rolled | Voided | Played | Cubed | GameEnded | Flagged)

@@ -1,0 +1,22 @@
+"""How strictly a table is judged. The defaults suit a home."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    lifting_ends_turn: bool = False
+    """Otherwise dice lifted before the play is finished keep their roll."""
+    dice_on_checkers: bool = True
+    """Whether a die lying flat on a checker is valid."""
+    right_half_only: bool = False
+    """Whether both dice must land in the half on the roller's right."""
+    premature_roll_stands: bool = True
+    play_on: bool = False
+    """Follow further games after the match is won, so that a recording loses nothing to a wrong length."""
+
+
+HOME = Options()
+TOURNAMENT = Options(lifting_ends_turn=True, dice_on_checkers=False, right_half_only=True)
+RECORDING = Options(lifting_ends_turn=True, play_on=True)
+"""Judges plays as a tournament does, but leaves it to the players which throws count."""

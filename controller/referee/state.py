@@ -1,0 +1,196 @@
+"""The match so far, as a fold over its events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+from controller.referee import events as ev
+from controller.referee.turns import CubeCall, Entry, Illegal, Outcome, Turn
+from controller.rules import OPENING, CubeAction, Match, Position, Roll, Score, Side
+from vision.profile import Seating
+
+
+@dataclass(frozen=True)
+class Game:
+    opening: Match
+    """Score, cube and Crawford at its start."""
+    start: Position = OPENING
+    first: Side | None = None
+    """Who begins, when no opening roll decides it."""
+    entries: tuple[Entry, ...] = ()
+    outcome: Outcome | None = None
+    begun: bool = False
+    """Whether the board has been set up for it."""
+    score_ruled: bool = False
+
+    @cached_property
+    def last_turn(self) -> Turn | None:
+        return next((entry for entry in reversed(self.entries) if isinstance(entry, Turn)), None)
+
+    @property
+    def position(self) -> Position:
+        return self.last_turn.after if self.last_turn else self.start
+
+    @property
+    def on_roll(self) -> Side | None:
+        """Whose turn it is, also while their double awaits an answer. None before the opening roll."""
+        return self.last_turn.side.opponent if self.last_turn else self.first
+
+    @property
+    def doubled(self) -> bool:
+        """Whether a double awaits an answer."""
+        last = self.entries[-1] if self.entries else None
+        return isinstance(last, CubeCall) and last.action is CubeAction.DOUBLE and self.outcome is None
+
+    @cached_property
+    def match(self) -> Match:
+        """With the cube as it stands."""
+        match = self.opening
+        for call in self.entries:
+            if isinstance(call, CubeCall) and call.action is CubeAction.TAKE:
+                match = match.after_take(call.side)
+            elif isinstance(call, CubeCall) and call.action is CubeAction.BEAVER:
+                match = match.after_beaver(call.side)
+            elif isinstance(call, CubeCall) and call.action is CubeAction.RACCOON:
+                match = match.after_raccoon()
+        return match
+
+
+@dataclass(frozen=True, slots=True)
+class MatchState:
+    light: str
+    dark: str
+    past: tuple[Game, ...]
+    """The games that have ended."""
+    game: Game
+    """The present game, or the next one while it is not begun. It holds the final score when the match is over."""
+    roll: Roll | None = None
+    """Thrown and not yet played."""
+    roll_by_hand: bool = False
+    seating: Seating | None = None
+    flags: tuple[ev.Flagged, ...] = ()
+    rulings: tuple[ev.Ruled, ...] = ()
+    closed: ev.MatchClosed | None = None
+
+    @property
+    def games(self) -> tuple[Game, ...]:
+        """The games that have begun. Events and commands count them from 0."""
+        return (*self.past, self.game) if self.game.begun or self.game.entries else self.past
+
+    @property
+    def match(self) -> Match:
+        return self.game.match
+
+    @property
+    def position(self) -> Position:
+        return self.game.position
+
+    @property
+    def on_roll(self) -> Side | None:
+        return self.game.on_roll
+
+    @property
+    def winner(self) -> Side | None:
+        return self.closed.winner if self.closed else self.match.winner
+
+    @property
+    def over(self) -> bool:
+        return self.closed is not None or self.match.winner is not None
+
+    def name(self, side: Side) -> str:
+        return self.light if side is Side.LIGHT else self.dark
+
+    @property
+    def precious_pictures(self) -> frozenset[float]:
+        """The times of the pictures that must never be dropped: of illegal and unsure turns, and of breaches."""
+        entries = [entry for game in self.games for entry in game.entries]
+        disputed = [entry for entry in entries if entry.unsure or (isinstance(entry, Turn) and entry.illegal)]
+        return frozenset(t for entry in disputed for t in entry.pictures) | {flag.t for flag in self.flags}
+
+    @property
+    def open_illegal(self) -> Turn | None:
+        """The illegal play that can still be corrected."""
+        turn = self.game.last_turn
+        return turn if turn and turn.illegal is Illegal.OPEN else None
+
+
+def fold(events: Iterable[ev.Event]) -> MatchState:
+    """Raises ValueError unless the first event starts a match."""
+    rest = iter(events)
+    first = next(rest, None)
+    if not isinstance(first, ev.MatchStarted):
+        raise ValueError("a match's events begin with MatchStarted")
+    return reduce(apply, rest, _started(first))
+
+
+def apply(state: MatchState, event: ev.Event) -> MatchState:
+    """The state after one more event: the same object if it changes nothing."""
+    game = state.game
+    match event:
+        case ev.MatchStarted():
+            return _started(event)
+        case ev.GameStarted():
+            game = replace(game, start=event.position, first=event.on_roll, begun=True)
+            return replace(state, game=game, seating=event.seating)
+        case ev.Seated():
+            return replace(state, seating=event.seating)
+        case ev.Rolled():
+            return replace(state, roll=event.roll, roll_by_hand=event.by_hand)
+        case ev.Voided():
+            if event.reason is ev.Void.TIE:
+                game = replace(game, opening=game.opening.after_tied_opening())
+            return replace(state, game=game, roll=None, roll_by_hand=False)
+        case ev.Played(turn=entry) | ev.Cubed(call=entry):
+            return replace(state, game=replace(game, entries=(*game.entries, entry)), roll=None, roll_by_hand=False)
+        case ev.Revised():
+            game = (*state.past, game)[event.game]
+            entries = (*game.entries[: event.start], *event.entries, *game.entries[event.stop :])
+            return _with_game(state, event.game, replace(game, entries=entries))
+        case ev.Rewound():
+            game = (*state.past, game)[event.game]
+            game = replace(game, entries=game.entries[: event.keep], outcome=None)
+            if not game.entries and event.roll:
+                game = replace(game, first=game.first or (*state.past, state.game)[event.game].entries[0].side)
+            past = state.past[: event.game]
+            return replace(state, past=past, game=game, roll=event.roll, roll_by_hand=bool(event.roll), closed=None)
+        case ev.GameEnded():
+            if event.game == len(state.past):
+                state = replace(state, past=(*state.past, game), game=Game(game.opening), roll=None, roll_by_hand=False)
+            return _with_game(state, event.game, replace(state.past[event.game], outcome=event.outcome))
+        case ev.Flagged():
+            return replace(state, flags=(*state.flags, event))
+        case ev.Ruled():
+            return replace(state, rulings=(*state.rulings, event))
+        case ev.ScoreSet():
+            return replace(state, game=_with_score(game, event.score))
+        case ev.MatchClosed():
+            return replace(state, closed=event, roll=None, roll_by_hand=False)
+        case ev.Remark():
+            return state
+
+
+def _started(event: ev.MatchStarted) -> MatchState:
+    offer = (CubeCall(event.t, event.on_roll, CubeAction.DOUBLE),) if event.doubled and event.on_roll else ()
+    game = Game(event.match, event.position, event.on_roll, offer)
+    return MatchState(event.light, event.dark, (), game, event.roll, roll_by_hand=event.roll is not None)
+
+
+def _with_game(state: MatchState, index: int, game: Game) -> MatchState:
+    """Puts a game in its place, and carries its outcome into the scores of the later ones."""
+    games = [*state.past, state.game]
+    games[index] = game
+    for later in range(index + 1, len(games)):
+        earlier, game = games[later - 1], games[later]
+        if earlier.outcome and not game.score_ruled:
+            opening = earlier.opening.after_game(earlier.outcome.winner, earlier.outcome.points)
+            games[later] = replace(game, opening=replace(opening, cube=game.opening.cube) if game.begun else opening)
+    return replace(state, past=tuple(games[:-1]), game=games[-1])
+
+
+def _with_score(game: Game, score: Score) -> Game:
+    old = game.opening
+    past_crawford = max(old.score) == old.terms.length - 1 and not old.crawford
+    crawford = Match.starting(old.terms, score).crawford and not past_crawford
+    return replace(game, opening=replace(old, score=score, crawford=crawford), score_ruled=True)

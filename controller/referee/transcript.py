@@ -1,0 +1,95 @@
+"""The match state in the forms that leave the program: JSON, a match record and a situation."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from controller import formats
+from controller.referee.events import MatchStarted
+from controller.referee.state import Game, MatchState
+from controller.referee.turns import CubeCall, Entry, Illegal
+from controller.rules import OPENING, Roll, Side
+
+Json = dict[str, Any]
+
+
+def as_json(state: MatchState) -> Json:
+    """What `transcribe --json` prints."""
+    return {
+        "length": state.match.terms.length,
+        "names": {side.value: state.name(side) for side in Side},
+        "score": state.match.capped_score._asdict(),
+        "games": [_game_json(game) for game in _played(state)],
+        "flags": [
+            {"t": round(flag.t, 1), "breach": flag.breach, "player": flag.side, "why": flag.cube_fault}
+            for flag in state.flags
+        ],
+    }
+
+
+def as_record(state: MatchState) -> formats.MatchRecord:
+    games = tuple(
+        formats.GameRecord(
+            game.opening,
+            tuple(
+                formats.CubeTurn(entry.side, entry.action)
+                if isinstance(entry, CubeCall)
+                else formats.Turn(entry.side, entry.roll, entry.after)
+                for entry in game.entries
+            ),
+            game.outcome and formats.Result(game.outcome.winner, game.outcome.points, game.outcome.ending),
+            game.start,
+        )
+        for game in _played(state)
+    )
+    return formats.MatchRecord(state.match.terms, state.light, state.dark, games)
+
+
+def as_situation(state: MatchState) -> formats.Situation:
+    """Before the opening roll, light is given as on roll."""
+    return formats.Situation(state.position, state.on_roll or Side.LIGHT, state.roll, state.match, state.game.doubled)
+
+
+def starting_from(situation: formats.Situation, t: float, light: str = "Light", dark: str = "Dark") -> MatchStarted:
+    """In the opening position with no roll, the opening roll decides who begins, whatever the situation says."""
+    fresh = situation.position == OPENING and situation.roll is None and not situation.doubled
+    on_roll = None if fresh else situation.turn
+    return MatchStarted(t, situation.match, light, dark, situation.position, on_roll, situation.roll, situation.doubled)
+
+
+def _played(state: MatchState) -> list[Game]:
+    """A board that was only set up again after the last game is no game."""
+    return [game for game in state.games if game.entries or game.outcome]
+
+
+def _game_json(game: Game) -> Json:
+    outcome = game.outcome
+    return {
+        "winner": outcome and outcome.winner,
+        "points": outcome and outcome.points,
+        "ending": outcome and outcome.ending,
+        "unsure": bool(outcome and outcome.unsure),
+        "turns": [_entry_json(entry) for entry in game.entries],
+    }
+
+
+def _entry_json(entry: Entry) -> Json:
+    head = {"t": round(entry.t, 1), "player": entry.side}
+    notes = {"unsure": entry.unsure, "doubts": list(entry.doubts), "inferred": list(entry.inferred)}
+    if isinstance(entry, CubeCall):
+        return {**head, "cube": entry.action, **notes}
+    fault = entry.fault
+    return {
+        **head,
+        "roll": _roll_json(entry.roll),
+        "play": entry.play,
+        "after": {side.value: list(entry.after.of(side)) for side in Side},
+        "illegal": Illegal.STOOD if entry.illegal is Illegal.OPEN else entry.illegal,
+        "reason": fault and fault.reason,
+        "seen_roll": _roll_json(entry.seen_roll or entry.roll),
+        **notes,
+    }
+
+
+def _roll_json(roll: Roll | None) -> list[int] | None:
+    return [roll.high, roll.low] if roll else None

@@ -1,0 +1,112 @@
+"""What the record holds about one turn, and how a game ended."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from controller.rules import CubeAction, Ending, Fault, Position, Roll, Side, diagnose, find_play, notation
+
+
+class Illegal(StrEnum):
+    """What became of an illegal play."""
+
+    OPEN = "open"
+    """It can still be corrected: the opponent has neither rolled nor doubled."""
+    CORRECTED = "corrected"
+    STOOD = "stood"
+
+
+class Doubt(StrEnum):
+    """Why a person should look."""
+
+    DICE = "dice"
+    """The dice were hard to read or not seen, and the play does not settle them."""
+    BOARD = "board"
+    """Another position fits what was seen nearly as well."""
+    LEGALITY = "legality"
+    """An illegal play and a misread legal one both fit."""
+    MISSED = "missed"
+    """The turn was not seen, and is worked out from the positions around it."""
+    CUBE = "cube"
+
+
+class Inference(StrEnum):
+    """What the rules supplied because it could not be seen."""
+
+    DICE = "dice"
+    CHECKERS = "checkers"
+    """Under a hand, or piled on others."""
+    TURN = "turn"
+    """All of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A roll and its play."""
+
+    t: float
+    """When it ended."""
+    side: Side
+    roll: Roll | None
+    """None for a closed-out player who did not throw."""
+    before: Position
+    after: Position
+    illegal: Illegal | None = None
+    attempt: Position | None = None
+    """The illegal position, whatever became of it."""
+    doubts: tuple[Doubt, ...] = ()
+    inferred: tuple[Inference, ...] = ()
+    seen_roll: Roll | None = None
+    """What doubtful dice looked like, when the play fits another roll."""
+    by_hand: bool = False
+    """Whether a person entered or confirmed it."""
+    pictures: tuple[float, ...] = ()
+    """The times of the events whose pictures show it, the throw first."""
+
+    @property
+    def unsure(self) -> bool:
+        return bool(self.doubts)
+
+    @property
+    def fault(self) -> Fault | None:
+        """What was wrong with the attempt."""
+        if self.attempt is None or self.roll is None:
+            return None
+        return diagnose(self.before, self.side, self.roll, self.attempt)
+
+    @property
+    def play(self) -> str:
+        """The play that finally stood, as players write it. Empty for a dance."""
+        if self.roll is None:
+            return ""
+        found = find_play(self.before, self.side, self.roll, self.after)
+        found_or_fault = found or diagnose(self.before, self.side, self.roll, self.after)
+        return notation(found_or_fault.moves) if found_or_fault else ""
+
+
+@dataclass(frozen=True, slots=True)
+class CubeCall:
+    """A double, or the answer to one."""
+
+    t: float
+    side: Side
+    action: CubeAction
+    doubts: tuple[Doubt, ...] = ()
+    inferred: tuple[Inference, ...] = ()
+    by_hand: bool = False
+    pictures: tuple[float, ...] = ()
+
+    @property
+    def unsure(self) -> bool:
+        return bool(self.doubts)
+
+
+Entry = Turn | CubeCall
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    winner: Side
+    points: int
+    ending: Ending
+    unsure: bool = False
+    """Inferred from a board that was swept."""

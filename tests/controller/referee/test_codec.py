@@ -1,0 +1,57 @@
+from typing import get_args
+
+import pytest
+
+from controller.referee import events as ev
+from controller.referee.codec import UnreadableEvent, decode, encode
+from controller.referee.turns import CubeCall, Doubt, Illegal, Inference, Outcome, Turn
+from controller.rules import OPENING, Cube, CubeAction, CubeFault, Ending, Match, Roll, Score, Side, Terms
+from vision.profile import Seating
+
+TURN = Turn(2.5, Side.DARK, Roll(3, 1), OPENING, OPENING, Illegal.OPEN, OPENING, (Doubt.DICE,), (Inference.DICE,))
+CALL = CubeCall(3.0, Side.LIGHT, CubeAction.DOUBLE, pictures=(3.0,))
+EVENTS = [
+    ev.MatchStarted(0.0, Match(Terms(7), Score(1, 2), Cube(2, Side.DARK)), 'Žofie "Z"\n', "Bob", roll=Roll(6, 5)),
+    ev.GameStarted(1.0, Seating(True, False)),
+    ev.Seated(1.0, Seating(False, True)),
+    ev.Rolled(2.0, Side.DARK, Roll(3, 1)),
+    ev.Voided(2.0, Roll(3, 3), ev.Void.TIE),
+    ev.Played(2.5, TURN),
+    ev.Cubed(3.0, CALL),
+    ev.Revised(4.0, 0, 0, 2, (TURN, CALL)),
+    ev.Rewound(5.0, 0, 1, Roll(2, 1)),
+    ev.GameEnded(6.0, 0, Outcome(Side.LIGHT, 2, Ending.RESIGNATION, unsure=True)),
+    ev.Flagged(7.0, ev.Breach.FORBIDDEN_DOUBLE, Side.DARK, CubeFault.CRAWFORD),
+    ev.Ruled(8.0, ev.Ruling.STANDS, "<b>so</b>"),
+    ev.ScoreSet(9.0, Score(3, 4)),
+    ev.MatchClosed(10.0, Side.DARK),
+    ev.Remark(11.0, "clock", {"light": 1.5, "moves": 3, "running": True, "turn": "dark", "flag": None}),
+]
+
+
+def test_every_kind_of_event_survives_as_one_line():
+    assert {type(event) for event in EVENTS} == set(get_args(ev.Event))
+    for event in EVENTS:
+        assert "\n" not in encode(event)
+        assert repr(decode(encode(event))) == repr(event)
+
+
+def test_an_event_stored_by_the_first_release_still_reads():
+    stored = '{"version":1,"event":"Rolled","t":2.0,"side":"dark","roll":{"high":3,"low":1},"by_hand":false}'
+    assert decode(stored) == ev.Rolled(2.0, Side.DARK, Roll(3, 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[1]",
+        b"\xff",
+        '{"version":2,"event":"Remark","t":1,"kind":"x"}',
+        '{"version":1,"event":"Sneezed","t":1}',
+        '{"version":1,"event":"Rolled","t":2.0,"side":"dark","roll":{"high":7,"low":1}}',
+    ],
+)
+def test_damaged_and_later_events_are_refused(text):
+    with pytest.raises(UnreadableEvent):
+        decode(text)
