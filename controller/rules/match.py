@@ -149,6 +149,14 @@ class Match:
         """The doubler answers a beaver by doubling once more. The cube stays where it is."""
         return replace(self, cube=Cube(self.cube.value * 2, self.cube.owner))
 
+    def after_cube(self, side: Side, action: CubeAction) -> Match:
+        """After any cube action of the side. A double or a drop leaves the cube as it is."""
+        if action is CubeAction.TAKE:
+            return self.after_take(side)
+        if action is CubeAction.BEAVER:
+            return self.after_beaver(side)
+        return self.after_raccoon() if action is CubeAction.RACCOON else self
+
     def after_tied_opening(self) -> Match:
         """The centred cube goes up if automatic doubles were agreed and are not used up."""
         if self.terms.money and self.terms.cube and self.cube.value < 2**self.terms.automatic_doubles:

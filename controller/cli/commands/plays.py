@@ -1,0 +1,55 @@
+"""`gammoneye plays`: the legal plays of a position."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from controller.cli.refusal import Refusal
+from controller.formats import FormatError, Situation, diagram, read_gnubg_id, read_xgid, write_xgid
+from controller.formats.files import MOST_BYTES, decode
+from controller.formats.xgid import write_board
+from controller.rules import Play, legal_plays, notation
+
+
+def command(
+    xgid: Annotated[str, typer.Argument(help="An XGID or a GNU Backgammon ID with dice; - reads one a line.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each position.")] = False,
+) -> None:
+    """List the legal plays of a position."""
+    for where, text in _standard_input() if xgid == "-" else [("", xgid.strip())]:
+        try:
+            situation = read_xgid(text) if _is_xgid(text) else read_gnubg_id(text)
+        except FormatError as error:
+            raise Refusal(f"{where}{error}") from None
+        if situation.roll is None:
+            raise Refusal(f"{where}{text} has no dice. Put a roll such as 31 in the fifth field of the XGID.")
+        plays = [] if situation.position.winner else legal_plays(situation.position, situation.turn, situation.roll)
+        ordered = sorted(plays, key=lambda play: sorted(play.moves, reverse=True), reverse=True)
+        if as_json:
+            listed = [{"notation": notation(play.moves), "board": write_board(play.after)} for play in ordered]
+            print(json.dumps({"xgid": text if _is_xgid(text) else write_xgid(situation), "plays": listed}), flush=True)
+        else:
+            _describe(situation, ordered)
+
+
+def _is_xgid(text: str) -> bool:
+    return "-" in text or text.count(":") > 1 or text.upper().startswith("XGID")
+
+
+def _standard_input() -> Iterator[tuple[str, str]]:
+    data = sys.stdin.buffer.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise Refusal(f"standard input is over {MOST_BYTES // 10**6} MB. Give the positions in smaller lots.")
+    for number, line in enumerate(decode(data).splitlines(), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield f"standard input, line {number}: ", line.strip()
+
+
+def _describe(situation: Situation, plays: list[Play]) -> None:
+    print(diagram(situation), end="\n\n")
+    print({0: "No legal play.", 1: "1 legal play:"}.get(len(plays), f"{len(plays)} legal plays:"))
+    for play in plays:
+        print(f"  {notation(play.moves)}")

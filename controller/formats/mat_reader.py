@@ -1,0 +1,145 @@
+"""Reads the Jellyfish .mat format in the dialects of the programs and sites that write it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from controller.formats.errors import FormatError, quoted
+from controller.formats.mat_row import Cell, cut_row
+from controller.formats.sheet import Claim, GameSheet, SetUp, Sheet, start_of
+from controller.formats.xgid import read_board
+from controller.rules import Cube, Score, Side, Terms
+
+RIGHT_COLUMN_GAP = 14
+"""Blanks before a lone cell that put it in the right column. Left cells have up to 8 and right ones 26 or more."""
+MOST_AUTOMATIC_DOUBLES = 6
+KEPT_TAGS = {tag.lower(): tag for tag in ("Event", "Site", "Round", "EventDate", "EventTime", "Transcriber")}
+
+_LENGTH = re.compile(r"\s*([0-9]{1,4})\s+points?\s+match\b", re.IGNORECASE)
+_GAME = re.compile(r"\s*game\s+([0-9]{1,6})\s*$", re.IGNORECASE)
+_SCORES = re.compile(r"(.*?): ?([0-9]{1,6}) (.*): ?([0-9]{1,6})")
+_TAG = re.compile(r'\s*;\s*\[\s*([^"]*)"(.*)"\s*\]')
+_SET_POSITION = re.compile(r"\s*;\s*set pos=([-a-z]{26})/(-?[0-9]{1,2})", re.IGNORECASE)
+_ROW_NUMBER = re.compile(r"\s*[0-9]{1,4}\s?\)")
+_REMARK = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|\s[;#]\s[^0-9-].*")
+
+
+def read_mat(lines: Sequence[str]) -> Sheet:
+    reader = _Reader(aligned=any(re.search(r"\S(?: {3}|\t\t| \t|\t )\s*\S", line) for line in lines))
+    for number, line in enumerate(lines, 1):
+        try:
+            reader.read(number, re.sub(r"[\s\ufffd]", " ", line.expandtabs()))
+        except FormatError as error:
+            raise FormatError(f"line {number}: {error}") from None
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, *, aligned: bool) -> None:
+        self.aligned = aligned
+        """False when runs of blanks have been squeezed, as by a web page or an e-mail."""
+        self.sheet = Sheet()
+        self.length: int | None = None
+        self.tags: dict[str, str] = {}
+
+    def read(self, number: int, line: str) -> None:
+        games = self.sheet.games
+        if not line.strip():
+            return
+        if games and (set_up := _SET_POSITION.match(line)):
+            games[-1].entries.append(_set_up(number, set_up[1], int(set_up[2])))
+        elif tag := _TAG.match(line):
+            self.tags.setdefault(tag[1].strip().lower(), tag[2].strip())
+        elif line.lstrip()[0] in ";#" and not (games and games[-1].score is None and _scores(line)):
+            return
+        elif game := _GAME.match(line):
+            if self.length is None:
+                raise FormatError("a game begins before the match length. Add a line such as '7 point match' above it")
+            # A file that opens with a later game does not say whether the Crawford game has been played.
+            games.append(GameSheet(number, crawford=False if not games and int(game[1]) > 1 else None))
+        elif games and games[-1].score is None:
+            self._read_scores(number, line)
+        elif length := _LENGTH.match(line):
+            if games:
+                raise FormatError("a second match begins here. Put each match in a file of its own")
+            self.length = int(length[1])
+        elif games:
+            self._read_row(number, line)
+
+    def _read_scores(self, number: int, line: str) -> None:
+        scores = _scores(line)
+        if not scores:
+            raise FormatError(f"expected names and scores such as 'Ann : 0   Bob : 0', not {quoted(line.strip())}")
+        game = self.sheet.games[-1]
+        game.line, game.score = number, Score(int(scores[2]), int(scores[4]))
+        if len(self.sheet.games) == 1:
+            # GamesGrid puts a rating after the name.
+            self.sheet.light, self.sheet.dark = (re.sub(r", ?[0-9][0-9./ ]*$", "", scores[n]).strip() for n in (1, 3))
+
+    def _read_row(self, number: int, line: str) -> None:
+        line = _REMARK.sub(lambda remark: " " * len(remark[0]), line)
+        numbered = _ROW_NUMBER.match(line)
+        start = numbered.end() if numbered else 0
+        cells, rest = cut_row(line, start)
+        if not numbered and not (cells and cells[0].column == len(line) - len(line.lstrip())):
+            self.sheet.warnings.append(f"line {number}: {quoted(line.strip())} is not part of a game and was skipped")
+            return
+        if re.search("[0-9/:(]", rest) or len(cells) > 3:
+            raise FormatError(f"cannot read {quoted(rest or line.strip())}. A play looks like '31: 8/5 6/5'")
+        if rest:
+            self.sheet.warnings.append(f"line {number}: the words {quoted(rest)} were skipped")
+        game = self.sheet.games[-1]
+        sides = self._sides(game, cells, start)
+        for cell, side in zip(cells, sides, strict=False):
+            entry = cell.read(number, side or Side.LIGHT)
+            if isinstance(entry, Claim):
+                game.claim = entry if side else replace(entry, winner=None)
+            elif entry:
+                game.entries.append(entry)
+
+    def _sides(self, game: GameSheet, cells: list[Cell], start: int) -> list[Side | None]:
+        """Whose the cells are. None where the layout cannot tell, which matters only for a result."""
+        if cells and cells[0].column - start >= RIGHT_COLUMN_GAP + (0 if start else 5):
+            return [Side.DARK, None, None]
+        if len(cells) != 1:
+            return [Side.LIGHT, Side.DARK, None]
+        if self.aligned:
+            return [Side.LIGHT if start or cells[0].column else None]
+        return [Side.DARK if cells[0].is_play and not game.entries else None]
+
+    def finish(self) -> Sheet:
+        sheet, tags = self.sheet, self.tags
+        if self.length is None:
+            raise FormatError("it is not a match file: no line says 'N point match'. Export the match as .mat or .sgf")
+        if sheet.games and sheet.games[-1].score is None:
+            raise FormatError(f"line {sheet.games[-1].line}: the file breaks off before this game's score line")
+
+        def switch(tag: str, *, unless_given: bool) -> bool:
+            return tags[tag].lower() in ("on", "yes", "true", "1") if tag in tags else unless_given
+
+        money = self.length == 0
+        automatic = tags.get("automaticdoubles", "")
+        sheet.terms = Terms(
+            self.length,
+            cube=tags.get("cubelimit") != "1",
+            crawford=money or switch("crawford", unless_given=True),
+            jacoby=money and switch("jacoby", unless_given=False),
+            beavers=money and switch("beaver", unless_given=True),
+            automatic_doubles=min(int(automatic), MOST_AUTOMATIC_DOUBLES)
+            if re.fullmatch("[0-9]{1,4}", automatic)
+            else 0,
+        )
+        sheet.jacoby_known = "jacoby" in tags or not money
+        sheet.start = start_of(tags.get("variation") or "backgammon")
+        sheet.tags = [(KEPT_TAGS[tag], value) for tag, value in tags.items() if tag in KEPT_TAGS and value]
+        return sheet
+
+
+def _scores(line: str) -> re.Match[str] | None:
+    return _SCORES.fullmatch(" ".join(line.split()))
+
+
+def _set_up(line: int, board: str, cube: int) -> SetUp:
+    """eXtreme Gammon's `; Set Pos=`. The cube is a power of two, and negative when the left player owns it."""
+    owner = None if cube == 0 else Side.LIGHT if cube < 0 else Side.DARK
+    return SetUp(line, read_board(board), Cube(2 ** abs(cube), owner))

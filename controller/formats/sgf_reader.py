@@ -1,0 +1,154 @@
+"""Reads the .sgf files that GNU Backgammon saves. White is light."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from controller.formats.errors import FormatError, quoted
+from controller.formats.mat_row import CUBE_WORDS
+from controller.formats.sheet import Claim, GameSheet, MarkedPlay, SetUp, Sheet, WrittenCube, WrittenPlay, start_of
+from controller.formats.situation import possible
+from controller.rules import BAR, OFF, Cube, Move, Position, Roll, Score, Side, Terms
+
+START = re.compile(r"\(\s*;\s*(?=[A-Z]+\s*\[)")
+COLOURS = {"W": Side.LIGHT, "B": Side.DARK}
+TAGS = {"EV": "Event", "PC": "Site", "RO": "Round", "DT": "EventDate", "AN": "Transcriber"}
+BACKGAMMON = "6"
+
+_TOKEN = re.compile(r"\s*+(?:(?P<mark>[();])|(?P<name>[A-Za-z]++)|\[(?P<value>(?:[^\\\]]++|\\.)*+)\])", re.DOTALL)
+
+
+@dataclass(slots=True)
+class _Node:
+    line: int
+    properties: dict[str, list[str]] = field(default_factory=dict)
+
+    def first(self, name: str) -> str:
+        return "".join(self.properties.get(name, [])[:1]).strip()
+
+
+def point_of(letter: str, side: Side) -> int:
+    """`a` to `x` are White's points 1 to 24, `y` is the bar and `z` is off."""
+    index = ord(letter) - ord("a") + 1
+    return index % (BAR + 1) if index >= BAR or side is Side.LIGHT else BAR - index
+
+
+def read_sgf(text: str) -> Sheet:
+    sheet = Sheet()
+    for nodes in _games(text):
+        reader = _GameReader(GameSheet(nodes[0].line))
+        for node in nodes:
+            try:
+                if node is nodes[0]:
+                    _read_root(node, sheet, reader.game)
+                reader.read(node)
+            except FormatError as error:
+                raise FormatError(f"line {node.line}: {error}") from None
+        sheet.games.append(reader.finish())
+    return sheet
+
+
+def _games(text: str) -> Iterator[list[_Node]]:
+    """The main line of each game tree. Text between the trees is skipped."""
+    at, line = 0, 1
+    while start := START.search(text, at):
+        line += text.count("\n", at, start.start())
+        at, depth, main_line = start.start(), 0, True
+        nodes: list[_Node] = []
+        values: list[str] = []
+        while depth or not nodes:
+            token = _TOKEN.match(text, at)
+            if not token:
+                rest = text[at:].lstrip()
+                line += text.count("\n", at, len(text) - len(rest)) if rest else 0
+                cause = f"cannot read {quoted(rest, 20)}" if "]" in rest else "the file breaks off inside a game"
+                raise FormatError(f"line {line}: {cause}. Save the match again")
+            at, line = token.end(), line + token[0].count("\n")
+            depth += (token["mark"] == "(") - (token["mark"] == ")")
+            main_line = main_line and token["mark"] != ")"
+            if main_line and token["mark"] == ";":
+                nodes.append(_Node(line))
+            elif main_line and token["name"]:
+                values = nodes[-1].properties.setdefault(token["name"].upper(), [])
+            elif main_line and token["value"] is not None:
+                values.append(re.sub(r"\\(.)", r"\1", token["value"], flags=re.DOTALL))
+        yield nodes
+
+
+def _number(text: str, what: str) -> int:
+    if not re.fullmatch("[0-9]{1,6}", text.strip()):
+        raise FormatError(f"the {what} should be a number, not {quoted(text)}")
+    return int(text)
+
+
+def _read_root(root: _Node, sheet: Sheet, game: GameSheet) -> None:
+    if root.first("GM") != BACKGAMMON:
+        raise FormatError("this .sgf file holds another game than backgammon")
+    info = {key.strip().lower(): value for key, _, value in (v.partition(":") for v in root.properties.get("MI", []))}
+    rules = {rule.strip() for rule in root.first("RU").lower().split(":")}
+    game.score = Score(*(_number(info.get(key, "0"), "score") for key in ("ws", "bs")))
+    if result := re.match(r"([WB])\+([0-9]{1,6})?", root.first("RE").upper()):
+        game.claim = Claim(root.line, COLOURS[result[1]], int(result[2]) if result[2] else None)
+    if sheet.games:
+        return
+    length = _number(info.get("length", "0"), "match length")
+    money = length == 0
+    crawford = money or "crawford" in rules
+    sheet.terms = Terms(length, "nocube" not in rules, crawford, jacoby=money and "jacoby" in rules, beavers=money)
+    game.crawford = "crawfordgame" in rules
+    sheet.light, sheet.dark = root.first("PW"), root.first("PB")
+    sheet.start = start_of(next((rule for rule in sorted(rules) if "gammon" in rule), "backgammon"))
+    sheet.tags = [(tag, root.first(name)) for name, tag in TAGS.items() if root.first(name)]
+
+
+class _GameReader:
+    def __init__(self, game: GameSheet) -> None:
+        self.game = game
+        self.cube = Cube()
+        self.thrown: WrittenPlay | None = None
+        """Dice that were set and not played: an illegal play if a board follows, else the roll before resigning."""
+
+    def read(self, node: _Node) -> None:
+        if "CV" in node.properties or "CP" in node.properties:
+            self._read_cube(node)
+        if "AW" in node.properties or "AB" in node.properties:
+            position = possible(Position(*(_counts(node, "A" + colour, side) for colour, side in COLOURS.items())))
+            thrown, self.thrown = self.thrown, None
+            self.game.entries.append(
+                MarkedPlay(thrown.line, thrown.side, thrown.roll, position) if thrown else SetUp(node.line, position)
+            )
+        if re.fullmatch("[1-6]{2}", node.first("DI")) and node.first("PL").upper() in COLOURS:
+            self.thrown = WrittenPlay(node.line, COLOURS[node.first("PL").upper()], Roll(*map(int, node.first("DI"))))
+        for colour, side in COLOURS.items():
+            if colour in node.properties:
+                self.thrown = None
+                self.game.entries.append(_action(node.line, side, node.first(colour).lower()))
+
+    def _read_cube(self, node: _Node) -> None:
+        value = _number(node.first("CV"), "cube") if "CV" in node.properties else self.cube.value
+        if value.bit_count() != 1:
+            raise FormatError(f"a cube cannot show {value}")
+        owner = COLOURS.get(node.first("CP").upper()) if "CP" in node.properties else self.cube.owner
+        self.cube = Cube(value, owner)
+        self.game.entries.append(SetUp(node.line, cube=self.cube))
+
+    def finish(self) -> GameSheet:
+        self.game.entries += [self.thrown] if self.thrown else []
+        return self.game
+
+
+def _counts(node: _Node, name: str, side: Side) -> tuple[int, ...]:
+    letters = [value.strip().lower() for value in node.properties.get(name, [])]
+    if not all(re.fullmatch("[a-z]?", letter) for letter in letters):
+        raise FormatError(f"{name} should list one letter for each checker")
+    points = [point_of(letter, side) for letter in letters if letter]
+    return tuple(points.count(point) for point in range(OFF + 1, BAR + 1))
+
+
+def _action(line: int, side: Side, text: str) -> WrittenPlay | WrittenCube:
+    if text in CUBE_WORDS:
+        return WrittenCube(line, side, CUBE_WORDS[text])
+    if not re.fullmatch("[1-6]{2}(?:[a-z]{2}){0,15}", text):
+        raise FormatError(f"cannot read the move {quoted(text)}. A play looks like W[31hefe]")
+    points = [point_of(letter, side) for letter in text[2:]]
+    return WrittenPlay(line, side, Roll(int(text[0]), int(text[1])), tuple(map(Move, points[::2], points[1::2])))

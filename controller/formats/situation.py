@@ -1,0 +1,38 @@
+"""A moment of a game, as the position IDs hold it."""
+
+from dataclasses import dataclass, field
+
+from controller.formats.errors import FormatError
+from controller.rules import Match, Position, PositionFault, Roll, Side
+
+IMPOSSIBLE = {
+    PositionFault.TOO_MANY_CHECKERS: "a player has more than 15 checkers",
+    PositionFault.SHARED_POINT: "both players have checkers on one point",
+    PositionFault.NO_CHECKERS: "the board is empty",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    position: Position
+    turn: Side
+    """Who is on roll, also while their double awaits an answer."""
+    roll: Roll | None = None
+    match: Match = field(default_factory=Match)
+    doubled: bool = False
+
+
+def possible(position: Position) -> Position:
+    """The position, if a game can reach it."""
+    if position.fault:
+        raise FormatError(IMPOSSIBLE[position.fault])
+    return position
+
+
+def playable(match: Match) -> Match:
+    """The match, if it is not over and its cube and Crawford flag agree with its score."""
+    if match.winner:
+        raise FormatError(f"a score of {max(match.score)} has already won a match to {match.terms.length}")
+    if match.crawford and match.terms.length - 1 not in match.score:
+        raise FormatError("it is marked as the Crawford game, but nobody is one point from winning")
+    return match

@@ -1,0 +1,61 @@
+"""What the .mat and .sgf writers share: a game as the steps that a file can hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from controller.formats.record import CubeTurn, GameRecord, Turn
+from controller.rules import BAR, CubeAction, Match, Move, Position, Roll, Side, find_play
+
+DUMMY_ROLL = Roll(2, 1)
+"""Stands in where the board changed and no roll is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A turn that has a roll."""
+
+    side: Side
+    roll: Roll
+    moves: tuple[Move, ...] | None
+    """None if the play was illegal or was never made."""
+    illegal_board: Position | None = None
+
+
+def steps(game: GameRecord) -> Iterator[tuple[Step | CubeTurn, Match]]:
+    """Each with the cube as it stands afterwards. A turn with no throw and no move leaves no trace."""
+    position, match = one_colour_a_point(game.start, Side.LIGHT), game.match
+    for action in game.actions:
+        if isinstance(action, CubeTurn):
+            match = match.after_cube(action.side, action.action)
+            yield action, match
+        elif action.after is None:
+            if action.roll:
+                yield Step(action.side, action.roll, None), match
+        elif action.roll or action.after != position:
+            step, position = _step(position, action, one_colour_a_point(action.after, action.side))
+            yield step, match
+
+
+def _step(before: Position, turn: Turn, after: Position) -> tuple[Step, Position]:
+    play = find_play(before, turn.side, turn.roll, after) if turn.roll else None
+    if turn.roll and play:
+        return Step(turn.side, turn.roll, play.moves), after
+    return Step(turn.side, turn.roll or DUMMY_ROLL, None, after), after
+
+
+def one_colour_a_point(position: Position, mover: Side) -> Position:
+    """No format can hold a forgotten hit, so the fewer checkers on a shared point are written on the bar."""
+    own, opposing = list(position.of(mover)), list(position.of(mover.opponent))
+    for index, facing in zip(range(BAR - 1), range(BAR - 2, -1, -1), strict=True):
+        if own[index] and opposing[facing]:
+            counts, at = (opposing, facing) if opposing[facing] <= own[index] else (own, index)
+            counts[BAR - 1] += counts[at]
+            counts[at] = 0
+    return Position.seen_by(mover, tuple(own), tuple(opposing))
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
+REDOUBLES = (CubeAction.BEAVER, CubeAction.RACCOON)

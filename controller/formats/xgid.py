@@ -1,0 +1,85 @@
+"""eXtreme Gammon's position ID. Its player X is light."""
+
+import re
+
+from controller.formats.errors import FormatError, quoted
+from controller.formats.situation import Situation, playable, possible
+from controller.rules import BAR, Cube, Match, Position, Roll, Score, Side, Terms
+
+EXAMPLE = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10"
+SIGNS = {Side.LIGHT: 1, Side.DARK: -1, None: 0}
+SIDES = {sign: side for side, sign in SIGNS.items()}
+JACOBY, BEAVERS = 1, 2
+"""Bits of the flags field in money play."""
+
+_FIELDS = {
+    "board": ("[-a-zA-Z]{26}", "26 letters and dashes"),
+    "cube": ("[0-9]|1[0-5]", "0 to 15, the cube's power of two"),
+    "cube owner": ("0|1|-1", "1, -1 or 0"),
+    "turn": ("1|-1", "1 or -1"),
+    "dice": ("[1-6]{2}|00|[DBRdbr]", "two digits from 1 to 6, 00 or D"),
+    "first score": ("[0-9]{1,4}", "a number"),
+    "second score": ("[0-9]{1,4}", "a number"),
+    "Crawford or Jacoby flag": ("[0-3]", "0 to 3"),
+    "match length": ("[0-9]{1,4}", "a number"),
+    "cube limit": ("[0-9]{1,2}", "a number"),
+}
+
+
+def read_board(board: str) -> Position:
+    """From the 26 characters of the board field."""
+    if board[0].isupper() or board[BAR].islower():
+        raise FormatError("a checker is on the opponent's bar")
+    light = tuple(ord(letter) - ord("A") + 1 if letter.isupper() else 0 for letter in board[1:])
+    dark = tuple(ord(letter) - ord("a") + 1 if letter.islower() else 0 for letter in board[-2::-1])
+    return possible(Position(light, dark))
+
+
+def write_board(position: Position) -> str:
+    """The board field. It has one colour to a point, so of two the more numerous is written."""
+    return "".join(
+        "-" if not light and not dark else chr(ord("A") + light - 1) if light >= dark else chr(ord("a") + dark - 1)
+        for light, dark in zip((0, *position.light), (*position.dark[::-1], 0), strict=True)
+    )
+
+
+def read_xgid(text: str) -> Situation:
+    """The prefix `XGID=` and the last field may be left out."""
+    fields = re.sub("(?i)^xgid[=:]?", "", "".join(text.split())).split(":")
+    try:
+        return _situation(fields)
+    except FormatError as error:
+        raise FormatError(
+            f"{quoted(text.strip(), 80)} is not a usable XGID: {error}. An example is {EXAMPLE}"
+        ) from None
+
+
+def _situation(fields: list[str]) -> Situation:
+    if len(fields) not in (len(_FIELDS) - 1, len(_FIELDS)):
+        raise FormatError(f"it needs {len(_FIELDS)} fields between colons and has {len(fields)}")
+    for value, (name, (pattern, wanted)) in zip(fields, _FIELDS.items(), strict=False):
+        if not re.fullmatch(pattern, value):
+            raise FormatError(f"its {name} should be {wanted}, not {quoted(value)}")
+    cube, owner, turn, light, dark, flags, length = map(int, fields[1:4] + fields[5:9])
+    dice = fields[4]
+    terms = Terms(length) if length else Terms(jacoby=bool(flags & JACOBY), beavers=bool(flags & BEAVERS))
+    match = Match(terms, Score(light, dark), Cube(2**cube, SIDES[owner]), crawford=length > 0 and flags == 1)
+    roll = Roll(int(dice[0]), int(dice[1])) if dice.isdigit() and dice != "00" else None
+    side = Side.LIGHT if turn == 1 else Side.DARK
+    return Situation(read_board(fields[0]), side, roll, playable(match), doubled=dice.isalpha())
+
+
+def write_xgid(situation: Situation) -> str:
+    match, terms = situation.match, situation.match.terms
+    fields = [
+        write_board(situation.position),
+        match.cube.value.bit_length() - 1,
+        SIGNS[match.cube.owner],
+        SIGNS[situation.turn],
+        "D" if situation.doubled else situation.roll or "00",
+        *match.score,
+        JACOBY * terms.jacoby + BEAVERS * terms.beavers if terms.money else int(match.crawford),
+        terms.length,
+        10,
+    ]
+    return "XGID=" + ":".join(map(str, fields))
