@@ -76,14 +76,14 @@ class Canvas:
         *,
         weight: int = REGULAR,
         across: Align = Align.START,
-        down: Align = Align.MIDDLE,
-    ) -> int:
-        """Writes in the largest type up to `size` that fits the box, and returns the height that it took."""
+        may_cut: bool = False,
+    ) -> None:
+        """Writes in the largest type up to `size` that fits the box. `may_cut` is for users' own text."""
         size, lines, whole = _fitted(text, box.width, box.height, size, weight)
-        if not whole:
+        if not whole and not may_cut:
             self.cut_short.append(text)
         pitch = round(size * LEADING)
-        top = box.y + round((box.height - pitch * len(lines)) * down.value)
+        top = box.y + (box.height - pitch * len(lines)) // 2
         cover = np.zeros((HEIGHT, WIDTH), np.uint8)
         for number, line in enumerate(lines):
             x = box.x + round((box.width - text_width(line, size, weight)) * across.value)
@@ -91,7 +91,6 @@ class Canvas:
         touched = cover > 0
         shades = (cover[touched].astype(np.uint16) * (SHADES - 1) + 127) // 255
         self.pixels[touched] = _blends(ink)[self.pixels[touched], shades]
-        return pitch * len(lines)
 
 
 def text_width(text: str, size: int, weight: int = REGULAR) -> int:

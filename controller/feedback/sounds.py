@@ -1,6 +1,12 @@
 """The buzzer's few tunes. They differ in rhythm as well as pitch, since a piezo's pitch is poor."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from controller.feedback.view import Trouble, View
+from controller.referee.events import Flagged
+from controller.referee.progress import Phase
+from controller.referee.turns import Illegal
 
 
 class Note(NamedTuple):
@@ -17,3 +23,40 @@ MENDED: Sound = (Note(880, 0.08),)
 START: Sound = (Note(523, 0.08), Note(784, 0.12))
 WIN: Sound = (Note(523, 0.12), Note(659, 0.12), Note(784, 0.12), Note(880, 0.3))
 FLAG: Sound = (Note(880, 0.25), Note(0, 0.1)) * 3
+
+
+def sound_for(before: View, after: View) -> Sound | None:
+    """What a change should sound like. Ordinary turns are silent."""
+    if after.muted:
+        return None
+
+    def began(holds: Callable[[View], object]) -> bool:
+        return bool(holds(after)) and not holds(before)
+
+    if began(lambda view: view.clock and view.clock.flagged):
+        return FLAG
+    if began(lambda view: view.progress.fault) or began(lambda view: isinstance(view.notice, Flagged)):
+        return ERROR
+    if (set(after.troubles) - set(before.troubles)) - {Trouble.CAMERA_STARTING, Trouble.NO_BOARD}:
+        return ERROR
+    if after.silent:
+        return None
+    if len(after.state.past) == len(before.state.past) + 1:
+        return WIN
+    if began(_asks) or began(lambda view: view.coaching.blunder) or began(lambda view: view.progress.void):
+        return QUESTION
+    if began(lambda view: view.state.game.begun):
+        return START
+    if began(lambda view: not view.progress.fault) and after.state.open_illegal is None and not _stood(after):
+        return MENDED
+    return MENDED if began(lambda view: view.progress.phase is not Phase.RESTORE) else None
+
+
+def _asks(view: View) -> bool:
+    entries = view.state.game.entries
+    return view.progress.phase is Phase.DOUBLED or bool(entries and entries[-1].unsure)
+
+
+def _stood(view: View) -> bool:
+    turn = view.state.game.last_turn
+    return turn is not None and turn.illegal is Illegal.STOOD

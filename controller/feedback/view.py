@@ -1,0 +1,187 @@
+"""Everything that one audience may know at one moment. Every output is a function of a `View` and nothing else."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from controller.feedback.language import Language
+from controller.referee.commands import Objection
+from controller.referee.events import Event, Remark
+from controller.referee.progress import Progress
+from controller.referee.state import MatchState
+from controller.rules import Move, Position, Side, legal_plays, notation
+
+
+class Role(StrEnum):
+    SPECTATOR = "spectator"
+    PLAYER = "player"
+    """Whoever is at the table: lamps, display, buzzer, terminal, and a phone with the table's token."""
+    DIRECTOR = "director"
+
+
+class Trouble(StrEnum):
+    """What is wrong with the table itself, worst first."""
+
+    CAMERA_DEAD = "camera-dead"
+    CAMERA_FROZEN = "camera-frozen"
+    CAMERA_STARTING = "camera-starting"
+    NO_BOARD = "no-board"
+    DISK_FULL = "disk-full"
+
+
+class Denial(StrEnum):
+    """Why the table, rather than the referee, turns an order down."""
+
+    WATCHING_ONLY = "watching-only"
+    DIRECTOR_ONLY = "director-only"
+    BUSY = "busy"
+    NO_CLOCK = "no-clock"
+    NO_SUCH_MATCH = "no-such-match"
+    AID_OFF = "aid-off"
+    NOTHING_TO_ADVISE = "nothing-to-advise"
+    ENGINE_MISSING = "engine-missing"
+    ENGINE_FAILED = "engine-failed"
+    CANNOT_SHUT_DOWN = "cannot-shut-down"
+
+
+class Remarked(StrEnum):
+    """The kinds of `Remark` that the table writes into the journal."""
+
+    CLOCK = "clock"
+    FLAG = "flag"
+    PAUSE = "pause"
+    RESUME = "resume"
+    CALL = "call"
+    SEEN = "seen"
+    COMPUTER = "computer"
+    HINT = "hint"
+
+
+class CubeAdvice(StrEnum):
+    NO_DOUBLE = "no-double"
+    DOUBLE = "double"
+    TOO_GOOD = "too-good"
+    TAKE = "take"
+    DROP = "drop"
+
+
+@dataclass(frozen=True, slots=True)
+class Aids:
+    """What may be shown besides the facts. A tournament has none."""
+
+    legal_plays: bool = False
+    pip_counts: bool = False
+    explanations: bool = False
+    hints: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ClockFace:
+    """The clock in whole seconds, rounded up, so that it changes once a second."""
+
+    light: int
+    dark: int
+    delay: int
+    turn: Side | None
+    running: bool
+
+    def of(self, side: Side) -> int:
+        return self.light if side is Side.LIGHT else self.dark
+
+    @property
+    def flagged(self) -> Side | None:
+        return next((side for side in Side if self.of(side) == 0), None)
+
+
+@dataclass(frozen=True, slots=True)
+class MenuPage:
+    title: str
+    items: tuple[str, ...]
+    cursor: int = 0
+    link: str = ""
+    """Shown as a QR code in place of the items."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A play to be shown on the board: a hint, or the computer's own."""
+
+    side: Side
+    moves: tuple[Move, ...]
+    after: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Blunder:
+    """The last decision was bad, and can still be taken back."""
+
+    side: Side
+    loss: float
+    """In equity, scaled to a cube of 1."""
+
+
+@dataclass(frozen=True, slots=True)
+class Coaching:
+    computer: Side | None = None
+    computer_throws: bool = False
+    starter: Side | None = None
+    """Who was drawn to throw first against the computer."""
+    thinking: bool = False
+    suggestion: Suggestion | None = None
+    cube_advice: CubeAdvice | None = None
+    blunder: Blunder | None = None
+
+
+Notice = Event | Objection | Denial
+"""Something that is shown for a few seconds."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    state: MatchState
+    progress: Progress
+    language: Language = field(default_factory=Language)
+    role: Role = Role.PLAYER
+    tournament: bool = False
+    silent: bool = False
+    """Whether verdicts are kept from this audience."""
+    opponent_chooses: bool = False
+    """Whether the opponent decides if an illegal play stands, as under Responsible Moves."""
+    aids: Aids = Aids()
+    clock: ClockFace | None = None
+    paused: bool = False
+    director_called: bool = False
+    troubles: tuple[Trouble, ...] = ()
+    view_faults: tuple[str, ...] = ()
+    """The values of `calibration.view.ViewFault` that apply."""
+    notice: Notice | None = None
+    menu: MenuPage | None = None
+    link: str = ""
+    """The address of the control page, with the token."""
+    muted: bool = False
+    coaching: Coaching = Coaching()
+    calls: tuple[Remark, ...] = ()
+    """Calls for the director and fallen flags, and when the director last looked."""
+
+    @property
+    def live(self) -> bool:
+        """Whether the board is being watched at this moment."""
+        return not self.paused and not set(self.troubles) - {Trouble.DISK_FULL}
+
+    @property
+    def pips(self) -> tuple[int, int] | None:
+        """Light's and dark's pip counts, if they may be shown."""
+        position = self.state.position
+        return (position.pips(Side.LIGHT), position.pips(Side.DARK)) if self.aids.pip_counts else None
+
+    @property
+    def plays(self) -> tuple[str, ...]:
+        """The legal plays of the roll on the board, if they may be shown."""
+        side, roll = self.progress.side, self.progress.roll
+        if not (self.aids.legal_plays and self.progress.stage and side and roll):
+            return ()
+        return tuple(notation(play.moves) for play in legal_plays(self.state.position, side, roll))
+
+    def sits_on_top(self, side: Side) -> bool:
+        """Whether the side sits at the top of the camera's picture. Until a board is seen, dark does."""
+        seating = self.progress.seating or self.state.seating
+        return (side is Side.LIGHT) == bool(seating and seating.light_on_top)

@@ -1,0 +1,190 @@
+"""The record in sentences: one for each turn, result, breach, ruling and refusal."""
+
+from controller.feedback.faults import cube_fault_text, fault_text, void_text
+from controller.feedback.language import N_, Language
+from controller.feedback.view import Denial, Remarked
+from controller.referee import events as ev
+from controller.referee.commands import Objection
+from controller.referee.state import MatchState
+from controller.referee.turns import CubeCall, Doubt, Entry, Illegal, Inference, Outcome, Turn
+from controller.rules import CubeAction, Ending, Match, Side
+
+_CUBE_ACTIONS = {
+    CubeAction.DOUBLE: N_("{name} doubles."),
+    CubeAction.TAKE: N_("{name} takes."),
+    CubeAction.DROP: N_("{name} drops."),
+    CubeAction.BEAVER: N_("{name} beavers."),
+    CubeAction.RACCOON: N_("{name} raccoons."),
+}
+
+_ILLEGAL = {
+    Illegal.OPEN: N_("Illegal play."),
+    Illegal.CORRECTED: N_("Illegal play, corrected."),
+    Illegal.STOOD: N_("Illegal play, which stood."),
+}
+
+_DOUBTS = {
+    Doubt.DICE: N_("Unsure of the dice."),
+    Doubt.BOARD: N_("Unsure of the position."),
+    Doubt.LEGALITY: N_("Unsure whether it was legal."),
+    Doubt.MISSED: N_("This turn was not seen."),
+    Doubt.CUBE: N_("Unsure of the cube."),
+}
+
+_INFERENCES = {
+    Inference.DICE: N_("The dice were inferred."),
+    Inference.CHECKERS: N_("Hidden checkers were inferred."),
+    Inference.TURN: N_("The whole turn was inferred."),
+}
+
+_BREACHES = {
+    ev.Breach.MISPLAY: N_("The board shows no legal play."),
+    ev.Breach.WRONG_SET_UP: N_("The board was set up wrongly."),
+    ev.Breach.ROLL_OUT_OF_TURN: N_("A roll was made out of turn."),
+    ev.Breach.PREMATURE_ROLL: N_("A roll was made before the turn had ended."),
+    ev.Breach.INVALID_ROLL_PLAYED: N_("A roll that was not valid was played."),
+    ev.Breach.FORBIDDEN_DOUBLE: N_("That double is not allowed."),
+}
+
+_RULINGS = {
+    ev.Ruling.STANDS: N_("Ruling: the play stands."),
+    ev.Ruling.REPLAY: N_("Ruling: the turn is played again."),
+    ev.Ruling.REWIND: N_("Ruling: play goes back to an earlier turn."),
+    ev.Ruling.SCORE: N_("Ruling: the score is adjusted."),
+    ev.Ruling.CLOCK: N_("Ruling: the clock is adjusted."),
+    ev.Ruling.FORFEIT: N_("Ruling: the match is forfeited."),
+}
+
+_REFUSALS: dict[Objection | Denial, str] = {
+    Objection.MATCH_OVER: N_("The match is over."),
+    Objection.NOT_BEGUN: N_("Set the board up first."),
+    Objection.NOT_YOUR_TURN: N_("It is the other player's turn."),
+    Objection.NO_ROLL: N_("No roll has been seen yet."),
+    Objection.NO_DOUBLE: N_("No double is on offer."),
+    Objection.DOUBLE_PENDING: N_("Take or drop the double first."),
+    Objection.FORBIDDEN_DOUBLE: N_("That double is not allowed."),
+    Objection.NOTHING_TO_UNDO: N_("There is nothing to undo."),
+    Objection.NO_SUCH_TURN: N_("There is no such turn."),
+    Objection.BOARD_HIDDEN: N_("Part of the board is hidden."),
+    Objection.IMPOSSIBLE_POSITION: N_("No game can reach that position."),
+    Objection.IMPOSSIBLE_SCORE: N_("That score is not possible in this match."),
+    Objection.TOO_MUCH_RESIGNED: N_("That much can no longer be lost."),
+    Denial.WATCHING_ONLY: N_("Spectators can only watch."),
+    Denial.DIRECTOR_ONLY: N_("Only the director may do that."),
+    Denial.BUSY: N_("The table is busy. Try again."),
+    Denial.NO_CLOCK: N_("This match has no clock."),
+    Denial.NO_SUCH_MATCH: N_("That match cannot be resumed."),
+    Denial.AID_OFF: N_("That help is switched off."),
+    Denial.NOTHING_TO_ADVISE: N_("There is nothing to decide now."),
+    Denial.ENGINE_MISSING: N_("Install GNU Backgammon first: sudo apt install gnubg"),
+    Denial.ENGINE_FAILED: N_("GNU Backgammon does not answer."),
+    Denial.CANNOT_SHUT_DOWN: N_("This computer cannot be shut down from here."),
+}
+
+
+def refusal_text(lang: Language, refusal: Objection | Denial) -> str:
+    return lang.gettext(_REFUSALS[refusal])
+
+
+def terms_text(lang: Language, match: Match) -> str:
+    if match.terms.money:
+        return lang.gettext("Single games")
+    if match.crawford:
+        return lang.gettext("Match to {length}, Crawford game", length=match.terms.length)
+    return lang.gettext("Match to {length}", length=match.terms.length)
+
+
+def play_text(lang: Language, turn: Turn) -> str:
+    """Such as `31: 8/5 6/5`."""
+    if turn.roll is None:
+        return lang.gettext("closed out")
+    return f"{turn.roll}: {turn.play or lang.gettext('no move')}"
+
+
+def verdict_text(lang: Language, entry: Entry) -> str:
+    """What was illegal or doubtful about an entry. Empty if nothing was."""
+    sentences = [lang.gettext(_DOUBTS[doubt]) for doubt in entry.doubts]
+    if isinstance(entry, Turn) and entry.illegal:
+        sentences[:0] = [lang.gettext(_ILLEGAL[entry.illegal]), *([fault_text(lang, f)] if (f := entry.fault) else [])]
+    return " ".join(sentences)
+
+
+def inference_text(lang: Language, entry: Entry) -> str:
+    return " ".join(lang.gettext(_INFERENCES[inference]) for inference in entry.inferred)
+
+
+def entry_text(lang: Language, entry: Entry, state: MatchState) -> str:
+    """Who did what, without the verdict."""
+    if isinstance(entry, CubeCall):
+        return lang.gettext(_CUBE_ACTIONS[entry.action], name=state.name(entry.side))
+    return f"{state.name(entry.side)} {play_text(lang, entry)}"
+
+
+def judged_entry_text(lang: Language, entry: Entry, state: MatchState) -> str:
+    """Who did what, and the verdict if there is one."""
+    return " - ".join(filter(None, [entry_text(lang, entry, state), verdict_text(lang, entry)]))
+
+
+def outcome_text(lang: Language, outcome: Outcome, state: MatchState) -> str:
+    name, points = state.name(outcome.winner), outcome.points
+    if outcome.ending is Ending.RESIGNATION:
+        text = lang.ngettext(
+            "{name} wins {n} point by resignation.", "{name} wins {n} points by resignation.", points, name=name
+        )
+    else:
+        text = lang.ngettext("{name} wins {n} point.", "{name} wins {n} points.", points, name=name)
+    return f"{text} {lang.gettext('Unsure of the result.')}" if outcome.unsure else text
+
+
+def result_text(lang: Language, state: MatchState) -> str:
+    """How a match that is over ended."""
+    if state.winner is None:
+        return lang.gettext("The match was abandoned.")
+    if state.closed:
+        return lang.gettext("{name} wins the match by forfeit.", name=state.name(state.winner))
+    return lang.gettext("{name} wins the match.", name=state.name(state.winner))
+
+
+def breach_text(lang: Language, flag: ev.Flagged) -> str:
+    text = lang.gettext(_BREACHES[flag.breach])
+    return f"{text} {cube_fault_text(lang, flag.cube_fault)}" if flag.cube_fault else text
+
+
+def ruling_text(lang: Language, ruling: ev.Ruling) -> str:
+    return lang.gettext(_RULINGS[ruling])
+
+
+def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
+    """One line for an event, or nothing for one that is not worth a line. The state only supplies the names."""
+    _ = lang.gettext
+    match event:
+        case ev.MatchStarted():
+            versus = _("{light} against {dark}", light=event.light, dark=event.dark)
+            return f"{terms_text(lang, event.match)}: {versus}"
+        case ev.GameStarted():
+            return _("A game begins.")
+        case ev.Voided():
+            return void_text(lang, event.reason)
+        case ev.Played(turn=entry) | ev.Cubed(call=entry):
+            return judged_entry_text(lang, entry, state)
+        case ev.Revised(entries=entries) if entries:
+            return _("Now on record: {turns}", turns="; ".join(judged_entry_text(lang, e, state) for e in entries))
+        case ev.Revised() | ev.Rewound():
+            return _("Taken back.")
+        case ev.GameEnded():
+            return outcome_text(lang, event.outcome, state)
+        case ev.Flagged():
+            return breach_text(lang, event)
+        case ev.Ruled():
+            return f"{ruling_text(lang, event.ruling)} {event.note}".strip()
+        case ev.ScoreSet():
+            return _("The score is now {light}-{dark}.", light=event.score.light, dark=event.score.dark)
+        case ev.MatchClosed(winner=winner):
+            if winner is None:
+                return _("The match was abandoned.")
+            return _("{name} wins the match by forfeit.", name=state.name(winner))
+        case ev.Remark(kind=Remarked.CALL):
+            return _("The director has been called.")
+        case ev.Remark(kind=Remarked.FLAG):
+            return _("{name} is out of time.", name=state.name(Side(str(event.data["side"]))))
+    return ""

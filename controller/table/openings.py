@@ -1,0 +1,62 @@
+"""The events that open a match, and what they say about it afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from pydantic import TypeAdapter
+
+from controller.feedback.language import language
+from controller.feedback.view import Remarked
+from controller.referee.commands import Objection
+from controller.referee.events import Event, MatchStarted, Remark
+from controller.referee.transcript import starting_from
+from controller.rules import Clock, Match, Score, Side
+from controller.table.orders import Computer, Denied, NewMatch
+from controller.table.settings import LONGEST_NAME, Settings
+from controller.table.timekeeping import clock_remark
+
+COMPUTER_NAME = "gnubg"
+
+
+def opening_events(order: NewMatch, settings: Settings) -> list[Event]:
+    _ = language(settings.language).gettext
+    usual = {Side.LIGHT: settings.match.light or _("Light"), Side.DARK: settings.match.dark or _("Dark")}
+    if order.computer:
+        usual[order.computer.side] = COMPUTER_NAME
+    light, dark = _printable(order.light) or usual[Side.LIGHT], _printable(order.dark) or usual[Side.DARK]
+    if order.start:
+        started = starting_from(order.start, 0.0, light, dark)
+    else:
+        score = settings.starting_score if order.score is None else order.score
+        started = MatchStarted(0.0, Match.starting(order.terms or settings.terms, score), light, dark)
+    if started.match.winner or min(started.match.score) < 0:
+        raise Denied(Objection.IMPOSSIBLE_SCORE)
+    started = replace(started, light=_printable(light), dark=_printable(dark))
+    if order.computer:
+        # The computer cannot press a clock's button.
+        return [started, Remark(0.0, Remarked.COMPUTER, asdict(order.computer))]
+    if settings.clock.enabled if order.clock is None else order.clock:
+        clock = Clock.for_match(started.match, settings.clock.seconds_per_point, settings.clock.delay_s)
+        return [started, clock_remark(clock, 0.0)]
+    return [started]
+
+
+def computer_of(events: Sequence[Event]) -> Computer | None:
+    remark = _remark(events, Remarked.COMPUTER)
+    return TypeAdapter(Computer).validate_python(remark.data) if remark else None
+
+
+def rematch(events: Sequence[Event]) -> NewMatch:
+    """The same players on the same terms."""
+    started = next(event for event in events if isinstance(event, MatchStarted))
+    timed = _remark(events, Remarked.CLOCK) is not None
+    return NewMatch(started.match.terms, started.light, started.dark, Score(), None, timed, computer_of(events))
+
+
+def _remark(events: Sequence[Event], kind: Remarked) -> Remark | None:
+    return next((event for event in events if isinstance(event, Remark) and event.kind == kind), None)
+
+
+def _printable(name: str) -> str:
+    """A name goes to terminals and files, where control characters would act."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())[:LONGEST_NAME]

@@ -1,0 +1,160 @@
+"""What the table can be told besides the referee's commands, and who may tell it."""
+
+from dataclasses import dataclass
+
+from controller.feedback.buttons import Button
+from controller.feedback.view import Denial, Role, Trouble
+from controller.formats import Situation
+from controller.referee.commands import Command, EndTurn, Objection
+from controller.rules import Score, Side, Terms
+from controller.table.settings import Strength
+from vision.profile import Corners
+
+
+class Denied(Exception):
+    """The order changed nothing. `controller.feedback.wording.refusal_text` puts the reason into words."""
+
+    def __init__(self, reason: Denial | Objection) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    button: Button
+    held: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Computer:
+    """GNU Backgammon as one of the players."""
+
+    side: Side = Side.DARK
+    strength: Strength = "intermediate"
+    throws: bool = False
+    """Whether it throws its own dice, on the display. Otherwise its opponent throws for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class NewMatch:
+    """What is None or empty comes from the settings. A match in progress stays in the journal, to be resumed."""
+
+    terms: Terms | None = None
+    light: str = ""
+    dark: str = ""
+    score: Score | None = None
+    start: Situation | None = None
+    """A position to begin from. It brings its own terms, score and cube."""
+    clock: bool | None = None
+    computer: Computer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ResumeMatch:
+    match_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """Stops the clock and the watching, so that checkers and dice may be handled freely."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class CallDirector:
+    """Also pauses."""
+
+
+@dataclass(frozen=True, slots=True)
+class MarkSeen:
+    """The director has looked at the alerts so far."""
+
+
+@dataclass(frozen=True, slots=True)
+class AdjustClock:
+    """A ruling that adds to a bank, or takes from it."""
+
+    side: Side
+    seconds: float
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class KeepPlay:
+    """Declines the offer to take a blunder back."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetCoach:
+    """Switches parts of the coach until the program ends. What is None stays."""
+
+    legal_plays: bool | None = None
+    explanations: bool | None = None
+    pip_counts: bool | None = None
+    hints: bool | None = None
+    blunder_warnings: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mute:
+    muted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class FindBoard:
+    """Calibrates afresh, from these corners if there are any."""
+
+    corners: Corners | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ShutDown:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class ReportCamera:
+    """From the camera's driver. None means that it is live."""
+
+    trouble: Trouble | None
+
+
+@dataclass(frozen=True, slots=True)
+class ShowLink:
+    """From the web server: the address for the QR code."""
+
+    link: str
+
+
+MatchOrder = Command | Pause | Resume | CallDirector | MarkSeen | AdjustClock
+Order = (
+    MatchOrder
+    | Press
+    | NewMatch
+    | ResumeMatch
+    | Hint
+    | KeepPlay
+    | SetCoach
+    | Mute
+    | FindBoard
+    | ShutDown
+    | ReportCamera
+    | ShowLink
+)
+
+
+def check_permission(order: Order, by: Role, *, tournament: bool) -> None:
+    """At home the players may do everything. In a tournament they may end a turn, pause, and call the director."""
+    if by is Role.SPECTATOR:
+        raise Denied(Denial.WATCHING_ONLY)
+    if tournament and by is Role.PLAYER and not isinstance(order, Press | EndTurn | Pause | Resume | CallDirector):
+        raise Denied(Denial.DIRECTOR_ONLY)

@@ -1,0 +1,139 @@
+"""The settings file's sections and their defaults, which suit a home. docs/settings.md describes each key."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, SecretStr, model_validator
+
+from controller.devices.settings import DeviceSettings, Section
+from controller.feedback.view import Aids
+from controller.referee.options import HOME, Options
+from controller.rules import Score, Terms
+
+LONGEST_MATCH = 99
+LONGEST_NAME = 40
+TOURNAMENT_LENGTH = 7
+"""For a tournament whose settings name no length."""
+
+
+def _plain(word: object) -> object:
+    return "-".join(word.lower().replace("_", " ").split()) if isinstance(word, str) else word
+
+
+Word = BeforeValidator(_plain)
+"""One of a few words, however it was capitalised or joined."""
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
+Strength = Literal["beginner", "casual", "intermediate", "advanced", "expert", "world-class"]
+
+
+class TableSettings(Section):
+    name: Name = ""
+    mute: bool = False
+
+
+class MatchSettings(Section):
+    length: int | None = Field(None, ge=0, le=LONGEST_MATCH)
+    light: Name = ""
+    dark: Name = ""
+    cube: bool = True
+    crawford: bool = True
+    jacoby: bool = False
+    beavers: bool = False
+    automatic_doubles: int = Field(0, ge=0, le=6)
+
+
+class TournamentSettings(Section):
+    enabled: bool = False
+    event_file: str = ""
+    director_credential: SecretStr | None = Field(None, min_length=8)
+    alerts: Annotated[Literal["at-once", "silent"], Word] = "at-once"
+    illegal_plays: Annotated[Literal["legal-moves", "responsible-moves"], Word] = "legal-moves"
+    dice_on_checkers: bool = False
+    right_half_only: bool = True
+    premature_rolls: Annotated[Literal["stand", "repeat"], Word] = "stand"
+    starting_score: tuple[NonNegativeInt, NonNegativeInt] = (0, 0)
+
+
+class ClockSettings(Section):
+    enabled: bool = False
+    seconds_per_point: float = Field(120, ge=1, le=3600)
+    delay_s: float = Field(12, ge=0, le=120)
+
+
+class CoachSettings(Section):
+    legal_plays: bool = True
+    explanations: bool = True
+    pip_counts: bool = False
+    hints: bool = True
+    blunder_warnings: bool = False
+    blunder_loss: float = Field(0.08, gt=0, le=1)
+    analysis: bool = True
+
+
+class StorageSettings(Section):
+    evidence_mb: int = Field(2000, ge=0)
+
+
+class WebSettings(Section):
+    enabled: bool = True
+    host: str = Field("127.0.0.1", min_length=1)
+    port: int = Field(8765, ge=0, le=65535)
+    names: tuple[str, ...] = ()
+
+
+class Settings(DeviceSettings):
+    version: Literal[1] = 1
+    language: Annotated[Literal["en", "cs", "da", "es"], Word] = "en"
+    table: TableSettings = TableSettings()
+    match: MatchSettings = MatchSettings()
+    tournament: TournamentSettings = TournamentSettings()
+    clock: ClockSettings = ClockSettings()
+    coach: CoachSettings = CoachSettings()
+    storage: StorageSettings = StorageSettings()
+    web: WebSettings = WebSettings()
+
+    @property
+    def terms(self) -> Terms:
+        """For a match that nobody has said anything else about."""
+        match = self.match
+        usual = TOURNAMENT_LENGTH if self.tournament.enabled else 0
+        length = usual if match.length is None else match.length
+        return Terms(length, match.cube, match.crawford, match.jacoby, match.beavers, match.automatic_doubles)
+
+    @property
+    def starting_score(self) -> Score:
+        return Score(*self.tournament.starting_score) if self.tournament.enabled else Score()
+
+    @property
+    def silent(self) -> bool:
+        return self.tournament.enabled and self.tournament.alerts == "silent"
+
+    @property
+    def options(self) -> Options:
+        rules = self.tournament
+        if not rules.enabled:
+            return HOME
+        return Options(
+            lifting_ends_turn=True,
+            dice_on_checkers=rules.dice_on_checkers,
+            right_half_only=rules.right_half_only,
+            premature_roll_stands=rules.premature_rolls == "stand",
+        )
+
+    @property
+    def aids(self) -> Aids:
+        coach = self.coach
+        if self.tournament.enabled:
+            return Aids()
+        return Aids(coach.legal_plays, coach.pip_counts, coach.explanations, coach.hints)
+
+    def changed(self, section: str, changes: Mapping[str, object]) -> Self:
+        """A copy with some keys of one section changed. Those that are None stay."""
+        given = {key: value for key, value in changes.items() if value is not None}
+        return self.model_copy(update={section: getattr(self, section).model_copy(update=given)})
+
+    @model_validator(mode="after")
+    def _match_not_yet_won(self) -> Self:
+        if max(self.starting_score) >= self.terms.length > 0:
+            raise ValueError(f"tournament.starting_score must be below the match length, {self.terms.length}")
+        return self

@@ -1,0 +1,112 @@
+"""Reads the settings file, and the event file that a tournament's tables share."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from controller.table.paths import find_paths
+from controller.table.settings import Settings
+
+MOST_BYTES = 100_000
+"""Fifty times a file that sets every key."""
+
+Tree = dict[str, Any]
+
+
+class SettingsError(Exception):
+    """The text names the file, the key and what is wrong with it."""
+
+
+def load_settings(path: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
+    """The event file's keys, then the table's own, then `overrides`. Without a path, the table's file may be absent."""
+    usual = find_paths().settings
+    own = _read(path or usual) if path or usual.exists() else {}
+    path = path or usual
+    event: Tree = {}
+    tournament = own.get("tournament")
+    if isinstance(tournament, dict) and isinstance(name := tournament.get("event_file"), str) and name:
+        event = _read(event_path := path.parent / Path(name).expanduser())
+        _checked(event, event_path)
+    return _checked(_merged(_merged(event, own), overrides or {}), path)
+
+
+def _read(path: Path) -> Tree:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MOST_BYTES + 1)
+        if len(text) > MOST_BYTES:
+            raise SettingsError(f"{path}: larger than {MOST_BYTES // 1000} kB, so it is not a settings file")
+        return _plain_keys(tomllib.loads(text), path)
+    except OSError as error:
+        raise SettingsError(f"{path}: cannot read the settings: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path}: not UTF-8 text. Save it again with the encoding UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path}: {error}{_quoted_key(text, str(error))}. {_TOML_HELP}") from error
+    except RecursionError as error:
+        raise SettingsError(f"{path}: nested too deeply to be a settings file") from error
+
+
+_TOML_HELP = 'Lines look like [section], name = "text", length = 7 or cube = false; a comment begins with #'
+
+
+def _quoted_key(text: str, error: str) -> str:
+    """The key on the line that tomllib complains of. Its value may be a credential, so it is left out."""
+    number = error.rpartition("(at line ")[2].partition(",")[0]
+    key, equals, _ = text.split("\n")[int(number) - 1 if number.isdigit() else -1].partition("=")
+    return f", in the value of {key.strip()}" if equals and "value" in error.lower() else ""
+
+
+def _plain_keys(tree: Tree, path: Path) -> Tree:
+    plain: Tree = {}
+    for key, value in tree.items():
+        if (name := key.strip().lower().replace("-", "_")) in plain:
+            raise SettingsError(f"{path}: {name} is given twice")
+        plain[name] = _plain_keys(value, path) if isinstance(value, dict) else value
+    return plain
+
+
+def _merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> Tree:
+    merged = dict(under)
+    for key, value in over.items():
+        both = isinstance(value, dict) and isinstance(under.get(key), dict)
+        merged[key] = _merged(under[key], value) if both else value
+    return merged
+
+
+def _checked(tree: Tree, path: Path) -> Settings:
+    if tree.get("version", 1) != 1:
+        raise SettingsError(f"{path}: version is {tree['version']!r}, and this release of gammoneye reads version 1")
+    try:
+        return Settings.model_validate(tree)
+    except ValidationError as error:
+        raise SettingsError(f"{path}: {'; '.join(map(_described, error.errors()))}") from None
+
+
+def _described(error: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]")
+    if error["type"] == "extra_forbidden":
+        return f"{key} is not a setting{_suggestion(key)}"
+    if error["type"] == "model_type":
+        return f"{key} is a section: write [{key}] on a line of its own, and its keys below"
+    reason = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    return f"{key}: {reason}" if key else reason
+
+
+def _suggestion(key: str) -> str:
+    """The same key in another section, or else the nearest in spelling."""
+    known = list(Settings.model_fields)
+    for section, value in Settings():
+        known += [f"{section}.{name}" for name, _ in value] if isinstance(value, BaseModel) else []
+    elsewhere = [name for name in known if name.rpartition(".")[2] == key.rpartition(".")[2]]
+    nearest = elsewhere or difflib.get_close_matches(key, known, 1)
+    if not nearest:
+        return ""
+    section, _, name = nearest[0].rpartition(".")
+    place = f" under [{section}]" if section else " above the first section" if elsewhere else ""
+    return f" (did you mean {name}{place}?)"
