@@ -1,0 +1,1 @@
+"""What is kept of a match: the journal, evidence pictures, and exports."""
