@@ -26,7 +26,7 @@ MARGIN = 6
 TITLE = Box(0, 0, WIDTH, 34)
 SCORES = Box(0, 0, WIDTH, 42)
 FOOTER = Box(0, HEIGHT - 22, WIDTH, 22)
-BANNER = Box(0, HEIGHT - 40, WIDTH, 40)
+BANNER = Box(0, HEIGHT - 38, WIDTH, 38)
 MENU_ROWS = 5
 
 _INKS = {
@@ -48,15 +48,17 @@ def lay_out(view: View) -> Canvas:
         _menu_page(canvas, view, view.menu)
         return canvas
     caption, banner = caption_for(view), banner_for(view)
+    place = BANNER
     if _wants_diagram(view):
+        place = BANNER._replace(y=0)
         _diagram_page(canvas, view, caption)
     elif view.link and Trouble.NO_BOARD in view.troubles and not view.state.games:
         _welcome_page(canvas, view, caption)
     else:
         _play_page(canvas, view, caption, BANNER.y if banner else FOOTER.y)
     if banner:
-        canvas.fill(BANNER, _INKS[banner.tone])
-        canvas.text(banner.headline, BANNER.inset(MARGIN), 20, _on(banner.tone), weight=BOLD, across=Align.MIDDLE)
+        canvas.fill(place, _INKS[banner.tone])
+        canvas.text(banner.headline, place.inset(MARGIN), 20, _on(banner.tone), weight=BOLD, across=Align.MIDDLE)
     return canvas
 
 
@@ -152,8 +154,9 @@ def _dice(canvas: Canvas, view: View, x: int, y: int, size: int) -> int:
 def _plays(canvas: Canvas, plays: tuple[str, ...], box: Box) -> None:
     """As many as fit in columns, and the number of the rest."""
     size = 24 if len(plays) <= 3 and box.height >= 28 * len(plays) else 17
+    plays = tuple(play.replace(" ", "  ") for play in plays)
     pitch, rows = size + 4, box.height // (size + 4)
-    columns = max(1, min(len(plays), box.width // (max(text_width(play, size) for play in plays[:24]) + 10)))
+    columns = max(1, min(len(plays), box.width // (max(text_width(play, size) for play in plays[:24]) + 14)))
     cells = list(plays)
     if rows and len(cells) > rows * columns:
         cells[rows * columns - 1 :] = [f"+{len(cells) - rows * columns + 1}"]
@@ -165,26 +168,32 @@ def _plays(canvas: Canvas, plays: tuple[str, ...], box: Box) -> None:
 
 
 def _footer(canvas: Canvas, view: View) -> None:
-    """The terms of the match or the pip counts, and the cube on its owner's side."""
-    match = view.state.match
+    """The terms of the match, the pip counts, and the cube: in the middle, or on its owner's side."""
+    match, lang = view.state.match, view.language
     canvas.fill(FOOTER, Ink.PANEL)
-    text = wording.terms_text(view.language, match)
+    texts = [wording.terms_text(lang, match)]
     if view.pips:
-        text = view.language.gettext("Pips {light} : {dark}", light=view.pips[0], dark=view.pips[1])
-    shown = match.cube.value > 1 and not view.silent
-    if shown:
+        texts.append(lang.gettext("Pips {light}:{dark}", light=view.pips[0], dark=view.pips[1]))
+    if view.cube_in_play:
         x = {Side.LIGHT: 2, Side.DARK: WIDTH - 42, None: WIDTH // 2 - 20}[match.cube.owner]
-        draw_cube(canvas, Box(x, HEIGHT - 32, 40, 32), match.cube.value)
-    if not shown or match.cube.owner:
-        canvas.text(text, FOOTER.inset(44 if shown else MARGIN), 16, Ink.SILVER, across=Align.MIDDLE)
+        draw_cube(canvas, Box(x, HEIGHT - 28, 40, 28), match.cube.value)
+    elif not view.pips:
+        canvas.text(texts[0], FOOTER, 16, Ink.SILVER, across=Align.MIDDLE)
+        return
+    elif match.crawford:
+        texts[0] = lang.gettext("Crawford game")
+    owner = match.cube.owner if view.cube_in_play else None
+    lefts = {Side.LIGHT: (42, 181), Side.DARK: (0, 139), None: (0, 181)}[owner]
+    for text, left in zip(texts, lefts, strict=False):
+        canvas.text(text, Box(left, FOOTER.y, 139, FOOTER.height), 16, Ink.SILVER, across=Align.MIDDLE)
 
 
 def _diagram_page(canvas: Canvas, view: View, caption: Caption) -> None:
     progress, suggestion = view.progress, view.coaching.suggestion
     _title(canvas, caption.headline, caption.tone)
     top = FOOTER.y - DIAGRAM_HEIGHT - 3
-    reason = Box(MARGIN, TITLE.height + 2, WIDTH - 2 * MARGIN, top - TITLE.height - 4)
-    canvas.text(caption.detail, reason, 30 if suggestion else 23, weight=BOLD, across=Align.MIDDLE)
+    reason = Box(MARGIN, BANNER.height, WIDTH - 2 * MARGIN, top - BANNER.height)
+    canvas.text(caption.detail, reason, 30 if suggestion else 22, weight=BOLD, across=Align.MIDDLE)
 
     viewer = view.coaching.computer.opponent if view.coaching.computer else progress.side
     viewer = viewer or next(side for side in Side if not view.sits_on_top(side))
@@ -249,5 +258,5 @@ def _menu_page(canvas: Canvas, view: View, menu: MenuPage) -> None:
         step = pitch * MENU_ROWS / len(menu.items)
         canvas.fill(Box(WIDTH - 6, TITLE.height + 2 + round(first * step), 4, round(MENU_ROWS * step)), Ink.GREY)
     canvas.fill(FOOTER, Ink.PANEL)
-    keys = view.language.gettext("Turn buttons: move · Menu: OK · Undo: back")
+    keys = view.language.gettext("Turn buttons move · Undo goes back")
     canvas.text(keys, FOOTER, LEAST_PX, Ink.SILVER, across=Align.MIDDLE)

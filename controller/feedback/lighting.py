@@ -88,7 +88,7 @@ def _cube(view: View) -> dict[Lamp, Glow]:
         return Fixture.CUBE_TOP if view.sits_on_top(owner) else Fixture.CUBE_BOTTOM
 
     match, advice = view.state.match, view.coaching.cube_advice
-    if view.silent or not match.terms.cube or match.crawford or match.terms.length == 1:
+    if not view.cube_in_play:
         return {}
     if advice in (CubeAdvice.DOUBLE, CubeAdvice.TAKE) and view.progress.side:
         taker = view.progress.side if advice is CubeAdvice.TAKE else view.progress.side.opponent

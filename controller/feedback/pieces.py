@@ -28,7 +28,7 @@ _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 def draw_checker(canvas: Canvas, x: int, y: int, radius: int, side: Side) -> None:
     if side is Side.LIGHT:
-        canvas.disc(x, y, radius, Ink.WHITE, Ink.GREY)
+        canvas.disc(x, y, radius, Ink.WHITE, Ink.SLATE)
     else:
         canvas.disc(x, y, radius, Ink.BLACK, Ink.SILVER)
 
@@ -71,13 +71,13 @@ class Diagram:
     home_on_left: bool
 
     def draw(self, canvas: Canvas, position: Position, carries: Iterable[Shift] = (), ink: Ink = Ink.RED) -> None:
-        canvas.fill(Box(self.x, self.y, DIAGRAM_WIDTH, DIAGRAM_HEIGHT), Ink.DIM_AMBER)
+        canvas.fill(Box(self.x, self.y, DIAGRAM_WIDTH, DIAGRAM_HEIGHT), Ink.SLATE)
         for column in (0, 7):
             left = self._left(column + self.home_on_left)
-            canvas.fill(Box(left, self.y + 2, 6 * POINT_PX, DIAGRAM_HEIGHT - 4), Ink.DIM_GREEN)
+            canvas.fill(Box(left, self.y + 2, 6 * POINT_PX, DIAGRAM_HEIGHT - 4), Ink.WOOD)
         for point in range(1, BAR):
             (x, base), (_, tip) = self._spot(self.viewer, point, -0.5), self._spot(self.viewer, point, 3.9)
-            canvas.polygon([(x - 5, base), (x + 5, base), (x, tip)], Ink.WOOD if point % 2 else Ink.PANEL)
+            canvas.polygon([(x - 5, base), (x + 5, base), (x, tip)], Ink.DIM_GREEN if point % 2 else Ink.DIM_AMBER)
         for side in Side:
             for point in range(1, BAR + 1):
                 self._pile(canvas, side, point, position.at(side, point))

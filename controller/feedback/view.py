@@ -168,6 +168,12 @@ class View:
         return not self.paused and not set(self.troubles) - {Trouble.DISK_FULL}
 
     @property
+    def cube_in_play(self) -> bool:
+        """Whether there is a cube to show."""
+        match = self.state.match
+        return match.terms.cube and match.terms.length != 1 and not (match.crawford or self.silent or self.state.over)
+
+    @property
     def pips(self) -> tuple[int, int] | None:
         """Light's and dark's pip counts, if they may be shown."""
         position = self.state.position
@@ -179,7 +185,10 @@ class View:
         side, roll = self.progress.side, self.progress.roll
         if not (self.aids.legal_plays and self.progress.stage and side and roll):
             return ()
-        return tuple(notation(play.moves) for play in legal_plays(self.state.position, side, roll))
+        plays = sorted(
+            (sorted(play.moves)[::-1] for play in legal_plays(self.state.position, side, roll)), reverse=True
+        )
+        return tuple(map(notation, plays))
 
     def sits_on_top(self, side: Side) -> bool:
         """Whether the side sits at the top of the camera's picture. Until a board is seen, dark does."""
