@@ -25,7 +25,7 @@ _REMARK = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|\s[;#]\s[^0-9-].*")
 
 
 def read_mat(lines: Sequence[str]) -> Sheet:
-    reader = _Reader(aligned=any(re.search(r"\S(?: {3}|\t\t| \t|\t )\s*\S", line) for line in lines))
+    reader = _Reader(aligned=any(re.search(r"\S(?:\s{3}|\t\s|\s\t)\s*\S", line) for line in lines))
     for number, line in enumerate(lines, 1):
         try:
             reader.read(number, re.sub(r"[\s\ufffd]", " ", line.expandtabs()))

@@ -74,15 +74,15 @@ def cut_row(text: str, start: int) -> tuple[list[Cell], str]:
     return cells, " ".join(_CELL.sub(" ", text[start:]).split())
 
 
-def read_hops(text: str, *, mirrored: bool = False) -> tuple[Move, ...]:
-    """Such as `bar/22* 13/7/5(2)`. `mirrored` numbers are the opponent's."""
+def read_hops(text: str) -> tuple[Move, ...]:
+    """Such as `bar/22* 13/7/5(2)`."""
 
     def point(word: str) -> int:
         if word in POINT_WORDS:
             return POINT_WORDS[word]
         if int(word) > BAR:
             raise FormatError(f"there is no point {word} in {quoted(text.strip())}")
-        return BAR - int(word) if mirrored else int(word)
+        return int(word)
 
     hops: list[Move] = []
     for hop in re.finditer(_HOP, text.lower()):

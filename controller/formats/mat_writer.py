@@ -59,12 +59,16 @@ def _game(game: GameRecord, names: dict[Side, str]) -> Iterator[str]:
         if side is Side.LIGHT or not rows or rows[-1][1]:
             rows.append(["", ""])
         rows[-1][side is Side.DARK] = cell
-    for number, (left, right) in enumerate(rows, 1):
-        yield f"{number:3}) {left:<26}  {right}".rstrip()
+    ending = []
     if result := game.result:
         won = " and the match" if game.match.after_game(result.winner, result.points).winner else ""
-        indent = 6 if result.winner is Side.LIGHT else 34
-        yield f"{'':{indent}}Wins {result.points} point{'s' * (result.points != 1)}{won}"
+        wins = f" Wins {result.points} point{'s' * (result.points != 1)}{won}"
+        if result.winner is Side.DARK and rows and not rows[-1][1]:
+            rows[-1][1] = wins  # On a line of its own after a drop, gnubg would score it twice.
+        else:
+            ending = [" " * (5 if result.winner is Side.LIGHT else 33) + wins]
+    yield from (f"{number:3}) {left:<26}  {right}".rstrip() for number, (left, right) in enumerate(rows, 1))
+    yield from ending
 
 
 def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[Side, str]]:
@@ -73,7 +77,7 @@ def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[Side, str
         following = written[index + 1][0] if index + 1 < len(written) else None
         if isinstance(step, CubeTurn):
             value = match.cube.value * (2 if step.action is CubeAction.DOUBLE else 1)
-            # gnubg writes a raccoon as a second beaver, and does not raise the cube for the word `Raccoons`.
+            # As gnubg does: after the word `Raccoons` its importer would wait for a `Takes`.
             word = "Beavers" if step.action is CubeAction.RACCOON else f"{step.action.title()}s"
             yield step.side, f" {word}" if step.action in (CubeAction.TAKE, CubeAction.DROP) else f" {word} => {value}"
         elif step.illegal_board:

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from controller.cli.refusal import EXIT_FAULT_FOUND, Refusal
+from controller.feedback.faults import fault_text
 from controller.feedback.language import language
-from controller.feedback.wording import fault_text
 from controller.formats import Finding, FormatError, Replay, read_match
 
 

@@ -1,0 +1,55 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CLUB = Path(__file__).parents[1] / "formats" / "club.mat"
+XGID = "XGID=-N-----------b---------mA-:0:0:1:65:0:0:0:7:10"
+DANCE = "XGID=------N------------o-----A:0:0:1:66:0:0:0:7:10"
+
+
+def gammoneye(*words, stdin=""):
+    command = [sys.executable, "-c", "from controller.cli.main import main; main()", *map(str, words)]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, encoding="utf-8", timeout=120)
+
+
+def test_plays_answers_each_line_of_standard_input():
+    done = gammoneye("plays", "-", "--json", stdin=f"\ufeff{XGID}\r\n\n{DANCE}\n")
+    assert [json.loads(line) for line in done.stdout.splitlines()] == [
+        {"xgid": XGID, "plays": [{"notation": "24/18", "board": "-N-----------b----A----m--"}]},
+        {"xgid": DANCE, "plays": []},
+    ]
+
+
+def test_plays_takes_a_gnu_id_and_draws_the_board():
+    done = gammoneye("plays", "4HPwATDgc/ABMA:cInlAAAAAAAE")
+    assert "X to play 31" in done.stdout and "16 legal plays" in done.stdout and "  8/5 6/5\n" in done.stdout
+
+
+def test_verify_reports_an_illegal_play_with_status_1(tmp_path):
+    (tmp_path / "m.mat").write_text(CLUB.read_text().replace("65: 24/13", "65: 24/18"))
+    done = gammoneye("verify", tmp_path / "m.mat", "--json")
+    report = json.loads(done.stdout)
+    (illegal,) = report.pop("illegal")
+    assert (done.returncode, report) == (1, {"length": 5, "games": 3, "score": [5, 1], "warnings": []})
+    assert (illegal["game"], illegal["line"]) == (2, 15) and "Both dice" in illegal["reason"]
+
+
+def test_verify_passes_a_clean_file():
+    done = gammoneye("verify", CLUB)
+    assert done.returncode == 0 and "Ann 5, Bob 1" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "cause"),
+    [
+        (["plays", XGID.replace("65", "00")], "", "no dice"),
+        (["plays", "-"], "\nXGID=nonsense\n", "line 2"),
+        (["verify", "absent.mat"], "", "absent.mat: No such file"),
+    ],
+)
+def test_unusable_input_gets_one_message_and_status_2(words, stdin, cause):
+    done = gammoneye(*words, stdin=stdin)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and cause in done.stderr
