@@ -40,6 +40,7 @@ class Denial(StrEnum):
     NOTHING_TO_ADVISE = "nothing-to-advise"
     ENGINE_MISSING = "engine-missing"
     ENGINE_FAILED = "engine-failed"
+    NOT_ITS_PLAY = "not-its-play"
     CANNOT_SHUT_DOWN = "cannot-shut-down"
 
 

@@ -78,6 +78,7 @@ _REFUSALS: dict[Objection | Denial, str] = {
     Denial.NOTHING_TO_ADVISE: N_("There is nothing to decide now."),
     Denial.ENGINE_MISSING: N_("Install GNU Backgammon first: sudo apt install gnubg"),
     Denial.ENGINE_FAILED: N_("GNU Backgammon does not answer."),
+    Denial.NOT_ITS_PLAY: N_("The computer chose another play."),
     Denial.CANNOT_SHUT_DOWN: N_("This computer cannot be shut down from here."),
 }
 

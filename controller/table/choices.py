@@ -6,6 +6,7 @@ from functools import partial
 
 from controller.feedback.language import N_
 from controller.feedback.view import View
+from controller.record.journal import StoredMatch
 from controller.referee import commands
 from controller.referee.progress import Phase
 from controller.referee.state import MatchState
@@ -27,7 +28,7 @@ STRENGTH_NAMES: Mapping[Strength, str] = {
 }
 _WINS = {Win.SINGLE: N_("A single game"), Win.GAMMON: N_("A gammon"), Win.BACKGAMMON: N_("A backgammon")}
 
-Unfinished = Callable[[], Mapping[int, MatchState]]
+Unfinished = Callable[[], Mapping[int, StoredMatch]]
 """Finds the other matches that can be resumed, newest first."""
 
 
@@ -165,10 +166,11 @@ def _strength(view: View, terms: Terms) -> Menu:
 
 def _matches(view: View, unfinished: Unfinished) -> Menu:
     _ = view.language.gettext
-    items = tuple(
-        Item(f"{state.light} {state.match.score.light}:{state.match.score.dark} {state.dark}", orders.ResumeMatch(key))
-        for key, state in unfinished().items()
-    )
+
+    def label(state: MatchState) -> str:
+        return f"{state.light[:10]} {state.match.score.light}:{state.match.score.dark} {state.dark[:10]}"
+
+    items = tuple(Item(label(match.state), orders.ResumeMatch(number)) for number, match in unfinished().items())
     return Menu(_("Resume a match"), items or (Item(_("None is unfinished"), None),))
 
 

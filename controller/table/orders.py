@@ -129,6 +129,11 @@ class ReportCamera:
 
 
 @dataclass(frozen=True, slots=True)
+class Finish:
+    """From a video file that has run out: what is still open is judged."""
+
+
+@dataclass(frozen=True, slots=True)
 class ShowLink:
     """From the web server: the address for the QR code."""
 
@@ -148,6 +153,7 @@ Order = (
     | FindBoard
     | ShutDown
     | ReportCamera
+    | Finish
     | ShowLink
 )
 

@@ -7,7 +7,7 @@ from calibration.eye import Eye
 
 from controller.feedback.buttons import Button
 from controller.feedback.language import language
-from controller.feedback.view import Denial, Notice, Remarked, Role, View
+from controller.feedback.view import Denial, Notice, Remarked, Role, Trouble, View
 from controller.referee import commands
 from controller.referee.events import Breach, Event, Flagged, GameStarted, MatchStarted, Remark, Seated
 from controller.referee.options import Options
@@ -15,6 +15,7 @@ from controller.referee.progress import Phase
 from controller.referee.state import MatchState
 from controller.rules import Side
 from controller.table import orders
+from controller.table.archive import Archive
 from controller.table.audiences import view_for
 from controller.table.choices import main_menu
 from controller.table.menu import Menu
@@ -41,15 +42,18 @@ class Table:
         settings: Settings | None = None,
         *,
         eye: Eye | None = None,
+        archive: Archive | None = None,
         started: MatchStarted | None = None,
         options: Options | None = None,
         now: float = 0.0,
         power_off: Callable[[], bool] = lambda: False,
     ) -> None:
         """`started` and `options` fix the match and how it is judged, as for a recording; otherwise the settings do,
-        and a new match begins when the board is set up again. `now` is the time on the frames' clock.
+        and a new match begins when the board is set up again. With an archive, an interrupted match is resumed.
+        `now` is the time on the frames' clock.
         """
         self.settings = settings or Settings()
+        self.archive = archive
         self._sight = Sight(eye or Eye())
         self._options = options or self.settings.options
         self._rematches = started is None and not self.settings.tournament.enabled
@@ -63,7 +67,11 @@ class Table:
         self._profile = self._sight.eye.profile
         self._made_from: tuple[object, ...] = ()
         self._snapshot: Snapshot | None = None
-        self._sit([started] if started else opening_events(orders.NewMatch(), self.settings), 0.0)
+        if archive and not started and (stored := archive.interrupted()):
+            self._sit(stored.events, stored.number)
+        else:
+            # It is journalled only when something happens, so that a table left switched on fills nothing.
+            self._sit([started] if started else opening_events(orders.NewMatch(), self.settings))
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -107,6 +115,8 @@ class Table:
         """Lets time pass without a frame."""
         self._now = max(self._now, now)
         self._sitting.tick(self._t)
+        if self.archive:
+            self.archive.retry(self._now)
         if self._now >= self._menu_closes:
             self._menu = None
         if self._now >= self._notice_ends:
@@ -127,7 +137,7 @@ class Table:
             case orders.NewMatch():
                 self._start(order)
             case orders.ResumeMatch():
-                raise Denied(Denial.NO_SUCH_MATCH)
+                self._resume(order.match_id)
             case orders.Hint() | orders.KeepPlay():
                 raise Denied(Denial.AID_OFF)
             case orders.SetCoach():
@@ -141,6 +151,8 @@ class Table:
                     raise Denied(Denial.CANNOT_SHUT_DOWN)
             case orders.ReportCamera():
                 self._sight.camera = order.trouble
+            case orders.Finish():
+                self.finish()
             case orders.ShowLink():
                 self._link = order.link
             case _:
@@ -150,6 +162,8 @@ class Table:
     def snapshot(self) -> Snapshot:
         """The same object until something changes. It is made only when asked for."""
         sitting, settings = self._sitting, self.settings
+        number = self.archive.number if self.archive else None
+        unsaved = Trouble.DISK_FULL if self.archive and self.archive.journal.trouble else None
         whole = View(
             sitting.referee.state,
             sitting.referee.progress,
@@ -160,7 +174,7 @@ class Table:
             clock=sitting.clock and clock_face(sitting.clock, self._t),
             paused=sitting.paused_by is not None,
             director_called=sitting.director_called,
-            troubles=tuple(filter(None, [self._sight.trouble])),
+            troubles=tuple(filter(None, [self._sight.trouble, unsaved])),
             view_faults=self._sight.faults,
             notice=self._notice,
             menu=self._menu and self._menu.page,
@@ -175,7 +189,9 @@ class Table:
         if last:
             views |= {role: view for role, view in last.views.items() if view == views[role]}
         self._made_from = made_from
-        self._snapshot = Snapshot(last.serial + 1 if last else 0, None, sitting.events, settings, self._profile, views)
+        self._snapshot = Snapshot(
+            last.serial + 1 if last else 0, number, sitting.events, settings, self._profile, views
+        )
         return self._snapshot
 
     @property
@@ -184,14 +200,27 @@ class Table:
         return round(self._now - self._origin, 3)
 
     def _start(self, order: orders.NewMatch) -> None:
-        self._sit(opening_events(order, self.settings), 0.0)
+        self._sit(opening_events(order, self.settings))
+        self._keep(())
 
-    def _sit(self, events: Sequence[Event], t: float) -> None:
-        self._origin = self._now - t
+    def _resume(self, number: int) -> None:
+        if not (self.archive and (stored := self.archive.resumable(number))):
+            raise Denied(Denial.NO_SUCH_MATCH)
+        self._sit(stored.events, number)
+        self._sitting.record(Remark(self._t, Remarked.RESUME))
+
+    def _sit(self, events: Sequence[Event], number: int | None = None) -> None:
+        """`number` is for a match that is in the journal already."""
+        self._origin = self._now - (events[-1].t + 1 if number else 0)
+        if self.archive:
+            self.archive.number = number
         self._sitting = Sitting(events, self._options, self._keep)
         self._menu = self._notice = None
 
     def _keep(self, events: Sequence[Event]) -> None:
+        """Called with new events before any snapshot can hold them."""
+        if self.archive:
+            self.archive.keep(self.events, events, self.state, self.frame)
         for event in events:
             if isinstance(event, GameStarted | Seated) and self.profile:
                 self._profile = replace(self.profile, seating=event.seating)
@@ -213,7 +242,7 @@ class Table:
             elif press.button is Button.MENU and press.held:
                 order = orders.CallDirector() if view.tournament else orders.Hint()
             elif press.button is Button.MENU:
-                self._menu = main_menu(view, self.settings, dict)
+                self._menu = main_menu(view, self.settings, self.archive.unfinished if self.archive else dict)
             elif press.button is Button.UNDO and view.tournament:
                 order = orders.Resume() if view.paused else orders.Pause()
             elif press.button is Button.UNDO:

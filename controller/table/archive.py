@@ -1,0 +1,71 @@
+"""What a table keeps on disk about the match in hand: its events and their pictures."""
+
+from collections.abc import Sequence
+
+from controller.record.evidence import Evidence
+from controller.record.journal import Journal, JournalError, StoredMatch
+from controller.referee.events import Event, wants_picture
+from controller.referee.state import MatchState
+from controller.table.paths import Paths
+from controller.table.settings import Settings
+from vision.frame import Frame
+
+RETRY_S = 5.0
+"""How often events that wait in memory are offered to the disk again."""
+MOST_RESUMABLE = 10
+"""How far back the menu looks. Each match takes some tens of milliseconds to read on a Pi."""
+
+
+class Archive:
+    """`journal` and `evidence.picture` may also be read from other threads. Raises `JournalError` if it is damaged."""
+
+    def __init__(self, paths: Paths, settings: Settings) -> None:
+        self.journal = Journal(paths.journal)
+        self.evidence = Evidence(paths.evidence, settings.storage.evidence_mb)
+        self.number: int | None = None
+        """Of the match in hand, once it is in the journal."""
+        self._next_retry = 0.0
+
+    def close(self) -> None:
+        self.journal.close()
+
+    def interrupted(self) -> StoredMatch | None:
+        """The match that was being played when the program ended."""
+        last = next(iter(self.journal.matches(1)), None)
+        return last if last and _resumable(last) else None
+
+    def unfinished(self) -> dict[int, StoredMatch]:
+        """The other matches that can be resumed, newest first."""
+        try:
+            matches = self.journal.matches(MOST_RESUMABLE)
+        except JournalError:
+            return {}
+        return {m.number: m for m in matches if _resumable(m) and m.state.games and m.number != self.number}
+
+    def resumable(self, number: int) -> StoredMatch | None:
+        try:
+            match = self.journal.match(number)
+        except JournalError:
+            return None
+        return match if match and _resumable(match) else None
+
+    def keep(self, earlier: Sequence[Event], events: Sequence[Event], state: MatchState, frame: Frame | None) -> None:
+        """Returns once the events are on the disk, or wait in memory because it is full."""
+        if self.number is None:
+            self.number = self.journal.begin([*earlier, *events])
+        else:
+            self.journal.append(self.number, events)
+        for t in {event.t for event in events if wants_picture(event)}:
+            if frame:
+                self.evidence.keep(self.number, t, frame)
+        self.evidence.protect(self.number, state.precious_pictures)
+
+    def retry(self, now: float) -> None:
+        if self.journal.trouble and now >= self._next_retry:
+            self._next_retry = now + RETRY_S
+            self.journal.flush()
+
+
+def _resumable(match: StoredMatch) -> bool:
+    """Events added after an unreadable one could never be read back."""
+    return not (match.state.over or match.damaged)
