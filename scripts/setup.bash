@@ -1,0 +1,74 @@
+# Set-up shared by scripts/run and scripts/test. It speaks on standard error, so that --json output stays clean.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/.venv
+
+say() { printf '==> %s\n' "$*" >&2; }
+fail() { printf 'gammoneye: %s\n' "$*" >&2; exit 2; }
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@" >&2
+    else
+        command -v sudo >/dev/null || fail "sudo is missing. As root, run: $*"
+        say "Using sudo for: $*"
+        sudo "$@" >&2
+    fi
+}
+
+apt_update() {
+    command -v apt-get >/dev/null || fail "this system has no apt. Install the equivalent of: $*"
+    [ -n "${apt_is_fresh:-}" ] || as_root apt-get update -qq || say "Some package lists could not be updated."
+    apt_is_fresh=yes
+}
+
+apt_install() {
+    say "Installing system packages: $*"
+    apt_update "$@"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" ||
+        fail "apt could not install $*. Mend what it reports above and run this again."
+}
+
+# Of a package's names in different releases, sets `package` to the first that apt has.
+choose_package() {
+    apt_update "$@"
+    for package in "$@"; do
+        [ -z "$(apt-cache madison "$package")" ] || return 0
+    done
+}
+
+find_python() {
+    for python in python3 python3.{14,13,12,11}; do
+        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return 0
+    done
+    return 1
+}
+
+make_venv() {
+    "$venv/bin/python" -c 'import pip' 2>/dev/null && return 0
+    find_python || command -v python3 >/dev/null || apt_install python3-venv
+    find_python || apt_install python3.11-venv # Ubuntu 22.04, whose python3 is 3.10
+    find_python || fail "Python 3.11 or later is needed."
+    "$python" -c 'import ensurepip' 2>/dev/null || apt_install "$python-venv"
+    say "Making a Python environment in $venv"
+    "$python" -m venv --clear "$venv"
+}
+
+# Installs the project with the given extras, such as "[dev]", unless pyproject.toml is as it was the last time.
+install_project() {
+    local extras=${1:-} wanted
+    make_venv
+    wanted="$root $(cksum <"$root/pyproject.toml")"
+    [ "$(cat "$venv/installed$extras" 2>/dev/null)" != "$wanted" ] || return 0
+    if [ "$(uname -m)" = aarch64 ] && "$venv/bin/python" -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
+        apt_install gcc libc6-dev python3-dev swig liblgpio-dev # lgpio has no wheel for these Pythons
+    fi
+    say "Installing gammoneye$extras and its Python packages"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2 ||
+        fail "pip could not install the project. Mend what it reports above and run this again."
+    if ! "$venv/bin/python" -c 'import cv2' 2>/dev/null; then
+        choose_package libglib2.0-0t64 libglib2.0-0
+        apt_install libgl1 "$package" libsm6 libxext6
+    fi
+    printf '%s\n' "$wanted" >"$venv/installed$extras"
+}
