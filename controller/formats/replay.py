@@ -107,6 +107,7 @@ def _settle(game: GameReplay, written: GameSheet, following: Score | None) -> No
     if not game.result:
         claim = _completed(claim, written, following)
         if not claim:
+            game.warn(written.entries[-1].line if written.entries else written.line, "the game is unfinished")
             return
         if not claim.winner:
             raise FormatError(

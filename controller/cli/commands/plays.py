@@ -43,6 +43,8 @@ def _standard_input() -> Iterator[tuple[str, str]]:
     data = sys.stdin.buffer.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise Refusal(f"standard input is over {MOST_BYTES // 10**6} MB. Give the positions in smaller lots.")
+    if not data.strip():
+        raise Refusal("standard input is empty. Give one XGID a line.")
     for number, line in enumerate(decode(data).splitlines(), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             yield f"standard input, line {number}: ", line.strip()

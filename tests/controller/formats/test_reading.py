@@ -147,7 +147,8 @@ def test_nackgammon_starts_with_four_checkers_back():
 def test_a_fibs_listing_is_read():
     listing = """Score is 0-0 in a 3 point match.\nAnn is X - Bob is O
         X: (3 1) 17-20 19-20\nO: (6 2) 24-18 13-11\nX: (6 1) 12-18 17-18\nO: (6 6) can't move\nX: doubles\nO: rejects
-        X: wins\nScore is 0-1 in a 3 point match.\nBob is X - Ann is O\nX: (6 5) 1-7 7-12\nO: wants to resign\nX: wins"""
+        X: wins
+        Score is 0-1 in a 3 point match.\nBob is X - Ann is O\nX: (6 5) 1-7 7-12\nO: wants to resign\nX: wins"""
     replay = replay_text(listing)
     assert (replay.score, replay.illegal, replay.record.light) == ((1, 1), (), "Ann")
     assert replay.record.games[0].actions[3].after.at(Side.DARK, BAR) == 1

@@ -39,7 +39,8 @@ def test_a_closed_out_turn_without_a_throw_needs_no_invented_roll(write):
     )
     record = record_of(GameRecord(Match(Terms(7), cube=Cube(2, DARK)), turns, start=start))
     replay = replay_text(write(record))
-    assert (replay.record, replay.illegal, replay.warnings) == (record, (), ())
+    assert (replay.record, replay.illegal) == (record, ())
+    assert [warning.split(": ")[1] for warning in replay.warnings] == ["the game is unfinished"]
 
 
 @writers
