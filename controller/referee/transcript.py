@@ -37,7 +37,7 @@ def as_record(state: MatchState) -> formats.MatchRecord:
                 else formats.Turn(entry.side, entry.roll, entry.after)
                 for entry in game.entries
             ),
-            game.outcome and formats.Result(game.outcome.winner, game.outcome.points, game.outcome.ending),
+            formats.Result(game.outcome.winner, game.outcome.points, game.outcome.ending) if game.outcome else None,
             game.start,
         )
         for game in _played(state)

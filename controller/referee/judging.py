@@ -1,0 +1,158 @@
+"""Judges the turn in progress, frame by frame: announces its roll, and gives a verdict once it has ended."""
+
+import math
+
+from controller.referee.docket import Docket
+from controller.referee.episode import invalidity
+from controller.referee.events import Breach, Flagged, Rolled, Void, Voided
+from controller.referee.explanations import OVERRULED
+from controller.referee.lines import SURE, Line, with_doubts
+from controller.referee.misplays import nearly_home
+from controller.referee.stance import Stance, lifted_from
+from controller.referee.testimony import Attempt
+from controller.referee.turns import Doubt, Illegal, Inference, Turn
+
+MISPLAY_S = 3.0
+"""A position that is no part of a legal play is an error once it has stood untouched this long."""
+STEADY_S = 0.3
+"""Nobody is accused on a board that has been still for less."""
+PATIENCE_S = 1.5
+"""How long a verdict waits for a hand to go away, and a player may finish a play after lifting the dice."""
+RETURN_S = 2.0
+"""Dice that are seen again this soon were never lifted."""
+
+
+def judge(docket: Docket) -> None:
+    episode = docket.episode
+    stance = docket.stance()
+    if stance.fits and (stance.stage.moves or docket.lines[0].side) and not episode.verdict:
+        episode.mover = stance.side
+    if episode.stirred_at is None:
+        if stance.complete:
+            episode.finished_sight = docket.senses.sight
+        elif stance.untouched and not episode.verdict and not docket.senses.hands:
+            episode.finished_sight = None
+    _note_the_end(docket, stance)
+    if not episode.verdict:
+        if stance.misfit < SURE:
+            docket.tell([each.line for each in docket.stances()])
+        _announce(docket, stance)
+    if episode.ended_at < math.inf:
+        _give_verdict(docket, stance)
+    if not episode.verdict:
+        _look_for_misplay(docket, stance)
+
+
+def _note_the_end(docket: Docket, stance: Stance) -> None:
+    episode, senses = docket.episode, docket.senses
+    lifted = episode.throw is not None and episode.throw.lifted
+    won = episode.has_dice and stance.complete and stance.board.winner and senses.untouched_for >= STEADY_S
+    if (lifted or won) and episode.ended_at == math.inf:
+        episode.ended_at = senses.t
+        episode.lifted_first = stance.untouched and not senses.sight.hidden
+        if episode.void is Void.TIE:
+            docket.void(Void.TIE)
+            episode.throw, episode.ended_at, episode.lifted_first = None, math.inf, False
+            episode.void, episode.started = None, senses.t
+    elif not (lifted or won or episode.pressed) and 0 <= senses.t - episode.ended_at < RETURN_S:
+        if episode.verdict:
+            episode.attempt = episode.attempt if episode.misplay else None
+            episode.verdict, episode.confirmed, episode.announced = None, False, None
+            docket.tell(docket.lines)
+        episode.ended_at = math.inf
+
+
+def _announce(docket: Docket, stance: Stance) -> None:
+    episode, senses, ledger = docket.episode, docket.senses, docket.ledger
+    reading, t = episode.reading(senses), senses.t
+    if not episode.has_dice or reading.roll is None:
+        return
+    side = stance.side if stance.fits or not episode.announced else episode.announced[0]
+    if not (stance.fits and stance.stage.moves) and episode.announced is None:
+        opening = docket.lines[0].side is None
+        void = invalidity(reading, None if opening else side, docket.seating, docket.options)
+        if not opening and senses.habits.opponents_dice(reading, side):
+            void = Void.OUT_OF_TURN
+        if void and void is not episode.void and void is not Void.TIE:
+            ledger.add(Voided(t, reading.roll, void))
+            if void is Void.OUT_OF_TURN:
+                ledger.add(Flagged(t, Breach.ROLL_OUT_OF_TURN, side.opponent))
+        episode.void = void
+        if void:
+            return
+    if episode.announced != (side, reading.roll) or ledger.state.roll != reading.roll:
+        episode.announced = side, reading.roll
+        episode.pictures = (*episode.pictures[:1], t)
+        ledger.add(Rolled(t, side, reading.roll, episode.by_hand))
+
+
+def _give_verdict(docket: Docket, stance: Stance) -> None:
+    episode, senses = docket.episode, docket.senses
+    if episode.confirmed and not stance.complete:
+        return  # What happens to the board after a turn is not that turn's, unless play goes on from it.
+    lines = docket.explained()
+    if not lines[0].fresh or Inference.TURN in lines[0].turns[-1].inferred:
+        return
+    turn = with_doubts(lines[0], lines).turns[-1]
+    if turn.illegal is Illegal.STOOD:
+        _convict(docket, stance, lines, turn)
+        return
+    board = docket.testimony().board(lines[0])
+    guessed = bool(board.hidden) and (turn.unsure or board.unseen_changes(turn.before, turn.after))
+    if guessed and (episode.verdict or senses.untouched_for < PATIENCE_S):
+        return
+    if board.worst(turn.after) >= OVERRULED and not (episode.pressed and senses.untouched_for >= PATIENCE_S):
+        return
+    _pronounce(docket, lines)
+    episode.confirmed = episode.confirmed or not board.hidden
+
+
+def _convict(docket: Docket, stance: Stance, lines: list[Line], turn: Turn) -> None:
+    episode, senses = docket.episode, docket.senses
+    told = episode.judged
+    if told and episode.judged_illegal and told.after == turn.after:
+        episode.verdict_stood_s = max(
+            episode.verdict_stood_s, senses.t - max(episode.verdict_at, senses.sight.moved_at)
+        )
+    else:
+        by_lifting = docket.options.lifting_ends_turn and not episode.lifted_first and not episode.early
+        if stance.fits and (episode.judged_illegal or not (episode.pressed or by_lifting)):
+            return
+        wait = MISPLAY_S if episode.judged_illegal else PATIENCE_S if senses.sight.hidden else STEADY_S
+        if senses.untouched_for < wait or (senses.hands and lifted_from(stance, docket.board, most=2)):
+            return
+        episode.verdict_at = senses.t
+    _pronounce(docket, lines)
+    if not stance.fits or episode.verdict_stood_s >= PATIENCE_S:
+        episode.attempt = _attempt(turn)
+
+
+def _pronounce(docket: Docket, lines: list[Line]) -> None:
+    if lines is not docket.episode.verdict:
+        docket.episode.verdict = lines
+        docket.tell(lines, correctable=True)
+
+
+def _look_for_misplay(docket: Docket, stance: Stance) -> None:
+    episode, senses = docket.episode, docket.senses
+    if stance.fits or (episode.misplay and docket.board.worst(episode.misplay) >= OVERRULED):
+        episode.misplay = None
+    if stance.fits or episode.misplay or senses.untouched_for < MISPLAY_S or episode.void or not episode.has_dice:
+        return
+    if lifted_from(stance, docket.board, most=2) and (senses.hands or not nearly_home(stance.board, stance.side)):
+        return
+    lines = docket.explained()
+    wrong = [line for line in lines if line.fresh and line.turns[-1].illegal is Illegal.STOOD]
+    # While these dice lie here, nobody else has had a turn.
+    rivals = [
+        line for line in lines if line.fresh and not any(Inference.TURN in turn.inferred for turn in line.turns[-2:])
+    ]
+    if wrong and (not rivals or wrong[0].cost <= rivals[0].cost):
+        turn = with_doubts(wrong[0], rivals).turns[-1]
+        episode.attempt, episode.misplay = _attempt(turn), turn.after
+        episode.pictures = (*episode.pictures, senses.t)
+        docket.ledger.add(Flagged(senses.t, Breach.MISPLAY, turn.side, position=turn.after))
+
+
+def _attempt(turn: Turn) -> Attempt:
+    return Attempt(turn.side, turn.before, turn.after, sure=Doubt.LEGALITY not in turn.doubts)

@@ -1,0 +1,54 @@
+"""Collects the events of one step, keeping the state in step with them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from controller.referee.events import Event, Played, Revised
+from controller.referee.state import MatchState, apply
+from controller.referee.turns import Entry, Turn
+
+
+class Ledger:
+    def __init__(self, state: MatchState) -> None:
+        self.state = state
+        self._new: list[Event] = []
+
+    def add(self, *events: Event) -> None:
+        for event in events:
+            self.state = apply(self.state, event)
+            self._new.append(event)
+
+    def drain(self) -> list[Event]:
+        new, self._new = self._new, []
+        return new
+
+    @property
+    def game_index(self) -> int:
+        return len(self.state.past)
+
+    def revise(self, t: float, start: int, stop: int, *entries: Entry) -> None:
+        self.add(Revised(t, self.game_index, start, stop, entries))
+
+    def tell(self, t: float, base: int, turns: Sequence[Turn]) -> None:
+        """Makes the present game's entries from `base` on say what the turns say, with the fewest events."""
+        told = self.state.game.entries[base:]
+        kept = [_kept(old, new, t) for old, new in zip(told, turns, strict=False)]
+        differing = [index for index, entry in enumerate(kept) if entry is not told[index]]
+        if differing or len(told) > len(turns):
+            start = min(differing, default=len(kept))
+            stop = len(told) if len(told) > len(turns) else max(differing) + 1
+            self.revise(t, base + start, base + stop, *kept[start:stop])
+        for turn in turns[len(told) :]:
+            self.add(Played(t, replace(turn, pictures=(*turn.pictures, t))))
+
+
+def _kept(old: Entry, new: Turn, t: float) -> Entry:
+    """The old entry if its verdict holds. Otherwise the new one, with the old one's pictures."""
+    if not isinstance(old, Turn):
+        return new
+    if replace(new, t=old.t, pictures=old.pictures, inferred=old.inferred, by_hand=old.by_hand) == old:
+        return old
+    pictures = {*new.pictures, *(old.pictures if old.side is new.side else ())}
+    if new.after == old.after:
+        return replace(new, t=old.t, pictures=tuple(sorted(pictures)))
+    return replace(new, pictures=tuple(sorted({*pictures, t})))

@@ -1,0 +1,71 @@
+"""The positions that an illegal play may have left, and how unusual each would be."""
+
+from collections.abc import Iterable
+
+from controller.referee.sight import HIDDEN, Evidence, displaced, pairs, position_of
+from controller.rules import BAR, Position, Side
+
+ILLEGAL = 5.5
+"""The cost of the commonest kind of illegal play, against one particular legal play."""
+FURTHER_CHECKER = 0.6
+"""For each checker beyond the first by which it differs from the nearest legal play."""
+OPPONENTS_CHECKER = 4.0
+"""For each of the opponent's checkers that was moved, other than by a hit."""
+VANISHED = 4.0
+"""For each checker that appeared, or left the board long before the bear-off. Vision's mistake is as likely."""
+STRAGGLERS = 2
+"""With no more than this outside home, players do bear off by mistake."""
+MOST_DISPLACED = 6
+"""Checkers that one play, however wrong, can leave elsewhere than the nearest legal play would."""
+RIVAL_REPAIRS = 3
+
+
+def nearly_home(position: Position, side: Side) -> bool:
+    return sum(position.of(side)[6:]) <= STRAGGLERS
+
+
+def as_seen(board: Evidence, before: Position, near: Iterable[Position]) -> set[Position]:
+    """The positions that the board may show, with checkers that cannot be seen put where they could be."""
+    found = set()
+    for guess in near:
+        seen = board.likeliest(guess)
+        repaired = [seen]
+        for side in Side:
+            repaired = [better for position in repaired for better in _repairs(board, position, before, side)]
+        found |= {seen, *repaired}
+    return found
+
+
+def _repairs(board: Evidence, position: Position, before: Position, side: Side) -> list[Position]:
+    """The cheapest ways to give the side as many checkers as it had."""
+    missing = sum(before.of(side)) - sum(position.of(side))
+    if not missing or abs(missing) > MOST_DISPLACED:
+        return [position]
+    step = 1 if missing > 0 else -1
+    slots, old = pairs(position), pairs(before)
+    options = []
+    for slot, (light, dark) in enumerate(slots):
+        pair = (light + step, dark) if side is Side.LIGHT else (light, dark + step)
+        if min(pair) >= 0 and (slot == BAR - 1 or step < 0 or not min(pair)):
+            cost = board.slot_cost(slot, pair) - board.slot_cost(slot, (light, dark)) - HIDDEN * (pair == old[slot])
+            options.append((cost, slot, pair))
+    changed = [
+        position_of([*slots[:slot], pair, *slots[slot + 1 :]]) for _, slot, pair in sorted(options)[:RIVAL_REPAIRS]
+    ]
+    if abs(missing) > 1 and changed:
+        return _repairs(board, changed[0], before, side)
+    return changed or [position]
+
+
+def misplay_cost(before: Position, side: Side, after: Position, legal: Iterable[Position]) -> float | None:
+    """How unusual an illegal play is, given the nearest legal ones. None if it is no play at all, but a mess."""
+    astray = min(displaced(after, position) for position in legal)
+    if astray > MOST_DISPLACED:
+        return None
+    lost = sum(before.of(side)) - sum(after.of(side))
+    vanished = 0 if lost >= 0 and nearly_home(after, side) else abs(lost)
+    other = side.opponent
+    vanished += abs(sum(before.of(other)) - sum(after.of(other)))
+    hits = max(after.at(other, BAR) - before.at(other, BAR), 0)
+    meddled = max(displaced(before, after, [other]) - hits, 0)
+    return ILLEGAL + FURTHER_CHECKER * max(astray - 1, 0) + VANISHED * vanished + OPPONENTS_CHECKER * meddled

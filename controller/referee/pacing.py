@@ -1,0 +1,117 @@
+"""Where one turn stops and the next begins: at a throw, or when the other player starts to move."""
+
+import math
+
+from controller.referee.docket import Docket
+from controller.referee.events import Breach, Flagged, Void
+from controller.referee.habits import OTHER_HALF, TELLING_COLOUR
+from controller.referee.lines import SURE, narrowed
+from controller.referee.misplays import ILLEGAL
+from controller.referee.sight import HIDDEN_SINCE_END, Evidence
+from controller.referee.stance import lifted_from
+from controller.referee.throws import Throw
+from controller.referee.turns import Illegal
+from controller.rules import BAR, Position, Side
+
+STIRRED_S = 0.5
+"""How long the opponent's checkers must stand changed before that is taken for their turn."""
+LYING_S = 0.5
+"""Dice seen this lately are still on the board."""
+FINISHED_S = 1.0
+"""With the next throw already made, a whole play that stands this long is final."""
+
+
+def on_throw(docket: Docket, new: Throw) -> None:
+    episode, senses = docket.episode, docket.senses
+    if docket.restoring and not docket.stance().fits:
+        episode.spare = None
+        return
+    docket.restoring = False
+    stance = docket.stance(docket.closing_sight())
+    if not episode.has_dice:
+        if stance.untouched or docket.stance_with(new).fits:
+            episode.throw, episode.spare = new, None
+        else:
+            docket.seal(throw=new)
+        return
+    if stance.complete or (episode.verdict and not episode.judged_illegal):
+        docket.seal(throw=new)
+        return
+    old, reading = episode.reading(senses), new.reading
+    same_roll = reading.roll is not None and old.costs.get(reading.roll, math.inf) < SURE
+    lying = episode.throw is not None and episode.throw.lies_at(senses.t - LYING_S)
+    if same_roll and not lying and episode.void is None and senses.habits.cost(reading, stance.side) < OTHER_HALF:
+        episode.throw = episode.spare = new
+        return
+    if stance.untouched:
+        other_pair = all(math.dist(a, b) > TELLING_COLOUR for a in old.colours for b in reading.colours)
+        unfinished = lying and other_pair and episode.void is None and docket.lines[0].side is not None
+    else:
+        under_way = stance.fits or lifted_from(stance, docket.board) is not None
+        unfinished = under_way and not episode.verdict and (lying or not docket.options.lifting_ends_turn)
+    if unfinished:
+        episode.early = new
+    else:
+        docket.seal(throw=new)
+
+
+def watch_opponent(docket: Docket) -> None:
+    """Keeps the last sight from before the opponent's first move."""
+    episode = docket.episode
+    if episode.mover and _stirred(docket.board, docket.lines[0].position, episode.mover):
+        episode.stirred_at = docket.senses.t if episode.stirred_at is None else episode.stirred_at
+    else:
+        episode.own_sight, episode.stirred_at = docket.senses.sight, None
+
+
+def hand_over_if_due(docket: Docket) -> None:
+    episode, senses = docket.episode, docket.senses
+    if episode.stirred_at is not None:
+        if episode.own_sight and min(senses.t - episode.stirred_at, senses.t - senses.sight.moved_at) >= STIRRED_S:
+            _hand_over_to_mover(docket)
+    elif episode.early:
+        _settle_early_throw(docket, episode.early)
+
+
+def _hand_over_to_mover(docket: Docket) -> None:
+    """The opponent's checkers have moved with no new throw, or with one that was set aside."""
+    episode = docket.episode
+    throw = episode.early or (episode.spare if episode.has_dice else None)
+    if throw is None and episode.throw and episode.throw.lies_at(docket.senses.t - LYING_S):
+        return
+    lines = docket.explained(episode.own_sight)
+    if not lines[0].fresh:
+        return
+    stance = docket.stance_with(throw, narrowed(lines)[:1])
+    if stance.fits and stance.stage.moves and stance.side is not episode.mover:
+        started = episode.ended_at if episode.ended_at < math.inf else episode.started
+        docket.seal(episode.own_sight, throw)
+        docket.episode.started = started
+
+
+def _settle_early_throw(docket: Docket, early: Throw) -> None:
+    episode, senses, stance = docket.episode, docket.senses, docket.stance()
+    if stance.complete:
+        if episode.verdict or senses.untouched_for >= FINISHED_S:
+            stands = docket.options.premature_roll_stands or not episode.flagged_early
+            docket.seal(senses.sight, early if stands else None)
+            if not stands:
+                docket.episode.spare, docket.episode.void = early, Void.PREMATURE
+    elif not stance.fits and (instead := docket.stance_with(early)).fits and instead.stage.moves:
+        docket.void(Void.NOT_PLAYED)
+        episode.throw, episode.given, episode.early, episode.by_hand = early, None, None, False
+    elif not episode.flagged_early:
+        finished = [line for line in docket.explained() if line.fresh and line.turns[-1].illegal is not Illegal.STOOD]
+        if not finished or finished[0].last_play_cost > ILLEGAL:
+            episode.flagged_early = True
+            docket.ledger.add(Flagged(senses.t, Breach.PREMATURE_ROLL, stance.side.opponent))
+
+
+def _stirred(board: Evidence, before: Position, mover: Side) -> bool:
+    """Whether the board plainly shows something that only the opponent would do."""
+    seen, other = board.likeliest(before, HIDDEN_SINCE_END), mover.opponent
+    *points, (on_bar, now_on_bar) = zip(before.of(other), seen.of(other), strict=True)
+    if any(now > was or (now < was > 1) for was, now in points) or now_on_bar < on_bar:
+        return True
+    unexplained_hits = sum(was - now for was, now in points) > now_on_bar - on_bar and BAR - 1 not in board.hidden
+    return unexplained_hits or seen.at(mover, BAR) > before.at(mover, BAR)

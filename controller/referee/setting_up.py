@@ -1,0 +1,97 @@
+"""Waits for a game's first position, and finds which way round it stands."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from controller.referee.episode import Episode
+from controller.referee.events import Breach, Flagged, GameStarted
+from controller.referee.ledger import Ledger
+from controller.referee.lines import Line
+from controller.referee.misplays import ILLEGAL
+from controller.referee.options import HOME
+from controller.referee.senses import Senses
+from controller.referee.sight import HIDDEN, Sight, displaced, evidence
+from controller.referee.stance import Stance, stances
+from controller.referee.throws import Throw
+from controller.rules import OPENING, Position, Side
+from vision.profile import SEATINGS, Seating
+
+MOST_HIDDEN = 6
+"""Places that may be covered while a position is recognised."""
+STANDING_S = 0.3
+MOST_MISPLACED = 4
+"""Checkers that a wrong set-up has astray: both players swapping their threes and fives."""
+MOST_MISPLACED_LATER = 8
+"""In later games the first turns may have been missed as well."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    seating: Seating
+    seen: Position
+    cost: float
+    misplaced: int
+    misread_places: int
+    in_view: bool
+
+    @property
+    def exact(self) -> bool:
+        return self.in_view and self.cost < ILLEGAL
+
+
+@lru_cache(8)
+def best_fit(sight: Sight, wanted: Position) -> Fit:
+    seating = min(SEATINGS, key=lambda seating: evidence(sight, seating).cost(wanted))
+    board = evidence(sight, seating)
+    seen = board.likeliest(wanted, HIDDEN)
+    in_view = len(sight.hidden) <= MOST_HIDDEN
+    return Fit(seating, seen, board.cost(wanted), displaced(seen, wanted), len(board.misreads(wanted)), in_view)
+
+
+class SetUp:
+    def __init__(self, ledger: Ledger, senses: Senses) -> None:
+        self._ledger, self._senses = ledger, senses
+        self._thrown_on: tuple[Fit, Throw] | None = None
+        """A wrong set-up on which the opening roll was thrown."""
+
+    def see(self, thrown: Throw | None) -> bool:
+        """Starts the game when it can, and says so."""
+        state, senses = self._ledger.state, self._senses
+        game = state.game
+        fit = best_fit(senses.sight, game.start)
+        if fit.exact and (thrown or senses.t - senses.sight.moved_at >= STANDING_S):
+            return self._start(fit.seating, game.start)
+        if game.start != OPENING:
+            lying = senses.dice.throw if senses.dice.throw and not senses.dice.throw.lifted else None
+            under_way = lying and fit.in_view and self._stance(fit.seating, game.start, game.first, lying).fits
+            return bool(under_way or (thrown and fit.misread_places == 1)) and self._start(fit.seating, game.start)
+        if thrown and self._is_wrong_set_up(fit, thrown):
+            if self._thrown_on is None or self._thrown_on[0].seen != fit.seen:
+                self._ledger.add(Flagged(senses.t, Breach.WRONG_SET_UP, position=fit.seen))
+            self._thrown_on = fit, thrown
+        elif self._thrown_on:
+            wrong, throw = self._thrown_on
+            stance = self._stance(wrong.seating, wrong.seen, None, throw)
+            if stance.complete and stance.stage.moves:
+                # One place alone is more likely misread than set up wrongly.
+                return self._start(wrong.seating, game.start if wrong.misread_places == 1 else wrong.seen)
+        return False
+
+    def _is_wrong_set_up(self, fit: Fit, throw: Throw) -> bool:
+        state = self._ledger.state
+        if not fit.in_view or (fit.seen.fault and fit.misread_places > 1):
+            return False
+        if state.past:
+            return fit.misplaced <= MOST_MISPLACED_LATER and displaced(fit.seen, state.past[-1].position) > 0
+        one_die_each = len({x < 0.5 for x in throw.reading.xs}) == 2
+        return fit.misplaced <= MOST_MISPLACED and (one_die_each or fit.misread_places == 1)
+
+    def _stance(self, seating: Seating, position: Position, side: Side | None, throw: Throw) -> Stance:
+        senses = self._senses
+        testimony = Episode(senses.t, throw).testimony(senses, senses.sight, seating, side, HOME)
+        return stances([Line(0.0, position, side)], testimony)[0]
+
+    def _start(self, seating: Seating, position: Position) -> bool:
+        self._thrown_on = None
+        self._ledger.add(GameStarted(self._senses.t, seating, position, self._ledger.state.game.first))
+        return True

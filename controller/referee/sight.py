@@ -1,0 +1,168 @@
+"""The checkers as seen over the last few frames, and how surprising a position would be given them.
+
+A cost, here and throughout the referee, is minus the natural logarithm of a chance: 3 is one in twenty.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from controller.rules import Position, Side
+from vision.observation import BAR, Count, Observation
+from vision.profile import Seating
+
+AVERAGED_FRAMES = 3
+"""One stray frame is outvoted, and a true change shows in the second."""
+PLAIN = 10.0
+"""The most that one place can cost. However sure vision is, it is wrong about once in 20,000 readings."""
+HIDDEN = 1.2
+"""The most that a hidden place can cost: the hand over it may well have moved a checker."""
+HIDDEN_SINCE_END = 4.0
+"""The same for a place that was seen after the turn had ended."""
+STILL_MISREAD = 0.7
+"""For a place that reads just as wrongly as it did after the last turn."""
+MISREAD_ALIKE = 2.0
+"""For a place whose reading has changed, but is out by as much as it was."""
+DOUBTFUL = 1.0
+"""A count that costs no more than this is as good as seen."""
+
+Pair = tuple[int, int]
+"""Light and dark checkers in a slot. Slots 0 to 23 are light's points 1 to 24, and 24 is the bar."""
+Misreads = tuple[tuple[int, Pair, Pair], ...]
+"""Slots that were read wrongly when a position was settled: the slot, what it holds, and what it read."""
+
+
+def pairs(position: Position) -> list[Pair]:
+    return [*zip(position.light[:BAR], position.dark[BAR - 1 :: -1], strict=True), (position[0][BAR], position[1][BAR])]
+
+
+def position_of(slots: Iterable[Pair]) -> Position:
+    light, dark = zip(*slots, strict=True)
+    return Position(light, (*dark[BAR - 1 :: -1], dark[BAR]))
+
+
+def displaced(one: Position, other: Position, sides: Iterable[Side] = Side) -> int:
+    """How many checkers must be carried to turn one position into the other."""
+    total = 0
+    for side in sides:
+        gaps = [a - b for a, b in zip(one.of(side), other.of(side), strict=True)]
+        total += (sum(map(abs, gaps)) + abs(sum(gaps))) // 2
+    return total
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """The 25 places in the picture's order. A hidden one keeps its last reading."""
+
+    chances: tuple[Mapping[Count, float], ...]
+    hidden: Mapping[int, float]
+    """For each hidden place, when it was last seen."""
+    moved_at: float
+    """When a count last changed."""
+    touched_at: float
+    """When a count last changed, or a place was covered or uncovered."""
+
+    @cached_property
+    def counts(self) -> tuple[Count, ...]:
+        return tuple(max(chances, key=chances.__getitem__, default=Count()) for chances in self.chances)
+
+
+class BoardWatch:
+    """Steadies the readings of the places."""
+
+    def __init__(self) -> None:
+        self._recent: list[deque[Mapping[Count, float]]] = [deque(maxlen=AVERAGED_FRAMES) for _ in range(BAR + 1)]
+        self._last_t = -math.inf
+        self.sight = Sight(({},) * (BAR + 1), dict.fromkeys(range(BAR + 1), -math.inf), 0.0, 0.0)
+
+    def look(self, observation: Observation) -> None:
+        """`sight` stays the same object unless something changed."""
+        old, t = self.sight, observation.t
+        chances, hidden = list(old.chances), {}
+        for index, (place, recent) in enumerate(zip(observation.places, self._recent, strict=True)):
+            if place.hidden:
+                hidden[index] = old.hidden.get(index, self._last_t)
+                recent.clear()
+            elif not recent or place.chances != chances[index]:
+                recent.append(place.chances)
+                chances[index] = _mean(recent)
+            elif len(recent) < AVERAGED_FRAMES:
+                recent.append(place.chances)
+        self._last_t = t
+        if hidden != old.hidden or tuple(chances) != old.chances:
+            moved = Sight(tuple(chances), hidden, t, t).counts != old.counts
+            touched = moved or hidden.keys() != old.hidden.keys()
+            self.sight = Sight(tuple(chances), hidden, t if moved else old.moved_at, t if touched else old.touched_at)
+
+
+def _mean(readings: deque[Mapping[Count, float]]) -> Mapping[Count, float]:
+    if all(reading == readings[-1] for reading in readings):
+        return readings[-1]
+    counts = dict.fromkeys(count for reading in readings for count in reading)
+    return {count: sum(reading.get(count, 0.0) for reading in readings) / len(readings) for count in counts}
+
+
+class Evidence:
+    """A sight as evidence about positions."""
+
+    def __init__(self, sight: Sight, seating: Seating, misreads: Misreads, ended_at: float) -> None:
+        self.hidden: set[int] = set()
+        self._tables: list[dict[Pair, float]] = []
+        self._limits: list[float] = []
+        self._read: list[Pair] = []
+        for slot in range(BAR + 1):
+            place = seating.place(slot + 1, light=True)
+            chances, limit = sight.chances[place], PLAIN
+            if place in sight.hidden:
+                self.hidden.add(slot)
+                limit = 0.0 if not chances else HIDDEN_SINCE_END if sight.hidden[place] >= ended_at else HIDDEN
+            best = max(chances.values(), default=1.0)
+            self._tables.append({count: min(math.log(best / p), limit) for count, p in chances.items() if p > 0})
+            self._limits.append(limit)
+            self._read.append(sight.counts[place])
+        for slot, held, read in misreads:
+            now = self._read[slot]
+            alike = (now[0] + held[0] - read[0], now[1] + held[1] - read[1])
+            if now != held and min(alike) >= 0:
+                excuse = STILL_MISREAD if now == read else MISREAD_ALIKE
+                self._tables[slot][alike] = min(self.slot_cost(slot, alike), excuse)
+
+    def slot_cost(self, slot: int, pair: Pair) -> float:
+        return self._tables[slot].get(pair, self._limits[slot])
+
+    def cost(self, position: Position) -> float:
+        return sum(map(dict.get, self._tables, pairs(position), self._limits))
+
+    def worst(self, position: Position) -> float:
+        """The cost of the place that disagrees most."""
+        return max(self.slot_cost(slot, pair) for slot, pair in enumerate(pairs(position)))
+
+    def likeliest(self, near: Position, doubtful: float = DOUBTFUL) -> Position:
+        """What is seen, taking from `near` whatever is in doubt."""
+        return position_of(
+            pair if self.slot_cost(slot, pair) <= doubtful else self._read[slot]
+            for slot, pair in enumerate(pairs(near))
+        )
+
+    def unseen_changes(self, before: Position, after: Position) -> bool:
+        """Whether the step between two positions involves a place that is hidden, or that reads otherwise."""
+        return any(
+            old != new and (slot in self.hidden or self._read[slot] != new)
+            for slot, (old, new) in enumerate(zip(pairs(before), pairs(after), strict=True))
+        )
+
+    def misreads(self, position: Position, known: Misreads = ()) -> Misreads:
+        """Where the sight disagrees with a settled position. A hidden place stays as it was known."""
+        held = pairs(position)
+        still = [entry for entry in known if entry[0] in self.hidden and entry[1] == held[entry[0]]]
+        fresh = [(slot, pair, self._read[slot]) for slot, pair in enumerate(held) if slot not in self.hidden]
+        return (*still, *(entry for entry in fresh if entry[1] != entry[2]))
+
+
+@lru_cache(32)
+def evidence(sight: Sight, seating: Seating, misreads: Misreads = (), ended_at: float = math.inf) -> Evidence:
+    return Evidence(sight, seating, misreads, ended_at)

@@ -1,0 +1,86 @@
+"""Closes a game whose board was swept, or whose recording ended."""
+
+from dataclasses import replace
+
+from controller.referee.corrections import borne_off
+from controller.referee.docket import Docket
+from controller.referee.doubling import infer_answer
+from controller.referee.endings import conceded
+from controller.referee.events import GameEnded, Played
+from controller.referee.judging import MISPLAY_S
+from controller.referee.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
+from controller.rules import CubeAction, Reason, legal_plays
+
+SWEEPING = (Reason.BACKWARDS, Reason.OPPONENTS_CHECKER, Reason.NOT_PLAYED)
+"""What the first handfuls of a sweep look like, taken for a play."""
+
+
+def end_if_borne_off(docket: Docket) -> None:
+    """A last play that is in doubt waits until the board is set up again."""
+    ledger = docket.ledger
+    game = ledger.state.game
+    turn = game.last_turn
+    if turn and turn.after.winner and turn.illegal in (None, Illegal.CORRECTED) and set(turn.doubts) <= {Doubt.DICE}:
+        ledger.add(GameEnded(docket.senses.t, ledger.game_index, borne_off(game)))
+
+
+def end_swept_game(docket: Docket) -> None:
+    ledger, t = docket.ledger, docket.senses.t
+    if ledger.state.game.doubled:
+        infer_answer(docket, CubeAction.DROP)
+        return
+    _close_last_turn(docket)
+    entries = ledger.state.game.entries
+    keep = len(entries)
+    while keep and _is_sweeping(entries[keep - 1]):
+        keep -= 1
+    if keep < len(entries):
+        ledger.revise(t, keep, len(entries))
+    game = ledger.state.game
+    if game.doubled:
+        infer_answer(docket, CubeAction.DROP)
+    else:
+        ledger.add(GameEnded(t, ledger.game_index, borne_off(game) if game.position.winner else conceded(game)))
+
+
+def close_recording(docket: Docket) -> None:
+    """The game stays unfinished unless its last checker came off."""
+    ledger, episode, senses = docket.ledger, docket.episode, docket.senses
+    if ledger.state.game.doubled:
+        if senses.cube.missing_since is not None and senses.t - senses.cube.missing_since >= MISPLAY_S:
+            infer_answer(docket, CubeAction.DROP, sure=False)
+        return
+    if episode.verdict:
+        docket.tell(episode.verdict)
+    elif episode.has_dice and docket.stance().complete:
+        lines = docket.explained()
+        if lines[0].fresh:
+            *earlier, last = lines[0].turns
+            tried = bool(docket.stance().stage.moves) and senses.untouched_for < MISPLAY_S and not last.after.winner
+            last = replace(last, doubts=last.doubts or (Doubt.BOARD,)) if tried else last
+            docket.tell([replace(lines[0], turns=(*earlier, last)), *lines[1:]])
+    if ledger.state.position.winner:
+        ledger.add(GameEnded(senses.t, ledger.game_index, borne_off(ledger.state.game)))
+
+
+def _close_last_turn(docket: Docket) -> None:
+    episode, ledger, t = docket.episode, docket.ledger, docket.senses.t
+    if episode.verdict:
+        docket.tell(docket.lines if episode.judged_illegal and episode.verdict_stood_s < 2.0 else episode.verdict)
+    elif episode.has_dice and episode.finished_sight:
+        docket.seal(episode.finished_sight)
+    elif (side := ledger.state.on_roll) and (roll := ledger.state.roll):
+        # Nobody bothers to bear off the last checkers once the dice have said that they come off.
+        position = ledger.state.position
+        if won := next((play.after for play in legal_plays(position, side, roll) if play.after.winner), None):
+            turn = Turn(t, side, roll, position, won, inferred=(Inference.CHECKERS,), pictures=episode.pictures)
+            ledger.add(Played(t, turn))
+
+
+def _is_sweeping(entry: Entry) -> bool:
+    if entry.by_hand:
+        return False
+    if isinstance(entry, CubeCall):
+        return entry.action is CubeAction.TAKE and Inference.TURN in entry.inferred
+    fault = entry.fault if entry.illegal is not Illegal.CORRECTED else None
+    return Doubt.MISSED in entry.doubts or (fault is not None and fault.reason in SWEEPING)
