@@ -25,6 +25,9 @@ RAIL_DEPTH = 0.08
 END_FIXTURES = (Fixture.TURN_TOP, Fixture.CUBE_TOP, Fixture.CUBE_MIDDLE, Fixture.CUBE_BOTTOM, Fixture.TURN_BOTTOM)
 """The short piece of strip along one end of the board, from the top down."""
 USUAL_END_LEDS = 6
+TRAY_REACH = 0.09
+"""How far a rail's LEDs run on past the field, beside the tray."""
+TOP_RAIL_Y, BOTTOM_RAIL_Y, END_X = -0.02, 1.02, 1.14
 
 
 class LedMapError(Exception):
@@ -40,8 +43,8 @@ def standard_spots(count: int = 90) -> tuple[Spot, ...]:
     """Where hardware.md puts the LEDs: along the top rail, down the right end and back along the bottom rail."""
     rail = max(count - USUAL_END_LEDS, 0) // 2
     along = [float(x) for x in np.linspace(-0.077, 1.077, rail)]
-    end = [(1.14, float(y)) for y in np.linspace(0.1, 0.9, count - 2 * rail)]
-    return (*((x, -0.02) for x in along), *end, *((x, 1.02) for x in reversed(along)))
+    end = [(END_X, float(y)) for y in np.linspace(0.1, 0.9, count - 2 * rail)]
+    return (*((x, TOP_RAIL_Y) for x in along), *end, *((x, BOTTOM_RAIL_Y) for x in reversed(along)))
 
 
 STANDARD_SPOTS = standard_spots()
@@ -90,16 +93,16 @@ def spots_from_ends(top: tuple[int, int], bottom: tuple[int, int], count: int) -
     """Where the LEDs lie, given for each row the LED at its leftmost point and the LED at its rightmost."""
     spots: dict[int, Spot] = {}
     for index in range(count):
-        places = [(_across(index, *ends), y) for ends, y in ((top, -0.02), (bottom, 1.02))]
+        places = [(_across(index, *ends), y) for ends, y in ((top, TOP_RAIL_Y), (bottom, BOTTOM_RAIL_Y))]
         x, y = min(places, key=lambda spot: abs(spot[0] - 0.5))
-        if abs(x - 0.5) <= STANDARD_SPOTS[41][0] - 0.5 + POINT_WIDTH / 6:
+        if abs(x - 0.5) <= 0.5 + TRAY_REACH:
             spots[index] = (x, y)
     # What is left between the two rails runs along an end.
     first, last = sorted((sum(top) / 2, sum(bottom) / 2))
     end = [index for index in range(count) if index not in spots and first < index < last]
     downwards = end if sum(top) < sum(bottom) else end[::-1]
     return spots | {
-        index: (1.14, float(y)) for index, y in zip(downwards, np.linspace(0.1, 0.9, len(end)), strict=True)
+        index: (END_X, float(y)) for index, y in zip(downwards, np.linspace(0.1, 0.9, len(end)), strict=True)
     }
 
 

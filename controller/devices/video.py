@@ -95,7 +95,7 @@ class Recording:
 
     def _grabbed(self) -> Iterator[float]:
         """Steps through every frame without converting it, and yields times that only grow."""
-        last: float | None = None
+        last = -self._step
         failures = 0
         while failures < DAMAGED_FRAMES and not self._closed.is_set():
             if not self._capture.grab():
@@ -103,11 +103,7 @@ class Recording:
                 continue
             failures = 0
             stamped = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if last is None:
-                last = max(stamped, 0.0)
-            else:
-                last = stamped if stamped > last else last + self._step
-            self.reached = last
+            self.reached = last = stamped if stamped > last and stamped >= 0 else last + self._step
             yield last
         if not self._closed.is_set() and self.duration is not None:
             self.broke_off = self.duration - self.reached > SHORTFALL_S + self._step

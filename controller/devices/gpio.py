@@ -1,0 +1,100 @@
+"""Finds a Raspberry Pi's pins, and opens gpiozero and the SPI bus on them."""
+
+import os
+import tempfile
+import warnings
+from collections.abc import Callable
+from contextlib import chdir
+from pathlib import Path
+
+import gpiozero
+
+from controller.devices.settings import GpioSettings
+
+MODEL = Path("/proc/device-tree/model")
+CHIPS = Path("/sys/bus/gpio/devices")
+SPI_DEVICE = Path("/dev/spidev0.0")
+HEADER_DRIVERS = {
+    b"brcm,bcm2711-gpio",
+    b"brcm,bcm2835-gpio",
+    b"raspberrypi,rp1-gpio",
+    b"raspberrypi,bcm2711-gpio",
+    b"raspberrypi,bcm2835-gpio",
+}
+"""What the chip behind the 40-pin header is compatible with. Its number has changed from kernel to kernel."""
+
+
+class GpioFault(Exception):
+    """The pins cannot be used. The message says what to do."""
+
+
+def pi_model() -> str | None:
+    """Such as 'Raspberry Pi 5 Model B Rev 1.0'; None on any other computer."""
+    try:
+        model = MODEL.read_text(encoding="ascii", errors="replace").strip("\0\n")
+    except OSError:
+        return None
+    return model if model.startswith("Raspberry Pi") else None
+
+
+def has_pins() -> bool:
+    """Whether this is a Pi, or gpiozero has been given pins some other way, such as its mock or remote ones."""
+    return _pins_are_given() or pi_model() is not None
+
+
+def _pins_are_given() -> bool:
+    return gpiozero.Device.pin_factory is not None or "GPIOZERO_PIN_FACTORY" in os.environ
+
+
+def find_chip(settings: GpioSettings) -> int:
+    if settings.chip is not None:
+        return settings.chip
+    for compatible in sorted(CHIPS.glob("gpiochip*/of_node/compatible")):
+        if HEADER_DRIVERS.intersection(compatible.read_bytes().split(b"\0")):
+            return int(compatible.parts[-3].removeprefix("gpiochip"))
+    raise GpioFault(
+        "the header's GPIO chip was not found. Run `gpiodetect`, and put the number of the chip called pinctrl-rp1 "
+        "or pinctrl-bcm2711 in the settings, as `chip` under [gpio]."
+    )
+
+
+def open_pins(settings: GpioSettings) -> None:
+    """Gives gpiozero its pins. Left alone it guesses the chip, and falls back through libraries that fail worse."""
+    if _pins_are_given():
+        gpiozero.Device.ensure_pin_factory()
+        return
+    chip = find_chip(settings)
+    try:
+        # Importing lgpio makes a pipe in the working directory, and fails if it may not write there.
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            import lgpio
+            from gpiozero.pins.lgpio import LGPIOFactory
+    except (ImportError, OSError) as error:
+        raise GpioFault(f"lgpio does not load ({error}). Run scripts/install-pi again.") from None
+    try:
+        gpiozero.Device.pin_factory = LGPIOFactory(chip=chip)
+    except (lgpio.error, gpiozero.GPIOZeroError) as error:
+        raise GpioFault(
+            f"/dev/gpiochip{chip} does not open ({error}). Run `sudo usermod -aG gpio $USER` and log in again."
+        ) from None
+
+
+class SpiBus(gpiozero.SPIDevice):  # type: ignore[misc]
+    """SPI0, for writing only. Its default of 500 kHz sends 90 LEDs in 6 ms."""
+
+    def write(self, data: bytes) -> None:
+        self._spi.write(list(data))
+
+
+def open_spi() -> SpiBus:
+    # With SPI off, gpiozero would fall back to software and then complain of a pin in use.
+    if pi_model() and not SPI_DEVICE.exists():
+        raise GpioFault("SPI is switched off. Run `sudo raspi-config nonint do_spi 0` and restart the Pi.")
+    if pi_model() and not os.access(SPI_DEVICE, os.W_OK):
+        raise GpioFault(f"{SPI_DEVICE} may not be written. Run `sudo usermod -aG spi $USER` and log in again.")
+    with warnings.catch_warnings(action="ignore", category=gpiozero.SPISoftwareFallback):
+        return SpiBus(port=0, device=0)
+
+
+def switch_of(led: gpiozero.LED) -> Callable[[bool], None]:
+    return lambda on: led.on() if on else led.off()

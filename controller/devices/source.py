@@ -1,0 +1,31 @@
+"""What the kinds of camera have in common."""
+
+from collections.abc import Generator
+
+from vision.frame import Picture
+
+
+class CameraError(Exception):
+    """The camera gives no pictures. The message names the cause and what to do."""
+
+
+class Source:
+    """One camera. Only `interrupt` may be called from another thread than the one that takes the pictures."""
+
+    name: str
+    live = True
+    """A live source never ends, and its sensor's noise makes every picture differ from the last."""
+
+    def pictures(self) -> Generator[Picture | bytes]:
+        """Connects, and yields pictures or JPEGs as they come. Raises CameraError when the connection fails."""
+        raise NotImplementedError
+
+    def interrupt(self) -> None:
+        """Ends a wait for a picture, unless such waits end soon by themselves."""
+
+    def lock(self) -> bool:
+        """Keeps the present focus, exposure and white balance from now on, and says whether that could be done."""
+        return False
+
+    def unlock(self) -> None:
+        """Lets the camera meter the light again."""

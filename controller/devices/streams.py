@@ -1,0 +1,139 @@
+"""The sources that OpenCV reads: a webcam, a phone's stream, and a video file played at its own pace."""
+
+import re
+import sys
+import threading
+import time
+from collections.abc import Generator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from controller.devices.capture import codec_of, open_capture
+from controller.devices.settings import CameraSettings
+from controller.devices.source import CameraError, Source
+from controller.devices.video import Recording, VideoError
+from vision.frame import Picture
+
+NETWORK_TIMEOUT_MS = 5000
+WEBCAMS = Path("/dev/v4l/by-id")
+"""Lists USB cameras only. On a Pi, /dev/video0 may be a video decoder."""
+MANUAL_EXPOSURE, AUTO_EXPOSURE = 1, 3
+"""Video4Linux's numbers."""
+CONTROLS = (
+    (cv2.CAP_PROP_AUTO_EXPOSURE, AUTO_EXPOSURE, MANUAL_EXPOSURE),
+    (cv2.CAP_PROP_AUTO_WB, 1, 0),
+    (cv2.CAP_PROP_AUTOFOCUS, 1, 0),
+)
+"""Each automatic control, with its values for on and off."""
+
+
+def _newest(capture: cv2.VideoCapture, fps: float) -> Generator[Picture | bytes]:
+    """Takes every frame as it comes, so that none grows stale in a buffer, and converts only those that are due."""
+    due = 0.0
+    while capture.grab():
+        if (now := time.monotonic()) < due:
+            continue
+        due = max(due + 1 / fps, now + 0.5 / fps)
+        decoded, picture = capture.retrieve()
+        if decoded:
+            yield picture.tobytes() if picture.ndim < 3 else np.asarray(picture, np.uint8)
+
+
+class Webcam(Source):
+    def __init__(self, settings: CameraSettings, device: int | str | None) -> None:
+        """The device is a number or a path; None is the first webcam that is plugged in."""
+        self.name = "the webcam" if device is None else f"webcam {device}"
+        self._settings = settings
+        self._device = device
+        self._capture = cv2.VideoCapture()
+
+    def pictures(self) -> Generator[Picture | bytes]:
+        device = self._device
+        if device is None:
+            device = min(map(str, WEBCAMS.glob("*-video-index0")), default=0)
+        linux = sys.platform == "linux"
+        capture = self._capture = open_capture(device, cv2.CAP_V4L2 if linux else cv2.CAP_ANY)
+        try:
+            if not capture.isOpened():
+                raise CameraError(
+                    f"{self.name} was not found, or is in use. Plug it in, close other programs that use it, "
+                    "or choose another camera."
+                )
+            # The compression comes first: which sizes there are depends on it.
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._settings.width)
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._settings.height)
+            if linux and codec_of(capture) == b"MJPG":
+                # Hands over the JPEG itself, which vision seldom needs to decode in full.
+                capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+            # A webcam remembers the last program's manual settings.
+            self.unlock()
+            yield from _newest(capture, self._settings.fps)
+            raise CameraError(f"{self.name} stopped sending pictures. Check its cable.")
+        finally:
+            self.unlock()
+            capture.release()
+
+    def lock(self) -> bool:
+        """A webcam keeps its last values when its automatic controls are switched off."""
+        for control, _, off in CONTROLS:
+            self._capture.set(control, off)
+        return self._capture.get(cv2.CAP_PROP_AUTO_EXPOSURE) == MANUAL_EXPOSURE
+
+    def unlock(self) -> None:
+        for control, on, _ in CONTROLS:
+            self._capture.set(control, on)
+
+
+class NetworkCamera(Source):
+    """Its exposure can be locked only in the app that sends it."""
+
+    def __init__(self, settings: CameraSettings, url: str) -> None:
+        # The name is shown and logged, and a password may stand before the host or in the query.
+        self.name = re.sub(r"(?<=://).*@|\?.*", "", url)
+        self._url = url
+        self._fps = settings.fps
+
+    def pictures(self) -> Generator[Picture | bytes]:
+        timeouts = (
+            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+            NETWORK_TIMEOUT_MS,
+            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+            NETWORK_TIMEOUT_MS,
+        )
+        capture = open_capture(self._url, cv2.CAP_FFMPEG, timeouts)
+        try:
+            yield from _newest(capture, self._fps)
+        finally:
+            capture.release()
+        raise CameraError(
+            f"{self.name} sends no video. Check that the camera app is running, that both are on one network, "
+            "and that this is the address of the stream itself (it often ends in /video)."
+        )
+
+
+class VideoFile(Source):
+    live = False
+
+    def __init__(self, settings: CameraSettings, path: Path) -> None:
+        self.name = str(path)
+        self._interrupted = threading.Event()
+        try:
+            self._recording = Recording(path, settings.fps)
+        except VideoError as error:
+            others = "" if path.exists() else " A camera is `pi`, a webcam's number, a URL or a video file."
+            raise CameraError(f"{error}{others}") from None
+
+    def pictures(self) -> Generator[Picture | bytes]:
+        start: float | None = None
+        with self._recording as recording:
+            for frame in recording:
+                start = time.monotonic() - frame.t if start is None else start
+                if self._interrupted.wait(start + frame.t - time.monotonic()):
+                    return
+                yield frame.source
+
+    def interrupt(self) -> None:
+        self._interrupted.set()
