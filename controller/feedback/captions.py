@@ -107,7 +107,7 @@ def _coaching(view: View) -> Caption | None:
     if progress.fault or progress.phase is Phase.RESTORE:
         return None
     if coaching.blunder:
-        detail = _("That cost {loss}. Undo takes it back.", loss=f"{coaching.blunder.loss:.3f}")
+        detail = _("That cost {loss} in equity. Undo takes it back.", loss=format(coaching.blunder.loss, ".3f"))
         return Caption(_("Blunder"), detail, Tone.WARNING)
     if coaching.cube_advice:
         return Caption(_("Hint"), _(_CUBE_ADVICE[coaching.cube_advice]), Tone.ADVICE)

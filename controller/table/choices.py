@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from controller.engine.advice import Strength
 from controller.feedback.language import N_
 from controller.feedback.view import View
 from controller.record.journal import StoredMatch
@@ -14,17 +15,17 @@ from controller.referee.turns import Turn
 from controller.rules import Roll, Side, Terms, Win, greatest_win
 from controller.table import orders
 from controller.table.menu import Item, Menu
-from controller.table.settings import Settings, Strength
+from controller.table.settings import Settings
 
 LENGTHS = (1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 25)
 
-STRENGTH_NAMES: Mapping[Strength, str] = {
-    "beginner": N_("Beginner"),
-    "casual": N_("Casual"),
-    "intermediate": N_("Intermediate"),
-    "advanced": N_("Advanced"),
-    "expert": N_("Expert"),
-    "world-class": N_("World class"),
+STRENGTH_NAMES = {
+    Strength.BEGINNER: N_("Beginner"),
+    Strength.CASUAL: N_("Casual"),
+    Strength.INTERMEDIATE: N_("Intermediate"),
+    Strength.ADVANCED: N_("Advanced"),
+    Strength.EXPERT: N_("Expert"),
+    Strength.WORLD_CLASS: N_("World class"),
 }
 _WINS = {Win.SINGLE: N_("A single game"), Win.GAMMON: N_("A gammon"), Win.BACKGAMMON: N_("A backgammon")}
 

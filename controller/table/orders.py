@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from controller.engine.advice import Strength
 from controller.feedback.buttons import Button
 from controller.feedback.view import Denial, Role, Trouble
 from controller.formats import Situation
 from controller.referee.commands import Command, EndTurn, Objection
 from controller.rules import Score, Side, Terms
-from controller.table.settings import Strength
 from vision.profile import Corners
 
 
@@ -30,7 +30,7 @@ class Computer:
     """GNU Backgammon as one of the players."""
 
     side: Side = Side.DARK
-    strength: Strength = "intermediate"
+    strength: Strength = Strength.INTERMEDIATE
     throws: bool = False
     """Whether it throws its own dice, on the display. Otherwise its opponent throws for it."""
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, NonNegativeInt, SecretStr, model_validator
 
 from controller.devices.settings import DeviceSettings, Section
+from controller.engine.advice import BLUNDER
 from controller.feedback.view import Aids
 from controller.referee.options import HOME, Options
 from controller.rules import Score, Terms
@@ -23,7 +24,6 @@ def _plain(word: object) -> object:
 Word = BeforeValidator(_plain)
 """One of a few words, however it was capitalised or joined."""
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
-Strength = Literal["beginner", "casual", "intermediate", "advanced", "expert", "world-class"]
 
 
 class TableSettings(Section):
@@ -66,7 +66,7 @@ class CoachSettings(Section):
     pip_counts: bool = False
     hints: bool = True
     blunder_warnings: bool = False
-    blunder_loss: float = Field(0.08, gt=0, le=1)
+    blunder_loss: float = Field(BLUNDER, gt=0, le=1)
     analysis: bool = True
 
 

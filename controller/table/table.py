@@ -1,13 +1,14 @@
 """A table: frames and orders in, snapshots out. It has no threads, and its time is the frames' time."""
 
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from calibration.eye import Eye
 
-from controller.feedback.buttons import Button
+from controller.engine.engine import Engine
 from controller.feedback.language import language
-from controller.feedback.view import Denial, Notice, Remarked, Role, Trouble, View
+from controller.feedback.view import Denial, Remarked, Role, Trouble, View
 from controller.referee import commands
 from controller.referee.events import Breach, Event, Flagged, GameStarted, MatchStarted, Remark, Seated
 from controller.referee.options import Options
@@ -16,11 +17,12 @@ from controller.referee.state import MatchState
 from controller.rules import Side
 from controller.table import orders
 from controller.table.archive import Archive
+from controller.table.assistance import Assistance
 from controller.table.audiences import view_for
 from controller.table.choices import main_menu
-from controller.table.menu import Menu
 from controller.table.openings import opening_events, rematch
 from controller.table.orders import Denied, Order, check_permission
+from controller.table.panel import Panel
 from controller.table.settings import Settings
 from controller.table.sight import Sight
 from controller.table.sitting import Sitting
@@ -30,11 +32,6 @@ from vision.frame import Frame
 from vision.observation import Observation
 from vision.profile import Profile
 
-NOTICE_S = 6.0
-"""Long enough to look up from the board and read two lines."""
-MENU_S = 30.0
-"""A menu that was opened by accident must not hide the game for ever."""
-
 
 class Table:
     def __init__(
@@ -43,6 +40,8 @@ class Table:
         *,
         eye: Eye | None = None,
         archive: Archive | None = None,
+        engine: Engine | None = None,
+        luck: random.Random | None = None,
         started: MatchStarted | None = None,
         options: Options | None = None,
         now: float = 0.0,
@@ -59,10 +58,8 @@ class Table:
         self._rematches = started is None and not self.settings.tournament.enabled
         self._power_off = power_off
         self._now = now
-        self._menu: Menu | None = None
-        self._menu_closes = 0.0
-        self._notice: Notice | None = None
-        self._notice_ends = 0.0
+        self._engine = engine or Engine()
+        self._luck = luck or random.SystemRandom()
         self._link = ""
         self._profile = self._sight.eye.profile
         self._made_from: tuple[object, ...] = ()
@@ -95,6 +92,12 @@ class Table:
     def profile(self) -> Profile | None:
         return self._sight.eye.profile
 
+    def close(self) -> None:
+        """Ends gnubg, if it was started, and closes the archive."""
+        self._engine.close()
+        if self.archive:
+            self.archive.close()
+
     def see(self, frame: Frame) -> None:
         self.tick(frame.t)
         was_lost = self._sight.lost
@@ -110,6 +113,7 @@ class Table:
             self._sight.check_view()
         if self._rematches and referee.state.over and referee.set_up_again:
             self._start(rematch(self.events))
+        self._assist()
 
     def tick(self, now: float) -> None:
         """Lets time pass without a frame."""
@@ -117,10 +121,8 @@ class Table:
         self._sitting.tick(self._t)
         if self.archive:
             self.archive.retry(self._now)
-        if self._now >= self._menu_closes:
-            self._menu = None
-        if self._now >= self._notice_ends:
-            self._notice = None
+        self._panel.tick(self._now)
+        self._assist()
 
     def finish(self) -> None:
         """The frames have ended: judges what is still open."""
@@ -138,8 +140,14 @@ class Table:
                 self._start(order)
             case orders.ResumeMatch():
                 self._resume(order.match_id)
-            case orders.Hint() | orders.KeepPlay():
-                raise Denied(Denial.AID_OFF)
+            case orders.Hint():
+                if not self.settings.aids.hints:
+                    raise Denied(Denial.AID_OFF)
+                self._assistance.ask_hint(self._t)
+            case orders.KeepPlay():
+                self._assistance.keep_play()
+            case commands.Undo():
+                self._assistance.undo(self._t, by)
             case orders.SetCoach():
                 self.settings = self.settings.changed("coach", asdict(order))
             case orders.Mute():
@@ -157,6 +165,7 @@ class Table:
                 self._link = order.link
             case _:
                 self._sitting.obey(order, self._t, by)
+        self._assist()
 
     @property
     def snapshot(self) -> Snapshot:
@@ -176,10 +185,11 @@ class Table:
             director_called=sitting.director_called,
             troubles=tuple(filter(None, [self._sight.trouble, unsaved])),
             view_faults=self._sight.faults,
-            notice=self._notice,
-            menu=self._menu and self._menu.page,
+            notice=self._panel.notice,
+            menu=self._panel.menu and self._panel.menu.page,
             link=self._link,
             muted=settings.table.mute,
+            coaching=self._assistance.coaching,
             calls=sitting.calls,
         )
         last, made_from = self._snapshot, (whole, sitting.events, sitting.restoring, settings, self._profile)
@@ -199,7 +209,14 @@ class Table:
         """The match's time, which goes on from its last event when it is resumed."""
         return round(self._now - self._origin, 3)
 
+    def _assist(self) -> None:
+        self._assistance.step(self._t, self.settings, watching=self._sight.trouble is None)
+
     def _start(self, order: orders.NewMatch) -> None:
+        if order.computer and self.settings.tournament.enabled:
+            raise Denied(Denial.AID_OFF)
+        if order.computer and not self._engine.available:
+            raise Denied(Denial.ENGINE_MISSING)
         self._sit(opening_events(order, self.settings))
         self._keep(())
 
@@ -215,7 +232,8 @@ class Table:
         if self.archive:
             self.archive.number = number
         self._sitting = Sitting(events, self._options, self._keep)
-        self._menu = self._notice = None
+        self._panel = Panel(self._now)
+        self._assistance = Assistance(self._sitting, self._engine, self._luck, self._panel.show)
 
     def _keep(self, events: Sequence[Event]) -> None:
         """Called with new events before any snapshot can hold them."""
@@ -227,30 +245,18 @@ class Table:
             breach = isinstance(event, Flagged) and event.breach is not Breach.MISPLAY
             # Not in silence, where it would push another notice aside and so be noticed.
             if (breach and not self.settings.silent) or (isinstance(event, Remark) and event.kind == Remarked.FLAG):
-                self._show(event)
-
-    def _show(self, notice: Notice) -> None:
-        self._notice, self._notice_ends = notice, self._now + NOTICE_S
+                self._panel.show(event)
 
     def _press(self, press: orders.Press) -> None:
         view = self.snapshot.view()
-        self._menu_closes = self._now + MENU_S
-        order: Order | None = None
+        unfinished = self.archive.unfinished if self.archive else dict
         try:
-            if self._menu:
-                self._menu, order = self._menu.press(press.button)
-            elif press.button is Button.MENU and press.held:
-                order = orders.CallDirector() if view.tournament else orders.Hint()
-            elif press.button is Button.MENU:
-                self._menu = main_menu(view, self.settings, self.archive.unfinished if self.archive else dict)
-            elif press.button is Button.UNDO and view.tournament:
-                order = orders.Resume() if view.paused else orders.Pause()
-            elif press.button is Button.UNDO:
-                order = commands.Undo()
-            else:
-                side = next(side for side in Side if view.sits_on_top(side) == (press.button is Button.TOP))
-                self._sitting.end_turn(side, self._t, Role.PLAYER)
-            if order:
-                self.obey(order)
+            match self._panel.press(press, view, lambda: main_menu(view, self.settings, unfinished)):
+                case commands.EndTurn(side=Side() as side):
+                    self._sitting.end_turn(side, self._t, Role.PLAYER)
+                case None:
+                    pass
+                case order:
+                    self.obey(order)
         except Denied as denied:
-            self._show(denied.reason)
+            self._panel.show(denied.reason)

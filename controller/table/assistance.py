@@ -1,0 +1,146 @@
+"""Runs the coach and the computer opponent beside one match. Neither ever waits for the engine."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from controller.engine.engine import Engine
+from controller.feedback.view import Blunder, Coaching, CubeAdvice, Denial, Notice, Remarked, Role, Suggestion
+from controller.formats import Situation
+from controller.referee import commands
+from controller.referee.events import Remark
+from controller.referee.state import MatchState
+from controller.referee.turns import Entry, Turn
+from controller.table.coach import Coach, decision, last_decision
+from controller.table.consultation import Unanswered
+from controller.table.openings import computer_of
+from controller.table.opponent import Opponent
+from controller.table.orders import Denied
+from controller.table.settings import Settings
+from controller.table.sitting import Sitting
+
+OFFER_S = 15.0
+"""How long the offer to take a blunder back stands. The computer waits for it."""
+RETRY_S = 10.0
+"""After the engine has failed. Meanwhile a person may move for the computer."""
+SLOW_S = 1.0
+"""An answer that comes sooner than this is not worth announcing."""
+
+
+class Assistance:
+    def __init__(self, sitting: Sitting, engine: Engine, luck: random.Random, show: Callable[[Notice], None]) -> None:
+        self.coaching = Coaching()
+        self._sitting = sitting
+        self._show = show
+        self._coach = Coach(engine)
+        computer = computer_of(sitting.events)
+        self._opponent = Opponent(computer, engine, luck) if computer else None
+        self._state: MatchState | None = None
+        self._changed = 0.0
+        self._retry = 0.0
+        self._thinking = False
+        self._hint_for: Situation | None = None
+        self._settled: Entry | None = None
+        """The last decision that was judged harmless or kept."""
+
+    def ask_hint(self, t: float) -> None:
+        referee = self._sitting.referee
+        self._hint_for = decision(referee.state, referee.progress)
+        if self._hint_for is None or (self._opponent and referee.progress.side is self._opponent.side):
+            self._hint_for = None
+            raise Denied(Denial.NOTHING_TO_ADVISE)
+        self._retry = 0.0
+        self._sitting.record(Remark(t, Remarked.HINT, {"side": referee.progress.side}))
+
+    def keep_play(self) -> None:
+        game = last_decision(self._sitting.referee.state)
+        self._settled = game and game.entries[-1]
+
+    def undo(self, t: float, by: Role) -> None:
+        """Against the computer, back to the person's own last decision, or it would only repeat itself."""
+        while True:
+            state = self._sitting.referee.state
+            entries = state.games[-1].entries if state.games else ()
+            self._sitting.obey(commands.Undo(), t, by)
+            theirs = self._opponent and entries and entries[-1].side is self._opponent.side
+            if not theirs or len(entries) == 1:
+                return
+
+    def step(self, t: float, settings: Settings, *, watching: bool) -> None:
+        state = self._sitting.referee.state
+        warns = settings.coach.blunder_warnings and not settings.tournament.enabled
+        if not (self._opponent or self._hint_for or warns):
+            self.coaching = _NOTHING
+            return
+        if state is not self._state:
+            self._state, self._changed = state, t
+        hint, blunder, self._thinking = None, None, False
+        if watching and t >= self._retry and not self._sitting.paused_by:
+            with self._consulting(t):
+                blunder = self._blunder(t, settings.coach.blunder_loss) if warns else None
+                if self._opponent and not (blunder or state.over):
+                    self._let_play(self._opponent, t)
+            with self._consulting(t):
+                hint = self._hint() if settings.aids.hints else None
+        self.coaching = self._coaching(t, hint, blunder)
+
+    def _coaching(self, t: float, hint: Suggestion | CubeAdvice | None, blunder: Blunder | None) -> Coaching:
+        opponent, state = self._opponent, self._sitting.referee.state
+        own = opponent.suggestion if opponent and state.roll else None
+        return Coaching(
+            computer=opponent.side if opponent else None,
+            computer_throws=bool(opponent and opponent.throws),
+            starter=opponent.starter if opponent and state.on_roll is None else None,
+            thinking=self._thinking and (self._hint_for is not None or t - self._changed >= SLOW_S),
+            suggestion=hint if isinstance(hint, Suggestion) else own,
+            cube_advice=hint if isinstance(hint, CubeAdvice) else None,
+            blunder=blunder,
+        )
+
+    @contextmanager
+    def _consulting(self, t: float) -> Iterator[None]:
+        try:
+            yield
+        except Unanswered:
+            self._thinking = True
+        except Denied as denied:
+            self._show(denied.reason)
+            self._hint_for = None
+            self.keep_play()
+            if denied.reason is not Denial.NOTHING_TO_ADVISE:
+                self._retry = t + RETRY_S
+
+    def _hint(self) -> Suggestion | CubeAdvice | None:
+        referee = self._sitting.referee
+        if self._hint_for and self._hint_for != decision(referee.state, referee.progress):
+            self._hint_for = None
+        return self._coach.hint(self._hint_for) if self._hint_for else None
+
+    def _blunder(self, t: float, least_loss: float) -> Blunder | None:
+        game = last_decision(self._sitting.referee.state)
+        if game is None or _same_decision(entry := game.entries[-1], self._settled):
+            return None
+        if self._opponent and entry.side is self._opponent.side:
+            return None
+        blunder = self._coach.blunder(game, least_loss) if t - self._changed < OFFER_S else None
+        if blunder is None:
+            self._settled = entry
+        return blunder
+
+    def _let_play(self, opponent: Opponent, t: float) -> None:
+        referee = self._sitting.referee
+        if command := opponent.act(referee.state, referee.progress, t - self._changed):
+            self._sitting.obey(command, t, Role.DIRECTOR)
+            if isinstance(command, commands.Undo):
+                self._show(Denial.NOT_ITS_PLAY)
+            elif isinstance(command, commands.Take):
+                self._show(self._sitting.events[-1])
+
+
+_NOTHING = Coaching()
+
+
+def _same_decision(entry: Entry, other: Entry | None) -> bool:
+    if isinstance(entry, Turn) and isinstance(other, Turn):
+        return (entry.before, entry.roll, entry.after) == (other.before, other.roll, other.after)
+    return entry == other

@@ -1,0 +1,73 @@
+"""Hints on request, and a warning after a blunder."""
+
+from dataclasses import replace
+
+from controller.engine.engine import Engine
+from controller.feedback.view import Blunder, CubeAdvice, Denial, Suggestion
+from controller.formats import Situation
+from controller.referee.progress import Phase, Progress
+from controller.referee.state import Game, MatchState
+from controller.referee.turns import Entry, Turn
+from controller.rules import CubeAction
+from controller.table.consultation import Consultation
+from controller.table.orders import Denied
+
+
+def decision(state: MatchState, progress: Progress) -> Situation | None:
+    """What there is to decide: a play, whether to double, or whether to take."""
+    side = progress.side
+    if side is None:
+        return None
+    if progress.phase is Phase.MOVE:
+        return Situation(state.position, side, progress.roll, state.match)
+    if progress.phase is Phase.DOUBLED:
+        return Situation(state.position, side.opponent, None, state.match, doubled=True)
+    if progress.phase is Phase.ROLL and state.match.double_fault(side) is None:
+        return Situation(state.position, side, None, state.match)
+    return None
+
+
+def last_decision(state: MatchState) -> Game | None:
+    """The game whose last entry can still be taken back without anybody having seen new dice."""
+    game = state.game if state.game.begun or not state.past else state.past[-1]
+    return game if game.entries and state.roll is None else None
+
+
+class Coach:
+    """Its methods raise what `Consultation.answer` raises."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._hinting, self._judging = Consultation(), Consultation()
+
+    def hint(self, situation: Situation) -> Suggestion | CubeAdvice:
+        if situation.roll:
+            ranked = self._hinting.answer(self._engine.plays, situation)
+            if not ranked:
+                raise Denied(Denial.NOTHING_TO_ADVISE)
+            return Suggestion(situation.turn, *ranked[0].play)
+        cube = self._hinting.answer(self._engine.cube, situation)
+        if situation.doubled:
+            return CubeAdvice.TAKE if cube.should_take else CubeAdvice.DROP
+        if cube.should_double:
+            return CubeAdvice.DOUBLE
+        return CubeAdvice.NO_DOUBLE if cube.should_take else CubeAdvice.TOO_GOOD
+
+    def blunder(self, game: Game, least_loss: float) -> Blunder | None:
+        """Judges the game's last entry."""
+        entry = game.entries[-1]
+        loss = self._loss(replace(game, entries=game.entries[:-1], outcome=None), entry)
+        return Blunder(entry.side, loss) if loss >= least_loss else None
+
+    def _loss(self, before: Game, entry: Entry) -> float:
+        if isinstance(entry, Turn):
+            if entry.roll is None or entry.unsure or entry.after == entry.before:
+                return 0.0
+            situation = Situation(entry.before, entry.side, entry.roll, before.match)
+            loss = self._judging.answer(self._engine.loss, situation, entry.after)
+            return loss.equity if loss else 0.0
+        doubler = entry.side if entry.action is CubeAction.DOUBLE else entry.side.opponent
+        cube = self._judging.answer(self._engine.cube, Situation(before.position, doubler, None, before.match))
+        if entry.action is CubeAction.DOUBLE:
+            return cube.loss_of_doubler(doubled=True)
+        return cube.loss_of_taker(took=entry.action is not CubeAction.DROP)

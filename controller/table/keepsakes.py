@@ -1,0 +1,36 @@
+"""Outputs that write files beside the journal. They run off the loop's thread, and a full disk does not stop them."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from calibration.store import save_profile
+
+from controller.feedback.view import Role
+from controller.record.export import ExportError, render, save
+from controller.referee.state import Game
+from controller.table.paths import Paths
+from controller.table.snapshot import Snapshot
+from vision.profile import Profile
+
+
+@dataclass
+class Keepsakes:
+    paths: Paths
+    profile: Profile | None = None
+    games: tuple[Game, ...] = ()
+
+    def save_profile(self, snapshot: Snapshot) -> None:
+        """Only a profile under which a game began is worth starting from next time."""
+        if snapshot.profile and snapshot.profile.seating and snapshot.profile != self.profile:
+            self.profile = snapshot.profile
+            with suppress(OSError):
+                save_profile(snapshot.profile, self.paths.profile)
+
+    def save_match(self, snapshot: Snapshot) -> None:
+        """A match file after every game, since a cheap SD card can lose what SQLite believed written."""
+        games = snapshot.view(Role.DIRECTOR).state.past
+        if snapshot.match_id and games and games != self.games:
+            self.games = games
+            with suppress(OSError, ExportError):
+                self.paths.exports.mkdir(parents=True, exist_ok=True)
+                save(self.paths.exports / f"{snapshot.match_id}.mat", render(".mat", snapshot.events))

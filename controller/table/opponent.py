@@ -1,0 +1,84 @@
+"""GNU Backgammon as a player who cannot touch the board: it says what to do, and the camera sees that it is done."""
+
+import random
+
+from controller.engine.engine import Engine
+from controller.feedback.view import Suggestion
+from controller.formats import Situation
+from controller.referee import commands
+from controller.referee.progress import Phase, Progress
+from controller.referee.state import MatchState
+from controller.referee.transcript import as_situation
+from controller.referee.turns import Turn
+from controller.rules import Roll, Side
+from controller.table.consultation import Consultation
+from controller.table.orders import Computer
+
+PACE_S = 1.5
+"""Before it throws or passes, so that a person can read what happened last."""
+
+
+class Opponent:
+    def __init__(self, computer: Computer, engine: Engine, luck: random.Random) -> None:
+        self.side = computer.side
+        self.throws = computer.throws
+        self.suggestion: Suggestion | None = None
+        self.starter = luck.choice(list(Side))
+        """A player who throws both dice cannot tell whose is whose, so who begins is drawn by lot."""
+        self._strength = computer.strength
+        self._engine = engine
+        self._luck = luck
+        self._games = 0
+        self._resigning, self._doubling, self._playing = Consultation(), Consultation(), Consultation()
+
+    def act(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
+        """What it does now, `waited` seconds after the last event. Raises what `Consultation.answer` raises."""
+        wanted, self.suggestion = self.suggestion, None
+        if len(state.past) != self._games:
+            self._games, self.starter = len(state.past), self._luck.choice(list(Side))
+        last = state.game.entries[-1] if state.game.entries else None
+        if wanted and isinstance(last, Turn) and last.side is self.side and last.after != wanted.after:
+            # Its opponent made another play for it.
+            return commands.Undo()
+        if state.on_roll is None:
+            return self._open(state, progress, waited)
+        if progress.side is not self.side:
+            return None
+        situation = as_situation(state)
+        match progress.phase:
+            case Phase.DOUBLED:
+                takes = self._doubling.answer(self._engine.cube, situation, self._strength).should_take
+                return commands.Take() if takes else commands.Drop()
+            case Phase.ROLL:
+                return self._before_rolling(situation, waited)
+            case Phase.MOVE:
+                return self._play(situation, progress, waited)
+        return None
+
+    def _open(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
+        if progress.phase is Phase.ROLL and self.starter is self.side and self.throws and waited >= PACE_S:
+            return commands.SetDice(Roll(*self._luck.sample(range(1, 7), 2)), self.side)
+        if progress.phase is not Phase.MOVE or progress.roll is None:
+            return None
+        if not state.roll_by_hand:
+            return commands.SetDice(progress.roll, self.starter)
+        if progress.side is self.side:
+            return self._play(Situation(state.position, self.side, progress.roll, state.match), progress, waited)
+        return None
+
+    def _before_rolling(self, situation: Situation, waited: float) -> commands.Command | None:
+        if win := self._resigning.answer(self._engine.resignation, situation):
+            return commands.Resign(self.side, win)
+        may_double = situation.match.double_fault(self.side) is None
+        if may_double and self._doubling.answer(self._engine.cube, situation, self._strength).should_double:
+            return commands.Double(self.side)
+        if not self.throws or waited < PACE_S:
+            return None
+        return commands.SetDice(Roll(self._luck.randint(1, 6), self._luck.randint(1, 6)))
+
+    def _play(self, situation: Situation, progress: Progress, waited: float) -> commands.Command | None:
+        ranked = self._playing.answer(self._engine.plays, situation, self._strength)
+        moves, after = ranked[0].play if ranked else ((), situation.position)
+        self.suggestion = Suggestion(self.side, moves, after)
+        made = progress.board == after and progress.lifted is None and (bool(moves) or waited >= PACE_S * 2)
+        return commands.EndTurn(self.side) if made else None
