@@ -82,8 +82,8 @@ class Link:
                         "the Pico is not running the firmware. Run `gammoneye doctor --flash`."
                     ) from None
                 continue
-            # The firmware cannot tell the number of a line that reached it damaged, and answers with 0.
-            if sequence in (self._sequence, 0):
+            # Any other answers an earlier line, or one so damaged that the firmware could not read its number.
+            if sequence == self._sequence:
                 return text
         return None
 

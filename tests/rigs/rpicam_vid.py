@@ -1,0 +1,53 @@
+"""A stand-in for rpicam-vid, which films the JPEG in its own folder. `StandInCamera` installs and steers it."""
+
+import argparse
+import itertools
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+VALUES = """timeout verbose mode width height framerate codec quality denoise autofocus-mode lens-position
+flicker-period metadata metadata-format output shutter gain awbgains rotation"""
+METERED = b"ExposureTime=19994\nAnalogueGain=2.000000\nDigitalGain=1.050000\nColourGains=[ 1.812500, 2.250000 ]\n\n"
+
+
+def main(folder):
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    for name in VALUES.split():
+        parser.add_argument(f"--{name}")
+    for name in ("nopreview", "flush", "list-cameras"):
+        parser.add_argument(f"--{name}", action="store_true")
+    options = parser.parse_args()
+
+    def mood():
+        return (folder / "mood").read_text()
+
+    if options.list_cameras:
+        camera = "0 : imx708 [4608x2592 10-bit RGGB] (/base/axi/pcie@120000/rp1/i2c@88000/imx708@1a)"
+        print("No cameras available!" if mood() == "unplugged" else f"Available cameras\n-----------------\n{camera}")
+        return
+    assert (options.codec, options.output, options.timeout, options.metadata_format) == ("mjpeg", "-", "0", "txt")
+    with (folder / "runs").open("a") as runs:
+        print(json.dumps(vars(options)), file=runs)
+    with Path(options.metadata).open("wb", buffering=0) as metadata:
+        start = time.monotonic()
+        for number in itertools.count(1):
+            if mood() == "unplugged":
+                sys.exit("ERROR: *** no cameras available ***")
+            if mood() != "silent":
+                jpeg = (folder / "scene.jpg").read_bytes()
+                # A comment that differs in every frame stands for the sensor's noise.
+                noise = bytes(8) if mood() == "frozen" else os.urandom(8)
+                sys.stdout.buffer.write(jpeg[:2] + b"\xff\xfe\x00\x0a" + noise + jpeg[2:])
+                sys.stdout.buffer.flush()
+                metadata.write(METERED)
+            time.sleep(max(0, start + number / float(options.framerate) - time.monotonic()))
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv.pop(1)))
+    except BrokenPipeError:
+        os._exit(0)
