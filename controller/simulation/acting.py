@@ -1,0 +1,222 @@
+"""Acts a script out as people would, frame by frame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from controller.referee.state import Game
+from controller.referee.turns import CubeCall, Illegal, Turn
+from controller.rules import (
+    OPENING,
+    CubeAction,
+    Ending,
+    Position,
+    Roll,
+    Side,
+    find_play,
+    legal_plays,
+    partial_plays,
+    shifts,
+)
+from controller.simulation.script import Script
+from controller.simulation.stagehand import FRAME_S, Frames, Stagehand, with_hits
+from controller.simulation.wood import BUMP_MM, BUMP_RADIANS, SEATING
+from vision.profile import SEATINGS
+from vision.synthetic.scene import Die, Dimensions, Scene
+
+SETTLING_S = 2.0
+"""Before the first throw, so that the board can be found."""
+GLANCE_S = 0.8
+"""How long a player looks at the dice, or at a finished play."""
+NOTICING_S = 4.0
+"""How long an illegal play stands before the opponent speaks up."""
+HANDFUL = 4
+"""Checkers that are carried at once when the board is set up again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Manners:
+    """How the players behave. The numbers are chances: per turn, and for the last two per game."""
+
+    shared_dice: bool = False
+    """One pair, left lying for the opponent to collect, as with a clock."""
+    cocked: float = 0.0
+    tried: float = 0.0
+    fast: float = 0.0
+    """The opponent's hand comes in before the mover's has left, so that the board is never clear."""
+    resting: float = 0.0
+    bump: float = 0.0
+    relit: float = 0.0
+    missed: float = 0.0
+    """The camera delivers nothing for a whole turn."""
+    tie: float = 0.0
+    reseated: float = 0.0
+
+    @classmethod
+    def lifelike(cls, seed: int) -> Manners:
+        """Everything but missed turns. Odd seeds share the dice."""
+        return cls(bool(seed % 2), 0.04, 0.12, 0.15, 0.06, 0.01, 0.01, 0.0, 0.17, 0.3)
+
+
+def act(script: Script, dimensions: Dimensions, manners: Manners, seed: int = 0) -> Iterator[tuple[float, Scene]]:
+    """Five timed scenes a second. While nothing moves, the scene stays the same object."""
+    actor = _Actor(Stagehand(dimensions, script.games[0].start, SEATING, Random(seed)), manners)
+    for index, scene in enumerate(actor.match(script)):
+        if not actor.off_camera:
+            yield round(index * FRAME_S, 1), scene
+
+
+class _Actor:
+    def __init__(self, table: Stagehand, manners: Manners) -> None:
+        self.table, self.manners, self.luck = table, manners, table.luck
+        self.off_camera = False
+        self._stake = 1
+
+    def happens(self, chance: float) -> bool:
+        return self.luck.random() < chance
+
+    def match(self, script: Script) -> Frames:
+        table, cube = self.table, script.games[0].opening.cube
+        if cube.value > 1 and table.scene.cube:
+            x, y = table.cube_spot(cube.owner)
+            table.scene = replace(table.scene, cube=replace(table.scene.cube, x=x, y=y, value=min(cube.value, 64)))
+        yield from table.wait(SETTLING_S)
+        for index, game in enumerate(script.games):
+            if index:
+                yield from self.set_up(game.start)
+            yield from self.game(game)
+        outcome = script.games[-1].outcome
+        if outcome and outcome.ending is Ending.RESIGNATION:
+            yield from self.set_up(OPENING)
+        yield from table.wait(NOTICING_S)
+
+    def game(self, game: Game) -> Frames:
+        self._stake = game.opening.cube.value
+        for index, entry in enumerate(game.entries):
+            if isinstance(entry, CubeCall):
+                yield from self.cube(entry)
+            elif entry.roll or entry.after != entry.before:
+                among_turns = all(isinstance(each, Turn) for each in game.entries[index : index + 2])
+                self.off_camera = (
+                    0 < index < len(game.entries) - 1 and among_turns and self.happens(self.manners.missed)
+                )
+                yield from self.turn(entry, opening=index == 0 and game.first is None)
+                self.off_camera = False
+        yield from self.table.wait(GLANCE_S * 2)
+
+    def cube(self, call: CubeCall) -> Frames:
+        table, side = self.table, call.side
+        yield from table.wait(GLANCE_S)
+        if call.action is CubeAction.DROP:
+            yield from table.move_cube(side, table.cube_spot(None), 64)
+        else:
+            self._stake *= 1 if call.action is CubeAction.TAKE else 2
+            owner = side.opponent if call.action is CubeAction.RACCOON else side
+            spot = table.offer_spot() if call.action is CubeAction.DOUBLE else table.cube_spot(owner)
+            yield from table.move_cube(side, spot, min(self._stake, 64))
+        yield from table.wait(GLANCE_S * 1.5)
+
+    def turn(self, turn: Turn, *, opening: bool) -> Frames:
+        table, manners, side = self.table, self.manners, turn.side
+        fast = self.happens(manners.fast)
+        yield from self.disturb()
+        tried = self._tried(turn) if not fast and self.happens(manners.tried) else None
+        if turn.roll:
+            yield from self.throw(turn, turn.roll, opening, [p for p in (turn.after, turn.attempt, tried) if p])
+            yield from table.wait(GLANCE_S)
+        if self.happens(manners.resting) and not turn.illegal:
+            edge = table.hand(side.opponent, (0.0, 0.0)).shoulder[1]
+            spot = self.luck.uniform(-0.45, 0.45) * table.size.width, edge / abs(edge) * table.size.depth * 0.36
+            table.resting = (table.hand(side.opponent, spot),)
+        if tried:
+            yield from self.play(turn, tried)
+            yield from table.wait(GLANCE_S * 2)
+            yield from self.take_back(turn)
+        if turn.illegal is Illegal.CORRECTED and turn.attempt:
+            yield from self.err(turn, turn.attempt)
+        yield from self.play(turn, turn.after)
+        if not fast:
+            yield from table.wait(GLANCE_S * 0.75)
+        if not manners.shared_dice:
+            yield from table.lift_dice(side)
+        if not fast:
+            yield from table.wait(GLANCE_S * 0.75)
+        if table.resting and self.happens(0.7):
+            table.resting = ()
+
+    def throw(self, turn: Turn, roll: Roll, opening: bool, coming: list[Position]) -> Frames:
+        table, side, luck = self.table, turn.side, self.luck
+
+        def dice(first: int, second: int) -> tuple[Die, ...]:
+            throwers = side, side.opponent if opening else side
+            pairs = [0 if self.manners.shared_dice else int(thrower is Side.DARK) for thrower in throwers]
+            return table.dice_for(zip(throwers, (first, second), pairs, strict=True), coming)
+
+        void = []
+        if opening and self.happens(self.manners.tie):
+            void.append(dice(*[luck.randint(1, 6)] * 2))
+        if not opening and self.happens(self.manners.cocked):
+            flat, leaning = dice(luck.randint(1, 6), luck.randint(1, 6))
+            void.append((flat, table.cocked(leaning)))
+        for thrown in (*void, dice(roll.high, roll.low)):
+            yield from table.lift_dice(side)
+            yield from table.throw(side, thrown)
+            if thrown in void:
+                yield from table.wait(GLANCE_S * 1.5)
+
+    def err(self, turn: Turn, attempt: Position) -> Frames:
+        """With shared dice, half a play looks like thinking; so the opponent gets as far as collecting them."""
+        table, dice = self.table, self.table.scene.dice
+        yield from self.play(turn, attempt)
+        yield from table.wait(GLANCE_S)
+        unfinished = turn.roll is not None and attempt in partial_plays(turn.before, turn.side, turn.roll)
+        lifted = unfinished or not self.manners.shared_dice
+        if lifted:
+            yield from table.lift_dice(turn.side)
+        yield from table.wait(NOTICING_S)
+        if lifted and dice:
+            yield from table.put_dice(turn.side, dice)
+        yield from self.take_back(turn)
+        yield from table.wait(GLANCE_S)
+
+    def play(self, turn: Turn, after: Position) -> Frames:
+        play = find_play(turn.before, turn.side, turn.roll, after) if turn.roll else None
+        yield from self.table.carry(turn.side, with_hits(turn.side, play.moves) if play else shifts(turn.before, after))
+
+    def take_back(self, turn: Turn) -> Frames:
+        yield from self.table.carry(turn.side, shifts(self.table.position, turn.before))
+
+    def disturb(self) -> Frames:
+        table, luck = self.table, self.luck
+        scene = table.scene
+        if self.happens(self.manners.bump):
+            push = luck.uniform(-1, 1) * BUMP_MM, luck.uniform(-1, 1) * BUMP_MM, luck.uniform(-1, 1) * BUMP_RADIANS / 2
+            table.scene = replace(scene, bump=push)
+        elif self.happens(self.manners.relit):
+            table.scene = replace(scene, brightness=luck.uniform(0.55, 1.15))
+        if table.scene is not scene:
+            yield from table.wait(GLANCE_S * 1.5)
+
+    def set_up(self, position: Position) -> Frames:
+        table, luck = self.table, self.luck
+        table.resting = ()
+        yield from table.lift_dice(Side.LIGHT)
+        if self.happens(self.manners.reseated):
+            table.lay_out(Position((0,) * 25, (0,) * 25))
+            table.seating = luck.choice(SEATINGS)
+        left = list(shifts(table.position, position))
+        luck.shuffle(left)
+        while left:
+            handful, left = left[:HANDFUL], left[HANDFUL:]
+            *_, last = table.carry(luck.choice(list(Side)), handful)
+            yield last
+            yield from table.wait(FRAME_S * luck.choice((0, 0, 3)))
+        yield from table.move_cube(Side.DARK, table.cube_spot(None), 64)
+        yield from table.wait(SETTLING_S)
+
+    def _tried(self, turn: Turn) -> Position | None:
+        plays = legal_plays(turn.before, turn.side, turn.roll) if turn.roll else ()
+        others = [play.after for play in plays if play.after != turn.after and not play.after.winner]
+        return self.luck.choice(others) if others else None

@@ -1,0 +1,156 @@
+"""Hands that move things on a drawn table, one frame at a time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from random import Random
+
+from calibration.seating import expected_counts
+from controller.rules import BAR, OFF, Position, Shift, Side
+from vision.profile import Seating
+from vision.synthetic.scene import Checker, Cube, Die, Dimensions, Hand, Scene
+
+FRAME_S = 0.2
+UNTIDY = 0.03
+"""How far a checker lies from its proper spot, in diameters."""
+MOVING_BLUR_MM = 18.0
+COCKED_TILT = 0.55
+"""Radians."""
+LANDING_TRIES = 200
+
+Spot = tuple[float, float]
+Frames = Iterator[Scene]
+
+
+class Stagehand:
+    """Each action yields the frames that it takes. A frame in which nothing changed is the same object as the last."""
+
+    def __init__(self, dimensions: Dimensions, position: Position, seating: Seating, luck: Random) -> None:
+        self.size, self.seating, self.luck = dimensions, seating, luck
+        self.position = position
+        self._untidiness = luck.random()
+        self.resting: tuple[Hand, ...] = ()
+        """Hands that lie on the board whatever else goes on."""
+        self.scene = Scene(self._checkers(position), cube=Cube(*self.cube_spot(None)))
+
+    def wait(self, seconds: float) -> Frames:
+        """With no hands at work."""
+        if self.scene.hands != self.resting:
+            self.scene = replace(self.scene, hands=self.resting)
+        for _ in range(round(seconds / FRAME_S)):
+            yield self.scene
+
+    def reach(self, side: Side, spot: Spot) -> Frames:
+        self.scene = replace(self.scene, hands=(*self.resting, self.hand(side, spot, MOVING_BLUR_MM)))
+        yield self.scene
+
+    def hand(self, side: Side, spot: Spot, blur: float = 0.0) -> Hand:
+        """The fingertips go a little past what they hold."""
+        outwards = self._towards(side)
+        shoulder = 0.4 * spot[0] + outwards * 130.0, outwards * (self.size.depth / 2 + 330.0)
+        grip = self.luck.uniform(0.2, 0.6)
+        return Hand(spot[0], spot[1] - outwards * self.size.checker / 2, shoulder, int(side is Side.DARK), grip, blur)
+
+    def carry(self, player: Side, shifts: Iterable[Shift]) -> Frames:
+        for shift in shifts:
+            yield from self.reach(player, self._top_of(shift.side, shift.start))
+            counts = list(self.position.of(shift.side))
+            for point, change in ((shift.start, -1), (shift.end, 1)):
+                if point != OFF:
+                    counts[point - 1] += change
+            self.lay_out(Position.seen_by(shift.side, tuple(counts), self.position.of(shift.side.opponent)))
+            yield from self.reach(player, self._top_of(shift.side, shift.end))
+
+    def lay_out(self, position: Position) -> None:
+        self.position = position
+        self.scene = replace(self.scene, checkers=self._checkers(position))
+
+    def dice_for(self, throwers: Iterable[tuple[Side, int, int]], avoid: Iterable[Position]) -> tuple[Die, ...]:
+        """For each thrower, value and pair, a die on the thrower's right, clear of the checkers of the positions."""
+        size, luck = self.size, self.luck
+        taken = [(c.x, c.y, size.checker / 2) for position in (self.position, *avoid) for c in self._checkers(position)]
+        dice = []
+        for side, value, pair in throwers:
+            for _ in range(LANDING_TRIES):
+                x = self._towards(side) * luck.uniform(size.bar / 2 + size.die, size.width / 2 - size.die)
+                y = luck.gauss(0, size.depth / 8)
+                free = all(math.hypot(x - a, y - b) > reach + size.die * 0.8 for a, b, reach in taken)
+                if free and abs(y) < size.depth / 2 - size.die:
+                    break
+            taken.append((x, y, size.die))
+            dice.append(Die(x, y, value, pair, luck.uniform(0, math.tau)))
+        return tuple(dice)
+
+    def cocked(self, die: Die) -> Die:
+        """Leaning on the side wall."""
+        return replace(die, x=math.copysign(self.size.width / 2 - 0.7 * self.size.die, die.x), y=0.0, tilt=COCKED_TILT)
+
+    def throw(self, side: Side, dice: tuple[Die, ...]) -> Frames:
+        yield from self.reach(
+            side, (self._towards(side) * self.size.width / 4, self._towards(side) * self.size.depth / 4)
+        )
+        self.scene = replace(self.scene, dice=dice)
+
+    def lift_dice(self, side: Side) -> Frames:
+        while dice := self.scene.dice:
+            yield from self.reach(side, (dice[0].x, dice[0].y))
+            near = 4 * self.size.checker
+            left = tuple(die for die in dice if math.hypot(die.x - dice[0].x, die.y - dice[0].y) > near)
+            self.scene = replace(self.scene, dice=left)
+
+    def put_dice(self, side: Side, dice: tuple[Die, ...]) -> Frames:
+        self.scene = replace(self.scene, dice=dice)
+        yield from self.reach(side, (dice[0].x, dice[0].y))
+
+    def cube_spot(self, owner: Side | None) -> Spot:
+        """Beside the field, at the end where no checkers are borne off."""
+        size = self.size
+        x = (size.tray_x if size.tray else size.width / 2 + size.rail + size.cube) * (
+            1 if self.seating.home_on_left else -1
+        )
+        return x, self._towards(owner) * (size.depth / 2 - size.cube) if owner else 0.0
+
+    def offer_spot(self) -> Spot:
+        """In the middle of a half that no dice lie in."""
+        dice = self.scene.dice
+        return math.copysign(self.size.width / 4, -dice[0].x if dice else 1.0), 0.0
+
+    def move_cube(self, side: Side, spot: Spot, face: int) -> Frames:
+        if cube := self.scene.cube:
+            yield from self.reach(side, (cube.x, cube.y))
+        self.scene = replace(self.scene, cube=Cube(*spot, face, self.luck.uniform(-0.2, 0.2)))
+        yield from self.reach(side, spot)
+
+    def _towards(self, side: Side) -> int:
+        """The sign of y on the player's side of the table, which is also that of x on their right."""
+        return -1 if self.seating.light_on_top == (side is Side.LIGHT) else 1
+
+    def _top_of(self, side: Side, point: int) -> Spot:
+        light, index = side is Side.LIGHT, max(self.position.at(side, point) - 1, 0)
+        if point == OFF:
+            checker = self._in_tray(side, index)
+        else:
+            checker = self.size.slot(self.seating.place(point, light=light), index, light=light)
+        return checker.x, checker.y
+
+    def _in_tray(self, side: Side, index: int) -> Checker:
+        top, left = self._towards(side) < 0, self.seating.home_on_left
+        return self.size.tray_slot(index, light=side is Side.LIGHT, top=top, left=left)
+
+    def _checkers(self, position: Position) -> tuple[Checker, ...]:
+        tidy = self.size.arrange(expected_counts(position.light, position.dark, self.seating))
+        reach = UNTIDY * self.size.checker
+        # Derived from the spot, so that a checker that nobody touches stays where it is.
+        untidy = (replace(c, x=c.x + reach * math.sin(7 * c.x + 3 * c.y + 9 * self._untidiness)) for c in tidy)
+        off = (self._in_tray(side, index) for side in Side for index in range(position.at(side, OFF)))
+        return (*untidy, *(off if self.size.tray else ()))
+
+
+def with_hits(side: Side, moves: Iterable[tuple[int, int, bool]]) -> list[Shift]:
+    """The checkers that a play carries, each blot going to the bar as it is hit."""
+    shifts = []
+    for start, end, hit in moves:
+        shifts += [Shift(side, start, end), *([Shift(side.opponent, BAR - end, BAR)] if hit else [])]
+    return shifts
