@@ -7,11 +7,12 @@ import cv2
 
 FFMPEG_QUIET = "-8"
 
+# OpenCV reads this once, when it first reads or writes a video.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
+
 
 def open_capture(source: str | int, backend: int, options: Sequence[int] = ()) -> cv2.VideoCapture:
     """A capture that may not be open. Callers explain a failure themselves, so FFmpeg and OpenCV need not."""
-    # OpenCV reads this when it first loads FFmpeg.
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
     if "OPENCV_LOG_LEVEL" not in os.environ:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     return cv2.VideoCapture(source, backend, list(options))

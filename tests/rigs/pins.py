@@ -15,6 +15,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin, MockSPIDevice
 from controller.devices.ledmap import standard_map
 
 PI_5, PI_4 = "d04170", "c03114"
+BUZZER_PIN = 12
 
 
 class Chain:
@@ -88,6 +89,11 @@ class _Listener(MockSPIDevice):
         self.mosi_pin.clear_states()
 
 
+class _Pins(MockFactory):
+    def pin(self, name, pin_class=None, **options):
+        return super().pin(name, MockPWMPin if name == BUZZER_PIN else pin_class, **options)
+
+
 class MockPi:
     def __init__(self, factory, strip):
         self.pin = factory.pin
@@ -100,10 +106,9 @@ class MockPi:
 
 @contextmanager
 def mock_pi(revision=PI_5, count=90):
-    factory = gpiozero.Device.pin_factory = MockFactory(revision=revision)
+    factory = gpiozero.Device.pin_factory = _Pins(revision=revision)
     try:
         factory.reset()
-        factory.pin(12, pin_class=MockPWMPin)
         chain = Chain(count)
         with _Listener(chain):
             yield MockPi(factory, chain)

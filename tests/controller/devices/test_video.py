@@ -1,0 +1,91 @@
+import random
+import threading
+
+import cv2
+import numpy as np
+import pytest
+
+from controller.devices.video import Recording, VideoError
+
+
+def read(path, rate=5):
+    with Recording(path, rate) as video:
+        return video, list(video)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.avi", "MJPG"), ("Zápas 100%d.MP4", "mp4v"), ("a.mkv", "mp4v")])
+def test_frames_are_sampled_with_their_own_times(film, name, codec):
+    video, frames = read(film(name, 100, codec=codec))
+    assert [frame.t for frame in frames] == pytest.approx([n / 5 for n in range(20)])
+    assert [frame.picture.mean() for frame in frames] == pytest.approx([10 * n for n in range(20)], abs=5)
+    assert (video.duration, video.broke_off) == (pytest.approx(4), False)
+
+
+@pytest.mark.parametrize(("fps", "expected"), [(29.97, 50), (24, 50), (5, 50), (2, 20)])
+def test_the_rate_holds_whatever_the_file_has(film, fps, expected):
+    assert len(read(film("a.avi", round(10 * fps), fps))[1]) == pytest.approx(expected, abs=1)
+
+
+@pytest.mark.parametrize("name", ["a.avi", "a.mkv"])
+def test_a_file_that_breaks_off_gives_what_it_has_and_says_so(film, capfd, name):
+    path = film(name, 250)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    video, frames = read(path)
+    assert video.broke_off
+    assert 2 < frames[-1].t <= video.reached < 6
+    assert capfd.readouterr() == ("", "")
+
+
+def test_damage_in_the_middle_is_stepped_over(film):
+    path = film("a.avi", 250)
+    data = path.read_bytes()
+    middle = len(data) // 2
+    path.write_bytes(data[:middle] + data[middle : middle + 5000].replace(b"\xff", b"\0") + data[middle + 5000 :])
+    video, frames = read(path)
+    assert frames[-1].t > 9.5 and not video.broke_off
+
+
+def test_a_bare_stream_of_jpegs_is_a_video(tmp_path):
+    jpeg = cv2.imencode(".jpg", np.zeros((96, 160, 3), np.uint8))[1].tobytes()
+    (tmp_path / "a.mjpeg").write_bytes(jpeg * 50)
+    video, frames = read(tmp_path / "a.mjpeg")
+    assert len(frames) >= 10 and not video.broke_off
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mp4", None, "no such file"),
+        ("a.mp4", b"", "empty"),
+        ("a.mp4", random.Random(0).randbytes(9000), "not a video"),
+        ("a.txt", b"1) 31: 8/5 6/5\n" * 900, "not a video"),
+        ("a.png", cv2.imencode(".png", np.zeros((96, 160, 3), np.uint8))[1].tobytes(), "still picture"),
+        ("a.mp4", cv2.imencode(".jpg", np.zeros((96, 160, 3), np.uint8))[1].tobytes(), "still picture"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_video_gets_one_message(tmp_path, capfd, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(VideoError, match=f"{name}: .*{cause}"):
+        Recording(tmp_path / name)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_an_mp4_without_its_index_is_explained(film):
+    path = film("a.mp4", 100, codec="mp4v")
+    path.write_bytes(path.read_bytes()[:2000])
+    with pytest.raises(VideoError, match="cut short"):
+        Recording(path)
+
+
+def test_a_folder_is_refused(tmp_path):
+    with pytest.raises(VideoError, match="directory"):
+        Recording(tmp_path)
+
+
+def test_leaving_early_stops_the_decoder(film):
+    with Recording(film("a.avi", 250)) as video:
+        next(iter(video))
+    assert not video.broke_off
+    assert "recording" not in [thread.name for thread in threading.enumerate()]
