@@ -61,5 +61,9 @@ def _hops(text: str) -> tuple[Move, ...]:
     """Both players' points are numbered from one end, so the direction of a hop tells whose numbers they are."""
     hops = read_hops(text)
     if hops and not 0 < hops[0].start - hops[0].end <= max(FACES):
-        return tuple(Move(*(BAR - at if OFF < at < BAR else at for at in hop[:2])) for hop in hops)
+        return tuple(Move(_mirrored(hop.start), _mirrored(hop.end)) for hop in hops)
     return hops
+
+
+def _mirrored(point: int) -> int:
+    return BAR - point if OFF < point < BAR else point

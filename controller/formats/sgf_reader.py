@@ -10,7 +10,8 @@ from controller.formats.sheet import Claim, GameSheet, MarkedPlay, SetUp, Sheet,
 from controller.formats.situation import possible
 from controller.rules import BAR, OFF, Cube, Move, Position, Roll, Score, Side, Terms
 
-START = re.compile(r"\(\s*;\s*(?=[A-Z]+\s*\[)")
+_TREE = re.compile(r"\(\s*+;\s*+(?=[A-Z]++\s*+\[)")
+START = re.compile(rf"^[ \t]*+{_TREE.pattern}", re.MULTILINE)
 COLOURS = {"W": Side.LIGHT, "B": Side.DARK}
 TAGS = {"EV": "Event", "PC": "Site", "RO": "Round", "DT": "EventDate", "AN": "Transcriber"}
 BACKGAMMON = "6"
@@ -51,7 +52,7 @@ def read_sgf(text: str) -> Sheet:
 def _games(text: str) -> Iterator[list[_Node]]:
     """The main line of each game tree. Text between the trees is skipped."""
     at, line = 0, 1
-    while start := START.search(text, at):
+    while start := _TREE.search(text, at):
         line += text.count("\n", at, start.start())
         at, depth, main_line = start.start(), 0, True
         nodes: list[_Node] = []

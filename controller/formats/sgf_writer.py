@@ -6,9 +6,10 @@ from string import ascii_lowercase
 
 from controller.formats import sgf_reader
 from controller.formats.record import CubeTurn, GameRecord, MatchRecord
-from controller.formats.writing import REDOUBLES, one_colour_a_point, one_line, steps
+from controller.formats.writing import one_colour_a_point, one_line, steps
 from controller.rules import OPENING, CubeAction, Ending, Position, Side
 
+REDOUBLES = (CubeAction.BEAVER, CubeAction.RACCOON)
 COLOURS = {side: colour for colour, side in sgf_reader.COLOURS.items()}
 LETTERS = {(side, sgf_reader.point_of(letter, side)): letter for side in Side for letter in ascii_lowercase}
 

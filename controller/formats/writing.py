@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from controller.formats.record import CubeTurn, GameRecord, Turn
-from controller.rules import BAR, CubeAction, Match, Move, Position, Roll, Side, find_play
+from controller.formats.record import CubeTurn, GameRecord
+from controller.rules import BAR, Match, Move, Position, Roll, Side, find_play
 
 DUMMY_ROLL = Roll(2, 1)
 """Stands in where the board changed and no roll is known."""
@@ -14,6 +14,9 @@ DUMMY_ROLL = Roll(2, 1)
 class Step:
     """A turn that has a roll."""
 
+    index: int
+    """Among the game's actions."""
+    before: Position
     side: Side
     roll: Roll
     moves: tuple[Move, ...] | None
@@ -24,23 +27,19 @@ class Step:
 def steps(game: GameRecord) -> Iterator[tuple[Step | CubeTurn, Match]]:
     """Each with the cube as it stands afterwards. A turn with no throw and no move leaves no trace."""
     position, match = one_colour_a_point(game.start, Side.LIGHT), game.match
-    for action in game.actions:
+    for index, action in enumerate(game.actions):
         if isinstance(action, CubeTurn):
             match = match.after_cube(action.side, action.action)
             yield action, match
         elif action.after is None:
             if action.roll:
-                yield Step(action.side, action.roll, None), match
+                yield Step(index, position, action.side, action.roll, None), match
         elif action.roll or action.after != position:
-            step, position = _step(position, action, one_colour_a_point(action.after, action.side))
-            yield step, match
-
-
-def _step(before: Position, turn: Turn, after: Position) -> tuple[Step, Position]:
-    play = find_play(before, turn.side, turn.roll, after) if turn.roll else None
-    if turn.roll and play:
-        return Step(turn.side, turn.roll, play.moves), after
-    return Step(turn.side, turn.roll or DUMMY_ROLL, None, after), after
+            after = one_colour_a_point(action.after, action.side)
+            play = action.roll and find_play(position, action.side, action.roll, after)
+            moves, illegal_board = (play.moves, None) if play else (None, after)
+            yield Step(index, position, action.side, action.roll or DUMMY_ROLL, moves, illegal_board), match
+            position = after
 
 
 def one_colour_a_point(position: Position, mover: Side) -> Position:
@@ -56,6 +55,3 @@ def one_colour_a_point(position: Position, mover: Side) -> Position:
 
 def one_line(text: str) -> str:
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-
-
-REDOUBLES = (CubeAction.BEAVER, CubeAction.RACCOON)

@@ -1,0 +1,143 @@
+"""GNU Backgammon's analysis of a whole match."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from controller.engine.advice import CubeAdvice
+from controller.engine.engine import set_position
+from controller.engine.errors import EngineFailed
+from controller.engine.process import Gnubg, check_limits, find_gnubg
+from controller.formats import CubeTurn, GameRecord, MatchRecord, Situation, Turn, write_sgf
+from controller.formats.analysis import Analysis, ErrorRates, Mistake, Standing
+from controller.formats.writing import Step, steps
+from controller.rules import OPENING, CubeAction, Match, Move, Side, find_play, judge_hops
+
+SECONDS_PER_ACTION = 3.0
+"""The time allowed. Two plies take about 0.15 s on a desktop, and an estimated ten times that on a Pi 4."""
+START_UP_S = 30.0
+SMALLEST_MISTAKE = 0.02
+"""Equity lost. Less than this is within the error of a two-ply evaluation."""
+
+_PLAYERS = {Side.LIGHT: "X", Side.DARK: "O"}
+_OFFERS = (CubeAction.DOUBLE, CubeAction.BEAVER, CubeAction.RACCOON)
+_Json = Mapping[str, Any]
+
+
+def analyse(record: MatchRecord, plies: int = 2, program: str | None = None) -> Analysis:
+    """Blocks, in a gnubg of its own. Raises EngineError."""
+    actions = sum(len(game.actions) for game in record.games)
+    if not actions:
+        raise EngineFailed("Nothing has been played yet, so there is nothing to analyse.")
+    check_limits(Match(record.terms))
+    with Gnubg(program or find_gnubg()) as gnubg:
+        try:
+            # Names and tags are of no use to gnubg, so they are kept from it.
+            (gnubg.folder / "match.sgf").write_text(write_sgf(replace(record, light="", dark="", tags=())))
+        except OSError as error:
+            raise EngineFailed(f"The match cannot be handed to GNU Backgammon: {error.strerror}.") from None
+        commands = [
+            "set beavers 3",
+            "load match match.sgf",
+            *(f"set analysis {decision} evaluation plies {plies}" for decision in ("chequerplay", "cubedecision")),
+            "analyse match",
+        ]
+        match = gnubg.ask(commands, "match", 1, 0, 1, timeout_s=START_UP_S + actions * SECONDS_PER_ACTION)
+        try:
+            return _Reader(gnubg).read(record, match, plies)
+        except (LookupError, TypeError, ValueError, StopIteration) as error:
+            raise EngineFailed("GNU Backgammon's analysis does not fit the match.") from error
+
+
+def _rates(stats: _Json) -> ErrorRates:
+    moves, cube = stats.get("moves", {}), stats.get("cube", {})
+    cube_loss = sum(loss for name, loss in cube.items() if name.startswith("err-") and name.endswith("-skill"))
+    return ErrorRates(
+        moves.get("error-skill", 0.0), moves.get("unforced-moves", 0), cube_loss, cube.get("close-cube", 0)
+    )
+
+
+class _Reader:
+    """Walks our record and gnubg's side by side."""
+
+    def __init__(self, gnubg: Gnubg) -> None:
+        self._gnubg = gnubg
+        self._stakes: dict[tuple[Match, Side], tuple[float, float]] = {}
+        self._mistakes: list[Mistake] = []
+        self._standings: list[Standing] = []
+
+    def read(self, record: MatchRecord, match: _Json, plies: int) -> Analysis:
+        for number, (game, theirs) in enumerate(zip(record.games, match["games"], strict=True)):
+            self._read_game(number, game, theirs["game"])
+        light, dark = (_rates(match.get("stats", {}).get(player, {})) for player in _PLAYERS.values())
+        mistakes = sorted((each for each in self._mistakes if each.loss >= SMALLEST_MISTAKE), key=lambda m: -m.loss)
+        return Analysis(plies, light, dark, tuple(mistakes), tuple(self._standings))
+
+    def _read_game(self, number: int, game: GameRecord, theirs: list[_Json]) -> None:
+        legal = {step.index: step for step, _ in steps(game) if isinstance(step, Step) and step.moves is not None}
+        analysed: dict[str, Iterator[_Json]] = {
+            kind: iter([each.get("analysis") or {} for each in theirs if each["action"] == kind])
+            for kind in ("move", "double")
+        }
+        position, match = game.start, game.match
+        offer: tuple[Situation, CubeAdvice] | None = None
+        for index, action in enumerate(game.actions):
+            if isinstance(action, Turn):
+                if index in legal:
+                    situation = Situation(legal[index].before, action.side, action.roll, match)
+                    self._read_play(number, index, situation, next(analysed["move"]))
+                position = action.after or position
+                continue
+            analysis = next(analysed["double"]) if action.action in _OFFERS else {}
+            if action.action is CubeAction.DOUBLE:
+                situation = Situation(position, action.side, None, match)
+                advice = self._advice(situation, analysis)
+                offer = (situation, advice) if advice else None
+            if offer:
+                self._judge_cube(number, index, action, *offer)
+            match = match.after_cube(action.side, action.action)
+
+    def _judge_cube(self, game: int, index: int, call: CubeTurn, situation: Situation, advice: CubeAdvice) -> None:
+        if call.action is CubeAction.DOUBLE:
+            self._mistakes.append(
+                Mistake(game, index, call.side, situation, advice.loss_of_doubler(doubled=True), None)
+            )
+        elif call.action in (CubeAction.TAKE, CubeAction.DROP):
+            took = call.action is CubeAction.TAKE
+            loss, best = advice.loss_of_taker(took=took), CubeAction.DROP if took else CubeAction.TAKE
+            self._mistakes.append(Mistake(game, index, call.side, replace(situation, doubled=True), loss, best))
+
+    def _read_play(self, game: int, index: int, situation: Situation, analysis: _Json) -> None:
+        side, roll = situation.turn, situation.roll
+        if advice := self._advice(situation, analysis):
+            loss = advice.loss_of_doubler(doubled=False)
+            self._mistakes.append(Mistake(game, index, side, replace(situation, roll=None), loss, CubeAction.DOUBLE))
+        if not roll or not analysis.get("moves"):
+            return
+        best, played = analysis["moves"][0], analysis["moves"][analysis["imove"]]
+        hops = [Move(start, max(end, 0)) for start, end in best["move"]]
+        after = judge_hops(situation.position, side, roll, hops).after
+        if play := after and find_play(situation.position, side, roll, after):
+            self._mistakes.append(Mistake(game, index, side, situation, best["score"] - played["score"], play))
+        chance = played["probs"][0]
+        if not situation.match.terms.money:
+            lost, won = self._stake(situation)
+            chance = lost + (won - lost) * (played["score"] + 1) / 2
+        self._standings.append(Standing(game, index, min(1.0, max(0.0, chance if side is Side.LIGHT else 1 - chance))))
+
+    def _advice(self, situation: Situation, analysis: _Json) -> CubeAdvice | None:
+        """In a match gnubg gives winning chances, which are turned into equities here."""
+        if "nd-cubeful-eq" not in analysis:
+            return None
+        lost, won = (-1.0, 1.0) if situation.match.terms.money else self._stake(situation)
+        no_double, take = (2 * (analysis[key] - lost) / (won - lost) - 1 for key in ("nd-cubeful-eq", "dt-cubeful-eq"))
+        return CubeAdvice(no_double, take, 1.0, not situation.match.double_fault(situation.turn))
+
+    def _stake(self, situation: Situation) -> tuple[float, float]:
+        """The chances of the side on roll in the match, after losing and after winning a single game."""
+        key = (situation.match, situation.turn)
+        if key not in self._stakes:
+            command = set_position(replace(situation, position=OPENING, roll=None))
+            lost, won = (self._gnubg.ask([command], "eq2mwc", equity, timeout_s=START_UP_S) for equity in (-1.0, 1.0))
+            self._stakes[key] = (lost, won)
+        return self._stakes[key]

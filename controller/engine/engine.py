@@ -1,0 +1,160 @@
+"""Advice from GNU Backgammon that never keeps its caller waiting."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from controller.engine.advice import Chances, CubeAdvice, Loss, RankedPlay, Strength
+from controller.engine.errors import EngineFailed
+from controller.engine.process import Gnubg, check_limits, find_gnubg
+from controller.formats import Situation, write_gnubg_id
+from controller.formats.mat_row import read_hops
+from controller.rules import Cube, Position, Score, Side, Win, find_play, greatest_win, judge_hops, legal_plays
+
+TIMEOUT_S = 30.0
+"""Far above the slowest two-ply answer of a Pi 4, start-up included."""
+
+_T = TypeVar("_T")
+
+
+def set_position(situation: Situation) -> str:
+    """The command that sets it up. The side on roll is always made light, or gnubg would swap the players."""
+    check_limits(situation.match)
+    if situation.position.fault or situation.position.winner or situation.match.winner:
+        raise EngineFailed("GNU Backgammon cannot judge this position: it is impossible, or the game is over.")
+    turn, match = situation.turn, situation.match
+    owner = match.cube.owner and (Side.LIGHT if match.cube.owner is turn else Side.DARK)
+    score = Score() if match.terms.money else Score(match.score.of(turn), match.score.of(turn.opponent))
+    position = Position(situation.position.of(turn), situation.position.of(turn.opponent))
+    match = replace(match, score=score, cube=Cube(match.cube.value, owner))
+    return f"set gnubgid {write_gnubg_id(Situation(position, Side.LIGHT, situation.roll, match))}"
+
+
+class Engine:
+    """Each question gives a future at once, and they are answered in order. One that fails holds an EngineError.
+
+    gnubg is started by the first question, and again by the next one after it has crashed or been too slow.
+    """
+
+    def __init__(self, program: str | None = None, timeout_s: float = TIMEOUT_S) -> None:
+        self._program, self._timeout_s = program, timeout_s
+        self._worker = ThreadPoolExecutor(1, "gnubg")
+        self._lock = threading.Lock()
+        self._gnubg: Gnubg | None = None
+        self._closed = False
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def available(self) -> bool:
+        return (self._program or find_gnubg()) is not None
+
+    def close(self) -> None:
+        """Questions that are still open fail."""
+        with self._lock:
+            self._closed = True
+            if self._gnubg:
+                self._gnubg.kill()
+        self._worker.shutdown()
+        if self._gnubg:
+            self._gnubg.close()
+
+    def plays(self, situation: Situation, strength: Strength = Strength.WORLD_CLASS) -> Future[tuple[RankedPlay, ...]]:
+        """Every legal play, the best first. Only the best few are looked at as deeply as the strength allows."""
+        return self._later(lambda: self._plays(situation, strength))
+
+    def loss(self, situation: Situation, after: Position) -> Future[Loss | None]:
+        """None if no legal play leads to `after`."""
+
+        def answer() -> Loss | None:
+            ranked = self._plays(situation, Strength.WORLD_CLASS)
+            equity = next((each.equity for each in ranked if each.play.after == after), None)
+            return None if equity is None else Loss(ranked[0].play, max(0.0, ranked[0].equity - equity))
+
+        return self._later(answer)
+
+    def cube(self, situation: Situation, strength: Strength = Strength.WORLD_CLASS) -> Future[CubeAdvice]:
+        """For a double by the side on roll, whether or not it has been offered yet."""
+
+        def answer() -> CubeAdvice:
+            _, no_double, take, drop, *_ = self._ask(replace(situation, roll=None), strength, "cfevaluate")
+            match = situation.match
+            return CubeAdvice(no_double, take, drop, not match.double_fault(situation.turn), not match.beaver_fault())
+
+        return self._later(answer)
+
+    def chances(self, situation: Situation) -> Future[Chances]:
+        """Of the side on roll, before its roll."""
+        return self._later(lambda: self._chances(situation))
+
+    def resignation(self, situation: Situation) -> Future[Win | None]:
+        """What the side on roll should resign: nothing until the result can no longer change."""
+        return self._later(lambda: None if situation.position.contact else self._chances(situation).certain_loss)
+
+    def accepts(self, situation: Situation, resigner: Side, win: Win) -> Future[bool]:
+        """Whether the resignation is worth as much as playing on."""
+
+        def answer() -> bool:
+            winner, match = resigner.opponent, situation.match
+            most = match.points(greatest_win(situation.position, winner))
+            if match.points(win) >= most or match.after_game(winner, match.points(win)).winner:
+                return True
+            equity = self._chances(situation).equity
+            return (equity if situation.turn is winner else -equity) <= win + 1e-4
+
+        return self._later(answer)
+
+    def _later(self, answer: Callable[[], _T]) -> Future[_T]:
+        with self._lock:
+            if not self._closed:
+                return self._worker.submit(answer)
+        refused: Future[_T] = Future()
+        refused.set_exception(EngineFailed("GNU Backgammon has been closed."))
+        return refused
+
+    def _plays(self, situation: Situation, strength: Strength) -> tuple[RankedPlay, ...]:
+        position, side, roll = situation.position, situation.turn, situation.roll
+        if roll is None or not (legal := legal_plays(position, side, roll)):
+            return ()
+        ranked = []
+        for hint in (self._ask(situation, strength, "hint", len(legal)) or {}).get("hint", ()):
+            after = judge_hops(position, side, roll, read_hops(hint["move"])).after
+            if play := after and find_play(position, side, roll, after):
+                ranked.append(RankedPlay(play, hint["equity"]))
+        if not ranked:
+            raise EngineFailed("GNU Backgammon offered no legal play.")
+        return tuple(ranked)
+
+    def _chances(self, situation: Situation) -> Chances:
+        return Chances(*self._ask(replace(situation, roll=None), Strength.WORLD_CLASS, "evaluate")[:5])
+
+    def _ask(self, situation: Situation, strength: Strength, function: str, *arguments: object) -> Any:
+        commands = [
+            *(
+                f"set evaluation {decision} evaluation {setting}"
+                for decision in ("chequerplay", "cubedecision")
+                for setting in (f"plies {strength.plies}", f"noise {strength.noise}")
+            ),
+            f"set cube use {'on' if situation.match.terms.cube else 'off'}",
+            set_position(situation),
+            "clear hint",
+        ]
+        return self._running().ask(commands, function, *arguments, timeout_s=self._timeout_s)
+
+    def _running(self) -> Gnubg:
+        with self._lock:
+            if self._closed:
+                raise EngineFailed("GNU Backgammon has been closed.")
+            if self._gnubg and not self._gnubg.alive:
+                self._gnubg.close()
+                self._gnubg = None
+            self._gnubg = self._gnubg or Gnubg(self._program or find_gnubg())
+            return self._gnubg
