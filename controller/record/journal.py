@@ -142,6 +142,11 @@ class Journal:
             numbers = sorted({*self._tails, *(row[0] for row in rows)}, reverse=True)[:most]
         return [match for number in numbers if (match := self.match(number))]
 
+    def last_played(self) -> StoredMatch | None:
+        """The match of the newest event on the disk, which is an older one if that was resumed."""
+        rows = self._query("SELECT match FROM events ORDER BY serial DESC LIMIT 1")
+        return self.match(rows[0][0]) if rows else None
+
     def _tail(self, number: int) -> _Tail:
         if number not in self._tails and 0 < number <= LARGEST_NUMBER:
             for uid, started in self._query("SELECT uid, started FROM matches WHERE number = ?", number):

@@ -78,6 +78,7 @@ def test_a_game_after_the_end_of_the_match_is_reported():
     [
         str.upper,
         str.lower,
+        lambda text: text.replace("Club night", "(;FF[4]"),
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("\n", "  \n\n"),

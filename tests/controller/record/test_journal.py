@@ -41,6 +41,7 @@ def test_matches_come_back_after_a_restart_and_can_be_added_to(path):
     with Journal(path) as journal:
         second, first = journal.matches()
         assert (first.events, first.state.over, second.state.over) == ((START, MatchClosed(9.0)), True, False)
+        assert journal.last_played() == first
         assert first.uid != second.uid and journal.matches(1) == [second]
         assert journal.match(3) is journal.match(10**30) is None
 

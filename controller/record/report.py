@@ -1,0 +1,87 @@
+"""The report of a match: one HTML file with no scripts, which needs nothing from anywhere else."""
+
+import base64
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache
+
+import jinja2
+
+from controller.feedback import wording
+from controller.feedback.language import Language
+from controller.formats import write_xgid
+from controller.formats.analysis import Analysis, Mistake
+from controller.record import drawing
+from controller.record.evidence import jpeg
+from controller.record.story import Moment, Tone, tell
+from controller.referee.events import Event
+from controller.rules import CubeAction, Play, Side, notation
+from vision.frame import BrokenFrame, Frame
+
+Pictures = Callable[[float], bytes | None]
+"""The JPEG that was kept of a moment."""
+
+SMALL_WIDTH_PX, SMALL_QUALITY = 560, 55
+"""For undisputed turns: about 20 kB each, so that a match can be sent by e-mail."""
+WORST_SHOWN = 6
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("controller.record"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(drawing=drawing, Side=Side, Tone=Tone, wording=wording, xgid=write_xgid)
+    return environment.get_template("report.html")
+
+
+def write_report(
+    events: Sequence[Event], started: datetime | None, pictures: Pictures, lang: Language, analysis: Analysis | None
+) -> str:
+    state, chapters = tell(events, lang)
+
+    def clock(t: float) -> str:
+        minutes, seconds = divmod(max(0, int(t - events[0].t)), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+    def photographs(moment: Moment) -> list[tuple[float, str]]:
+        kept = ((t, _embedded(pictures(t), small=moment.tone is Tone.PLAIN)) for t in moment.pictures)
+        return [(t, address) for t, address in kept if address]
+
+    return _template().render(
+        **lang.template_globals,
+        language=lang,
+        state=state,
+        chapters=chapters,
+        started=started,
+        analysis=analysis,
+        worst=analysis.mistakes[:WORST_SHOWN] if analysis else (),
+        clock=clock,
+        photographs=photographs,
+        better=lambda mistake: _better(mistake, lang),
+    )
+
+
+def _embedded(data: bytes | None, *, small: bool) -> str | None:
+    if data and small:
+        try:
+            data = jpeg(Frame(0.0, data).picture, SMALL_WIDTH_PX, SMALL_QUALITY)
+        except BrokenFrame:
+            return None
+    return f"data:image/jpeg;base64,{base64.b64encode(data).decode()}" if data else None
+
+
+def _better(mistake: Mistake, lang: Language) -> str:
+    _ = lang.gettext
+    if isinstance(mistake.best, Play):
+        return _("Best was {play}.", play=notation(mistake.best.moves))
+    return {
+        None: _("It was best not to double."),
+        CubeAction.DOUBLE: _("It was best to double first."),
+        CubeAction.TAKE: _("It was best to take."),
+        CubeAction.DROP: _("It was best to drop."),
+    }[mistake.best]
