@@ -31,7 +31,7 @@ class Archive:
 
     def interrupted(self) -> StoredMatch | None:
         """The match that was being played when the program ended."""
-        last = next(iter(self.journal.matches(1)), None)
+        last = self.journal.last_played()
         return last if last and _resumable(last) else None
 
     def unfinished(self) -> dict[int, StoredMatch]:

@@ -37,22 +37,22 @@ class Opponent:
         if len(state.past) != self._games:
             self._games, self.starter = len(state.past), self._luck.choice(list(Side))
         last = state.game.entries[-1] if state.game.entries else None
-        if wanted and isinstance(last, Turn) and last.side is self.side and last.after != wanted.after:
+        played = isinstance(last, Turn) and last.side is self.side and state.roll is None
+        if wanted and played and state.position != wanted.after:
             # Its opponent made another play for it.
             return commands.Undo()
         if state.on_roll is None:
             return self._open(state, progress, waited)
         if progress.side is not self.side:
             return None
-        situation = as_situation(state)
         match progress.phase:
             case Phase.DOUBLED:
-                takes = self._doubling.answer(self._engine.cube, situation, self._strength).should_take
+                takes = self._doubling.answer(self._engine.cube, as_situation(state), self._strength).should_take
                 return commands.Take() if takes else commands.Drop()
             case Phase.ROLL:
-                return self._before_rolling(situation, waited)
+                return self._before_rolling(as_situation(state), waited)
             case Phase.MOVE:
-                return self._play(situation, progress, waited)
+                return self._play(state, progress, waited)
         return None
 
     def _open(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
@@ -62,9 +62,7 @@ class Opponent:
             return None
         if not state.roll_by_hand:
             return commands.SetDice(progress.roll, self.starter)
-        if progress.side is self.side:
-            return self._play(Situation(state.position, self.side, progress.roll, state.match), progress, waited)
-        return None
+        return self._play(state, progress, waited) if progress.side is self.side else None
 
     def _before_rolling(self, situation: Situation, waited: float) -> commands.Command | None:
         if win := self._resigning.answer(self._engine.resignation, situation):
@@ -76,7 +74,10 @@ class Opponent:
             return None
         return commands.SetDice(Roll(self._luck.randint(1, 6), self._luck.randint(1, 6)))
 
-    def _play(self, situation: Situation, progress: Progress, waited: float) -> commands.Command | None:
+    def _play(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
+        if progress.roll is None:
+            return None
+        situation = Situation(progress.position or state.position, self.side, progress.roll, state.match)
         ranked = self._playing.answer(self._engine.plays, situation, self._strength)
         moves, after = ranked[0].play if ranked else ((), situation.position)
         self.suggestion = Suggestion(self.side, moves, after)

@@ -67,7 +67,6 @@ class CoachSettings(Section):
     hints: bool = True
     blunder_warnings: bool = False
     blunder_loss: float = Field(BLUNDER, gt=0, le=1)
-    analysis: bool = True
 
 
 class StorageSettings(Section):

@@ -77,7 +77,7 @@ def _play(stack: ExitStack, settings: Settings, paths: Paths, source: str | None
         _messages.print(f"Resuming match {archive.number}.")
     loop = Loop(table)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.stop())
+        stack.callback(signal.signal, number, signal.signal(number, lambda *_: loop.stop()))
 
     def on_press(button: Button, held: bool) -> None:
         loop.submit(orders.Press(button, held))

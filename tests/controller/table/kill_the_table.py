@@ -1,0 +1,75 @@
+"""Referees a match in a process that is killed again and again, and prints what became of it as JSON.
+
+Run as `python -m tests.controller.table.kill_the_table FOLDER KILLS`. Forking spares a start of Python for each life.
+"""
+
+import json
+import mmap
+import os
+import signal
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+
+from controller.simulation.acting import Manners, act
+from controller.simulation.marking import mark
+from controller.simulation.players import play_match
+from controller.table.archive import Archive
+from controller.table.paths import Paths
+from controller.table.settings import Settings
+from controller.table.table import Table
+from tests.controller.referee.sighting import SIZE
+from tests.controller.table.players import BLANK, SceneEye
+from vision.frame import Frame
+
+SETTINGS = Settings(match={"length": 1})
+FRAME, SHOWN = 0, 1
+WAITED_FRAMES = 10
+"""The players stand still until the table is back."""
+
+
+def live(paths, scenes, shared):
+    eye = SceneEye()
+    table = Table(SETTINGS, eye=eye, archive=Archive(paths, SETTINGS))
+    start = shared[FRAME]
+    for count, index in enumerate([start] * WAITED_FRAMES + list(range(start, len(scenes)))):
+        eye.scene = scenes[index]
+        table.see(Frame(count / 5, BLANK))
+        shared[SHOWN] = len(table.snapshot.events) if table.snapshot.match_id else 0
+        shared[FRAME] = index
+
+
+def stored(paths):
+    archive = Archive(paths, SETTINGS)
+    try:
+        return archive.journal.last_played()
+    finally:
+        archive.close()
+
+
+def main(paths, kills):
+    luck, script = Random(1), play_match(3, 1, errors=0)
+    scenes = [scene for _, scene in act(script, SIZE, Manners())]
+    shared = memoryview(mmap.mmap(-1, 8)).cast("i")
+    lost = killed = 0
+    for target in [*sorted(luck.sample(range(len(scenes) - 60), kills)), None]:
+        if not (child := os.fork()):
+            live(paths, scenes, shared)
+            os._exit(0)
+        while target is not None and shared[FRAME] < target:
+            time.sleep(0.0005)
+        if target is not None:
+            time.sleep(luck.random() / 500)
+            os.kill(child, signal.SIGKILL)
+        killed += os.waitpid(child, 0)[1] == signal.SIGKILL
+        match = stored(paths)
+        lost += shared[SHOWN] > (len(match.events) if match else 0) or bool(match and match.damaged)
+    print(
+        json.dumps({"killed": killed, "lost": lost, "match": match.number, **asdict(mark(script.truth, match.state))})
+    )
+
+
+if __name__ == "__main__":
+    main(Paths(Path(sys.argv[1])), int(sys.argv[2]))

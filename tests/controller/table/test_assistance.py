@@ -1,0 +1,177 @@
+from concurrent.futures import Future
+from random import Random
+
+import pytest
+
+from controller.engine.advice import Strength
+from controller.engine.engine import Engine
+from controller.feedback.buttons import Button
+from controller.feedback.view import CubeAdvice, Denial
+from controller.formats import Situation
+from controller.referee.progress import Phase
+from controller.rules import Cube, Ending, Match, Position, Terms, counts, legal_plays, notation
+from controller.table import orders
+from controller.table.archive import Archive
+from controller.table.orders import Computer, Denied, NewMatch
+from controller.table.paths import Paths
+from controller.table.settings import Settings
+from tests.controller.table.players import DARK, LIGHT, Players
+
+WARNINGS = {"coach": {"blunder_warnings": True}}
+
+
+@pytest.fixture(scope="module")
+def engine(program):
+    with Engine(program("gnubg")) as engine:
+        yield engine
+
+
+def against(engine, position=None, turn=LIGHT, *, throws=False, luck=1, settings=None, **table):
+    players = Players(
+        settings, **({"position": position} if position else {}), engine=engine, luck=Random(luck), **table
+    )
+    start = position and Situation(position, turn, None, Match(Terms(0)))
+    players.table.obey(NewMatch(start=start, computer=Computer(DARK, Strength.EXPERT, throws)))
+    players.wait(3)
+    return players
+
+
+def race(light, dark):
+    return Position(counts(light), counts(dark))
+
+
+def test_a_hint_shows_the_best_play_until_the_turn_ends(engine):
+    players = Players(engine=engine).open()
+    players.throw(LIGHT, 6, 1)
+    players.press(Button.MENU, held=True)
+    players.until(lambda view: view.coaching.suggestion)
+    assert players.says == "Hint 13/7 8/7"
+    players.move(LIGHT, (13, 7), (8, 7))
+    players.lift(LIGHT)
+    assert players.view().coaching.suggestion is None
+
+
+def test_hints_on_the_cube_are_for_whoever_must_decide(engine):
+    position = race({1: 2}, {6: 4})
+    players = Players(position=position, engine=engine)
+    players.table.obey(NewMatch(start=Situation(position, DARK)))
+    players.wait(3)
+    players.choose("Hint")
+    assert players.until(lambda view: view.coaching.cube_advice) is CubeAdvice.NO_DOUBLE
+    players.choose("Double")
+    players.choose("Hint")
+    assert players.until(lambda view: view.coaching.cube_advice) is CubeAdvice.TAKE
+
+
+def test_a_blunder_can_be_taken_back_and_a_good_play_passes(engine):
+    players = Players(WARNINGS, engine=engine).open()
+    players.turn(LIGHT, (6, 1), (8, 2), (8, 7))
+    assert players.until(lambda view: view.coaching.blunder).loss > 0.2
+    players.choose("Take it back")
+    players.move(LIGHT, (2, 8), (13, 7))
+    players.press(LIGHT)
+    players.wait(20)
+    assert players.says == "Dark to roll Light 61: 13/7 8/7"
+    assert [view.coaching.blunder for view in (each.view() for each in players.history[-90:])] == [None] * 90
+
+
+def test_a_wrong_drop_is_a_blunder_too(engine):
+    players = Players(WARNINGS, engine=engine).open()
+    players.choose("Double")
+    players.until(lambda view: view.coaching.blunder)
+    players.press(LIGHT)
+    players.choose("Drop")
+    assert players.until(lambda view: view.coaching.blunder).side is DARK
+    players.press(Button.UNDO)
+    assert players.view().progress.phase is Phase.DOUBLED
+
+
+@pytest.mark.parametrize("throws", [False, True])
+@pytest.mark.parametrize("luck", [0, 1])
+def test_either_side_may_begin_against_the_computer(engine, throws, luck):
+    players = against(engine, throws=throws, luck=luck)
+    starter = Random(luck).choice([LIGHT, DARK])
+    if starter is LIGHT:
+        players.turn(LIGHT, (3, 1), (8, 5), (6, 5))
+    else:
+        if not throws:
+            players.throw(LIGHT, 3, 1)
+        players.follow_the_lamps()
+    assert players.table.state.game.entries[0].side is starter
+    assert players.table.state.game.entries[0].illegal is None
+
+
+def test_another_play_made_for_the_computer_is_taken_back(engine):
+    players = against(engine, race({6: 8, 5: 7}, {13: 1, 6: 7, 5: 7}), DARK)
+    players.throw(LIGHT, 6, 1)
+    suggestion = players.until(lambda view: view.coaching.suggestion)
+    other = next(
+        p for p in legal_plays(players.hands.position, DARK, players.view().state.roll) if p.after != suggestion.after
+    )
+    players.move(DARK, *other.moves)
+    players.lift(LIGHT)
+    assert "The computer chose another play." in players.says
+    players.arrange(players.view().state.position)
+    players.follow_the_lamps()
+    assert [turn.play for turn in players.table.state.game.entries] == [notation(suggestion.moves)]
+
+
+def test_the_computer_doubles_and_the_cube_answers(engine):
+    players = against(engine, race({6: 8, 5: 7}, {4: 8, 3: 6}), DARK)
+    players.until(lambda view: view.progress.phase is Phase.DOUBLED)
+    players.place_cube(LIGHT, LIGHT, 2)
+    assert players.view().state.match.cube == Cube(2, LIGHT)
+
+
+def test_the_computer_takes_a_close_race_and_drops_a_lost_one(engine):
+    close, lost = against(engine, race({6: 8, 5: 7}, {6: 8, 5: 7})), against(engine, race({1: 5}, {6: 8}))
+    for players in (close, lost):
+        players.offer_cube(LIGHT)
+        players.until(lambda view: view.progress.phase is not Phase.DOUBLED)
+    assert "gnubg takes." in close.says
+    close.place_cube(LIGHT, DARK, 2)
+    assert close.view().state.match.cube == Cube(2, DARK) and close.view().progress.phase is Phase.ROLL
+    assert lost.view().state.past[0].outcome.ending is Ending.DROP
+
+
+def test_the_computer_resigns_a_hopeless_race(engine):
+    players = against(engine, race({1: 2}, {6: 8}), DARK)
+    (game,) = players.until(lambda view: view.state.past)
+    assert (game.outcome.winner, game.outcome.points, game.outcome.ending) == (LIGHT, 1, Ending.RESIGNATION)
+
+
+def test_undo_goes_back_to_the_persons_own_play(engine):
+    players = against(engine, race({6: 8, 5: 7}, {6: 8, 5: 7}), throws=True)
+    players.turn(LIGHT, (6, 5), (6, 0), (5, 0))
+    players.follow_the_lamps()
+    players.press(Button.UNDO)
+    assert (players.view().state.game.entries, str(players.view().state.roll)) == ((), "65")
+
+
+def test_the_computer_is_still_the_opponent_after_a_restart(engine, tmp_path):
+    players = against(engine, archive=Archive(Paths(tmp_path), Settings()))
+    players.switch_on(engine=engine, archive=Archive(Paths(tmp_path), Settings()))
+    assert players.view().coaching.computer is DARK
+
+
+def test_an_engine_that_never_answers_holds_nothing_up():
+    class Stuck(Engine):
+        def _later(self, answer):
+            return Future()
+
+    players = Players(WARNINGS, engine=Stuck()).open()
+    players.table.obey(orders.Hint())
+    assert players.says == "Thinking"
+    players.turn(LIGHT, (6, 4), (24, 13))
+    assert players.says.startswith("Illegal play")
+
+
+def test_without_gnubg_the_table_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr("controller.engine.engine.find_gnubg", lambda: None)
+    players = Players().open()
+    with pytest.raises(Denied) as denied:
+        players.table.obey(NewMatch(computer=Computer()))
+    assert denied.value.reason is Denial.ENGINE_MISSING
+    players.choose("Hint")
+    players.until(lambda view: view.notice)
+    assert players.says.endswith("sudo apt install gnubg")

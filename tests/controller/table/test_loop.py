@@ -1,0 +1,98 @@
+import threading
+from contextlib import contextmanager
+from queue import Queue
+
+import pytest
+
+from controller.feedback.lights import Fixture
+from controller.feedback.view import Denial, Role, Trouble
+from controller.table import orders
+from controller.table.loop import MOST_WAITING, Loop
+from controller.table.orders import Denied
+from controller.table.outputs import attach
+from controller.table.table import Table
+from tests.controller.table.players import BLANK, SceneEye
+from vision.frame import Frame
+
+LIMIT_S = 30
+
+
+@pytest.fixture
+def loop():
+    return Loop(Table(eye=SceneEye()), now=lambda: 0.0)
+
+
+@contextmanager
+def running(loop):
+    thread = threading.Thread(target=loop.run)
+    thread.start()
+    try:
+        yield
+    finally:
+        loop.stop()
+        thread.join()
+
+
+def test_an_orders_future_is_done_when_its_effect_shows_or_holds_the_refusal(loop):
+    with running(loop):
+        loop.submit(orders.Mute()).result(LIMIT_S)
+        assert loop.snapshot.view().muted
+        assert loop.submit(orders.Mute(), Role.SPECTATOR).exception(LIMIT_S).reason is Denial.WATCHING_ONLY
+    with pytest.raises(Denied):
+        loop.submit(orders.Mute()).result(LIMIT_S)
+
+
+def test_a_stuck_output_delays_nothing_and_then_gets_the_newest(loop):
+    release, shown = threading.Event(), Queue()
+
+    def stuck(snapshot):
+        shown.put(snapshot)
+        release.wait(LIMIT_S)
+
+    loop.watch(stuck)
+    with running(loop):
+        shown.get(timeout=LIMIT_S)
+        for number in range(20):
+            loop.submit(orders.ShowLink(str(number))).result(LIMIT_S)
+        release.set()
+        assert shown.get(timeout=LIMIT_S).view().link == "19"
+
+
+def test_an_output_that_fails_is_tried_again(loop):
+    shown = Queue()
+
+    def output(snapshot):
+        shown.put(snapshot.view().muted)
+        raise OSError("unplugged")
+
+    loop.watch(output)
+    with running(loop):
+        assert shown.get(timeout=LIMIT_S) is False
+        loop.submit(orders.Mute())
+        assert shown.get(timeout=LIMIT_S) is True
+
+
+def test_only_the_newest_frame_waits(loop):
+    frames = [Frame(-t, BLANK) for t in (3, 2, 1)]
+    looked = []
+    loop.table = Table(eye=type("Eye", (SceneEye,), {"look": lambda _, frame: looked.append(frame)})())
+    for frame in frames:
+        loop.offer(frame)
+    done = loop.submit(orders.Mute())
+    with running(loop):
+        done.result(LIMIT_S)
+    assert looked == frames[-1:]
+
+
+def test_a_flood_of_orders_is_refused(loop):
+    futures = [loop.submit(orders.Mute()) for _ in range(MOST_WAITING + 1)]
+    assert futures[-1].exception(0).reason is Denial.BUSY and not futures[-2].done()
+
+
+def test_lamps_flash_with_no_new_snapshot(loop):
+    shown = Queue()
+    loop.table.obey(orders.ReportCamera(Trouble.CAMERA_DEAD))
+    loop = Loop(loop.table, now=lambda: 0.0)
+    attach(loop, lamps=type("Lamps", (), {"show": staticmethod(shown.put)}))
+    with running(loop):
+        assert [Fixture.FAULT in shown.get(timeout=LIMIT_S) for _ in range(3)] == [True, False, True]

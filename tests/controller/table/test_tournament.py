@@ -1,0 +1,247 @@
+from dataclasses import replace
+
+import pytest
+
+from controller.feedback.alerts import Concern, alerts_for
+from controller.feedback.buttons import Button
+from controller.feedback.layout import draw_screen
+from controller.feedback.lighting import lights_for
+from controller.feedback.sounds import sound_for
+from controller.feedback.terminal import terminal_lines
+from controller.feedback.view import ClockFace, Denial, Role
+from controller.referee import commands
+from controller.referee.events import Flagged, Ruling, Voided
+from controller.referee.turns import Illegal
+from controller.rules import OPENING, Move, Roll, Score, moved
+from controller.table import orders
+from controller.table.orders import Denied
+from tests.controller.table.players import DARK, LIGHT, SEATING, Players
+
+CLOCK = {"enabled": True, "seconds_per_point": 10, "delay_s": 5}
+
+
+def tournament(clock=None, position=OPENING, **rules):
+    settings = {"tournament": {"enabled": True, **rules}, "coach": {"pip_counts": True}, "clock": clock or {}}
+    return Players(settings, position)
+
+
+def rule(players, ruling, **more):
+    players.table.obey(commands.Rule(ruling, "A private note", **more), Role.DIRECTOR)
+    players.wait()
+
+
+def lit_points(players):
+    lights = lights_for(players.view())
+    return {point for point in range(1, 25) if SEATING.place(point, light=True) in lights}
+
+
+def test_nobody_is_shown_plays_pips_or_hints():
+    players = tournament().open()
+    players.throw(LIGHT, 3, 1)
+    players.move(LIGHT, (24, 21))
+    players.wait(5)
+    views = [snapshot.view(role) for snapshot in players.history for role in Role]
+    assert not any(view.plays or view.pips or view.progress.stage or view.progress.fault for view in views)
+    assert not lit_points(players)
+    with pytest.raises(Denied):
+        players.table.obey(orders.Hint(), Role.DIRECTOR)
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        commands.Undo(),
+        commands.SetDice(Roll(6, 6)),
+        commands.AcceptBoard(),
+        commands.CorrectTurn(0, 0),
+        commands.Rule(Ruling.STANDS),
+        commands.Abandon(),
+        orders.NewMatch(),
+        orders.AdjustClock(LIGHT, 60),
+        orders.MarkSeen(),
+        orders.SetCoach(hints=True),
+        orders.Mute(),
+        orders.FindBoard(),
+        orders.ShutDown(),
+    ],
+    ids=lambda order: type(order).__name__,
+)
+def test_corrections_and_settings_need_the_director(order):
+    with pytest.raises(Denied) as denied:
+        tournament().table.obey(order, Role.PLAYER)
+    assert denied.value.reason is Denial.DIRECTOR_ONLY
+
+
+def test_the_buttons_can_only_pause_and_call():
+    players = tournament().open()
+    players.press(Button.MENU)
+    assert players.view().menu.items == ("Pause", "Call the director")
+    players.press(Button.UNDO)
+    players.press(Button.UNDO)
+    assert players.view().paused and len(players.table.state.game.entries) == 2
+    players.press(Button.MENU, held=True)
+    assert [alert.concern for alert in alerts_for(players.view(Role.DIRECTOR))] == [Concern.CALL]
+
+
+def test_checkers_handled_during_a_pause_are_not_judged():
+    players = tournament().open()
+    players.table.obey(orders.Pause())
+    players.turn(LIGHT, (6, 4), (24, 13))
+    players.move(LIGHT, (13, 24))
+    players.table.obey(orders.Resume())
+    players.wait(4)
+    assert players.says.startswith("Light to roll") and not alerts_for(players.view(Role.DIRECTOR))
+
+
+def test_players_cannot_end_the_directors_pause():
+    players = tournament()
+    players.table.obey(orders.Pause(), Role.DIRECTOR)
+    players.press(LIGHT)
+    assert players.view().paused and players.says.endswith("Only the director may do that.")
+
+
+def test_the_starting_score_is_a_setting():
+    match = tournament(starting_score=(6, 0)).view().state.match
+    assert (match.terms.length, match.score, match.crawford) == (7, Score(6, 0), True)
+
+
+def test_an_alert_at_once_reaches_the_table_and_the_play_may_come_to_stand():
+    players = tournament(illegal_plays="responsible-moves").open()
+    players.turn(LIGHT, (6, 4), (24, 13))
+    assert "Dark chooses: it stands, or is played again." in players.says
+    players.turn(DARK, (6, 5), (24, 13))
+    assert [turn.illegal for turn in players.table.state.game.entries[2:]] == [Illegal.STOOD, None]
+
+
+def illegal_play(players):
+    players.turn(LIGHT, (6, 4), (24, 13))
+
+
+def corrected_play(players):
+    illegal_play(players)
+    players.move(LIGHT, (13, 14))
+
+
+def half_a_play(players):
+    players.turn(LIGHT, (6, 5), (24, 18))
+
+
+def cocked_roll(players):
+    players.throw(LIGHT, 6, 5, cocked=True)
+
+
+def double_after_the_roll(players):
+    players.throw(LIGHT, 6, 5)
+    players.offer_cube(LIGHT)
+
+
+def all_that_is_public(players, since):
+    """Each change that anybody but the director could notice, in order."""
+    noticed = []
+    for role in (Role.PLAYER, Role.SPECTATOR):
+        views = list({id(view): view for view in (each.view(role) for each in players.history[since:])}.values())
+        for before, view in zip([views[0], *views], views, strict=False):
+            outputs = lights_for(view), draw_screen(view).tobytes(), sound_for(before, view)
+            noticed.append((view, *outputs, list(terminal_lines(before, view)), alerts_for(view)))
+    return noticed
+
+
+@pytest.mark.parametrize("breach", [illegal_play, corrected_play, half_a_play])
+def test_in_silent_mode_a_faulty_turn_looks_exactly_like_a_legal_one(breach):
+    def played(turn, alerts):
+        players = tournament(alerts=alerts).open()
+        since = len(players.history) - 1
+        turn(players)
+        players.wait(5)
+        return all_that_is_public(players, since), alerts_for(players.view(Role.DIRECTOR))
+
+    def legal_play(players):
+        players.turn(LIGHT, (6, 5), (24, 13))
+
+    (faulty, alerts), (legal, no_alerts) = played(breach, "silent"), played(legal_play, "silent")
+    assert faulty == legal
+    assert alerts and not no_alerts
+    assert played(breach, "at-once")[0] != played(legal_play, "at-once")[0]
+
+
+@pytest.mark.parametrize(("breach", "event"), [(cocked_roll, Voided), (double_after_the_roll, Flagged)])
+def test_in_silent_mode_a_breach_changes_nothing_at_the_table(breach, event):
+    players = tournament(alerts="silent").open()
+    before = players.view(), players.view(Role.SPECTATOR)
+    breach(players)
+    players.wait(4)
+    assert isinstance(players.table.events[-1], event)
+    assert players.view() is before[0] and players.view(Role.SPECTATOR) is before[1]
+
+
+def test_in_silent_mode_a_wrong_set_up_looks_like_the_right_one():
+    wrong = tournament(alerts="silent", position=moved(OPENING, DARK, [Move(6, 5)]))
+    assert wrong.view() == tournament(alerts="silent").view()
+
+
+def test_in_silent_mode_the_public_record_never_marks_a_play():
+    players = tournament(alerts="silent").open()
+    illegal_play(players)
+    players.turn(DARK, (6, 5), (24, 13))
+    true, public = (players.view(role).state.game.entries[2] for role in (Role.DIRECTOR, Role.SPECTATOR))
+    assert true.illegal is Illegal.STOOD
+    assert public == replace(true, illegal=None, attempt=None, pictures=(), inferred=())
+
+
+@pytest.mark.parametrize("alerts", ["at-once", "silent"])
+def test_after_a_rewind_the_leds_guide_the_restoration(alerts):
+    players = tournament(alerts=alerts).open()
+    players.turn(LIGHT, (6, 4), (24, 15))
+    players.turn(DARK, (2, 1), (13, 11), (24, 23))
+    players.choose("Call the director")
+    rule(players, Ruling.REWIND, index=2)
+    assert players.says.startswith("Restore the board")
+    assert lit_points(players) == {15, 24, 14, 12, 2, 1}
+    assert "private" not in repr(players.view())
+    players.carry(*players.view().progress.put_back)
+    assert not lit_points(players) and not players.view().director_called
+    players.move(LIGHT, (24, 14))
+    players.press(LIGHT)
+    players.wait()
+    assert [turn.play for turn in players.table.state.game.entries[2:]] == ["24/14"]
+
+
+def test_the_clock_runs_on_the_turn_buttons_and_banks_no_delay():
+    players = tournament(CLOCK)
+    players.press(DARK)
+    players.wait(3)
+    assert players.view().clock == ClockFace(70, 70, 2, LIGHT, running=True)
+    players.press(DARK)
+    players.wait(6)
+    players.press(LIGHT)
+    assert players.view().clock == ClockFace(66, 70, 5, DARK, running=True)
+    players.press(Button.UNDO)
+    players.wait(60)
+    players.press(Button.UNDO)
+    assert players.view().clock == ClockFace(66, 70, 5, DARK, running=True)
+
+
+def test_a_fallen_flag_waits_for_the_director():
+    players = tournament(CLOCK)
+    players.press(DARK)
+    players.wait(76)
+    players.press(LIGHT)
+    assert players.says.startswith("Flag fall Light is out of time.")
+    assert [(alert.concern, alert.new) for alert in alerts_for(players.view(Role.DIRECTOR))] == [(Concern.FLAG, True)]
+    players.table.obey(orders.AdjustClock(LIGHT, 30, "The button stuck"), Role.DIRECTOR)
+    assert players.view().clock.light == 30 and players.table.state.rulings[-1].note == "The button stuck"
+    rule(players, Ruling.FORFEIT, side=LIGHT)
+    assert "Dark wins the match by forfeit." in players.says
+
+
+def test_a_replay_gives_the_clock_back_to_the_offender():
+    players = tournament(CLOCK).open()
+    players.press(DARK)
+    players.throw(LIGHT, 6, 4)
+    players.move(LIGHT, (24, 13))
+    players.press(LIGHT)
+    players.wait()
+    rule(players, Ruling.REPLAY)
+    assert (players.view().clock.turn, players.view().clock.running) == (LIGHT, False)
+    players.press(DARK)
+    assert (players.view().clock.turn, players.view().clock.running) == (LIGHT, True)
