@@ -16,6 +16,7 @@ from controller.referee.stance import Stance, stances
 from controller.referee.testimony import Attempt, Testimony
 from controller.referee.throws import FACE_FLOOR, Reading, Throw
 from controller.referee.turns import Illegal, Turn
+from controller.rules import BAR
 from vision.profile import Seating
 
 NEXT_PLAYER_LEAD_S = 2.5
@@ -143,8 +144,6 @@ class Docket:
         turn, t = turns[-1], self.senses.t
         if not turn.unsure and len(turns) + self.base > 1:
             self.senses.habits.learn(turn.side, testimony.dice)
-        if self.episode.void in (Void.ON_CHECKER, Void.WRONG_HALF):
-            self.ledger.add(Flagged(t, Breach.INVALID_ROLL_PLAYED, turn.side))
         skipped = turns[-2] if len(turns) > 1 else turn
-        if skipped.roll is None and skipped.after == skipped.before and not skipped.before.at(skipped.side, 25):
+        if skipped.roll is None and skipped.after == skipped.before and not skipped.before.at(skipped.side, BAR):
             self.ledger.add(Flagged(t, Breach.ROLL_OUT_OF_TURN, turn.side))

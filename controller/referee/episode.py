@@ -17,8 +17,9 @@ from controller.referee.turns import Illegal, Turn
 from controller.rules import Position, Roll, Side
 from vision.profile import Seating
 
-COUNTS = 0.97
+COUNTS = 0.975
 """The chance that a throw which looks valid is played."""
+PLAINLY_FLAT = 0.9
 PLAYED_ANYWAY = 0.05
 """The chance that one which looks invalid is."""
 ON_CHECKER_COUNTS = 0.5
@@ -50,15 +51,22 @@ class Episode:
     stirred_at: float | None = None
     finished_sight: Sight | None = None
     """The last that showed a whole legal play."""
+    odd_sight: Sight | None = None
+    """Of those that showed no part of a legal play, the one that stood longest."""
+    odd_sight_s: float = 0.0
     verdict: list[Line] | None = None
     verdict_at: float = 0.0
     verdict_stood_s: float = 0.0
     confirmed: bool = False
     """Whether a legal verdict has been seen in full."""
+    remade: bool = False
+    """A play that looked legal was taken back after the turn had ended, and the dice put back."""
     attempt: Attempt | None = None
     misplay: Position | None = None
     """The wrong position that is on the board now."""
     void: Void | None = None
+    told: object = None
+    """The stance that the ledger was last brought in line with."""
     announced: tuple[Side, Roll] | None = None
     flagged_early: bool = False
     pictures: tuple[float, ...] = ()
@@ -86,7 +94,7 @@ class Episode:
     ) -> Testimony:
         """`side` is on roll as far as is known."""
         dice = self.reading(senses)
-        valid = dice.flat * (ON_CHECKER_COUNTS if dice.on_checker else 1.0)
+        valid = min(dice.flat / PLAINLY_FLAT, 1.0) * (ON_CHECKER_COUNTS if dice.on_checker else 1.0)
         if invalidity(dice, side, seating, options):
             valid = min(valid, PLAYED_ANYWAY)
         void_cost = -math.log(1 - COUNTS * valid) if self.has_dice else 0.0
@@ -102,7 +110,9 @@ class Episode:
 
         t = max(self.started, sight.moved_at, self.ended_at if self.ended_at < math.inf else 0.0)
         costs = side_cost(Side.LIGHT), side_cost(Side.DARK)
-        return Testimony(t, sight, seating, dice, void_cost, costs, self.ended_at, self.attempt, self.pictures)
+        return Testimony(
+            t, sight, seating, dice, void_cost, costs, self.ended_at, self.attempt, self.remade, self.pictures
+        )
 
 
 def invalidity(dice: Reading, side: Side | None, seating: Seating, options: Options) -> Void | None:

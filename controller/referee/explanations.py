@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from heapq import nsmallest
 
-from controller.referee.lines import BEAM, Line
+from controller.referee.lines import BEAM, SURE, Line
 from controller.referee.misplays import ILLEGAL, as_seen, misplay_cost
 from controller.referee.sight import HIDDEN, Evidence
 from controller.referee.testimony import Testimony
@@ -83,6 +83,11 @@ class _Search:
         self.found: list[Line] = []
         self.bound = math.inf
 
+    @property
+    def close(self) -> float:
+        """The laborious kinds are tried only when they could cast doubt on the best."""
+        return self.bound - BEAM + SURE
+
     def offer(self, line: Line) -> None:
         if line.cost < self.bound:
             self.found.append(line)
@@ -101,7 +106,7 @@ class _Search:
     def after_a_miss(self, line: Line) -> None:
         """The dice that were seen belong to the second of two turns, or were thrown again unseen."""
         rethrow = self.testimony.void_cost + UNSEEN_RETHROW
-        if line.cost + min(UNSEEN_TURN, rethrow) + ANY_ROLL >= self.bound or line.position.winner:
+        if line.cost + min(UNSEEN_TURN, rethrow) + ANY_ROLL >= self.close or line.position.winner:
             return
         for side in _movers(line):
             for roll, after in self._unseen_plays(line, side):
@@ -116,7 +121,7 @@ class _Search:
     def before_a_miss(self, line: Line) -> None:
         """The dice that were seen belong to the first of two turns."""
         seen, board = self.testimony.dice.roll, self.testimony.board(line)
-        if seen is None or line.cost + UNSEEN_TURN + ANY_ROLL >= self.bound:
+        if seen is None or line.cost + UNSEEN_TURN + ANY_ROLL >= self.close:
             return
         for side in _movers(line):
             for after in _closest(board, side, afters(line.position, side, seen)):
@@ -129,7 +134,7 @@ class _Search:
         """The last mover's checkers are still in view, and tell of another play than was thought."""
         base = line.cost - line.last_play_cost + CHANGED_LATE
         last = line.turns[-1] if line.turns else None
-        if last is None or last.roll is None or base >= self.bound:
+        if last is None or last.roll is None or base >= self.close:
             return
         board, legal = self.testimony.board(line), afters(last.before, last.side, last.roll)
         options = dict.fromkeys(_closest(board, last.side, legal), 0.0)
@@ -145,7 +150,7 @@ class _Search:
                 self._illegal(amended)
 
     def lost(self, line: Line) -> None:
-        if line.cost + LOST >= self.bound:
+        if line.cost + LOST >= self.close:
             return
         board, t, side = self.testimony.board(line), self.testimony.t, line.side or Side.LIGHT
         for seen in as_seen(board, line.position, [line.position]):
@@ -206,7 +211,7 @@ class _Search:
         doubts = {
             Doubt.BOARD: board.worst(after) >= OVERRULED,
             Doubt.DICE: misread,
-            Doubt.LEGALITY: attempt is not None and not attempt.sure,
+            Doubt.LEGALITY: not attempt.sure if attempt else testimony.remade,
             Doubt.MISSED: not dice.faces,
         }
         inferred = {

@@ -2,6 +2,7 @@
 
 from controller.referee.docket import Docket
 from controller.referee.judging import MISPLAY_S
+from controller.referee.misplays import standing
 from controller.referee.progress import Phase, Progress
 from controller.referee.setting_up import best_fit
 from controller.referee.sight import HIDDEN_SINCE_END
@@ -11,7 +12,7 @@ from controller.rules import Position, diagnose, partial_plays, shifts
 
 def during_set_up(docket: Docket) -> Progress:
     wanted, sight = docket.ledger.state.game.start, docket.senses.sight
-    if not any(sight.chances):
+    if sight.blank:
         return Progress(Phase.SET_UP, position=wanted)
     fit = best_fit(sight, wanted)
     return Progress(Phase.SET_UP, None, fit.seating, wanted, fit.seen, put_back=shifts(fit.seen, wanted))
@@ -28,6 +29,8 @@ def during_game(docket: Docket) -> Progress:
         if state.roll or (moved and (episode.has_dice or docket.senses.untouched_for >= MISPLAY_S)):
             return _moving(docket)
     seen = docket.board.likeliest(position, HIDDEN_SINCE_END)
+    if seen != position and not docket.senses.hands:
+        seen = standing(docket.board, position, HIDDEN_SINCE_END)
     if seen != position and (docket.restoring or docket.senses.t - docket.senses.sight.moved_at >= MISPLAY_S):
         return Progress(Phase.RESTORE, side, seating, position, seen, state.roll, put_back=shifts(seen, position))
     if state.game.doubled and side:

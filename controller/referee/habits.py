@@ -36,18 +36,28 @@ def opening_cost(reading: Reading, side: Side, seating: Seating) -> float:
 class Habits:
     def __init__(self) -> None:
         self._throws: dict[Side, deque[Reading]] = {side: deque(maxlen=REMEMBERED_THROWS) for side in Side}
+        self._costs: dict[tuple[object, ...], float] = {}
 
     def learn(self, side: Side, reading: Reading) -> None:
         if len(reading.xs) == 2:
             self._throws[side].append(reading)
+            self._costs.clear()
 
     def cost(self, reading: Reading, side: Side) -> float:
+        if (key := (reading.xs, reading.colours, side)) not in self._costs:
+            self._costs[key] = self._cost(reading, side)
+        return self._costs[key]
+
+    def opponents_dice(self, reading: Reading, side: Side) -> bool:
+        return self.cost(reading, side) >= OTHER_COLOUR
+
+    def _cost(self, reading: Reading, side: Side) -> float:
         halves = {x < 0.5 for throw in self._throws[side] for x in throw.xs}
         habit = len(self._throws[side]) >= HABIT_THROWS and len(halves) == 1
         other_half = habit and bool(reading.xs) and not any((x < 0.5) in halves for x in reading.xs)
-        return OTHER_HALF * other_half + OTHER_COLOUR * self.opponents_dice(reading, side)
+        return OTHER_HALF * other_half + OTHER_COLOUR * self._other_colour(reading, side)
 
-    def opponents_dice(self, reading: Reading, side: Side) -> bool:
+    def _other_colour(self, reading: Reading, side: Side) -> bool:
         if not reading.colours or min(map(len, self._throws.values())) < 2:
             return False
         return all(

@@ -32,9 +32,14 @@ def judge(docket: Docket) -> None:
             episode.finished_sight = docket.senses.sight
         elif stance.untouched and not episode.verdict and not docket.senses.hands:
             episode.finished_sight = None
+    if not stance.fits and docket.senses.untouched_for > episode.odd_sight_s and not docket.senses.hands:
+        episode.odd_sight, episode.odd_sight_s = docket.senses.sight, docket.senses.untouched_for
+    if episode.confirmed and episode.spare and stance.untouched and not docket.senses.sight.hidden:
+        episode.remade = not episode.attempt
     _note_the_end(docket, stance)
     if not episode.verdict:
-        if stance.misfit < SURE:
+        if stance.misfit < SURE and stance is not episode.told:
+            episode.told = stance
             docket.tell([each.line for each in docket.stances()])
         _announce(docket, stance)
     if episode.ended_at < math.inf:
@@ -71,7 +76,9 @@ def _announce(docket: Docket, stance: Stance) -> None:
     if not (stance.fits and stance.stage.moves) and episode.announced is None:
         opening = docket.lines[0].side is None
         void = invalidity(reading, None if opening else side, docket.seating, docket.options)
-        if not opening and senses.habits.opponents_dice(reading, side):
+        their_half = void is Void.WRONG_HALF and len({x < 0.5 for x in reading.xs}) == 1
+        theirs = their_half and not senses.habits.opponents_dice(reading, side.opponent)
+        if theirs or (not opening and senses.habits.opponents_dice(reading, side)):
             void = Void.OUT_OF_TURN
         if void and void is not episode.void and void is not Void.TIE:
             ledger.add(Voided(t, reading.roll, void))
@@ -81,6 +88,9 @@ def _announce(docket: Docket, stance: Stance) -> None:
         if void:
             return
     if episode.announced != (side, reading.roll) or ledger.state.roll != reading.roll:
+        strict = docket.options.lifting_ends_turn
+        if episode.announced is None and episode.void not in (None, Void.TIE) and strict:
+            ledger.add(Flagged(t, Breach.INVALID_ROLL_PLAYED, side))
         episode.announced = side, reading.roll
         episode.pictures = (*episode.pictures[:1], t)
         ledger.add(Rolled(t, side, reading.roll, episode.by_hand))
@@ -123,7 +133,8 @@ def _convict(docket: Docket, stance: Stance, lines: list[Line], turn: Turn) -> N
             return
         episode.verdict_at = senses.t
     _pronounce(docket, lines)
-    if not stance.fits or episode.verdict_stood_s >= PATIENCE_S:
+    known = episode.attempt is not None and episode.attempt.position == turn.after and episode.attempt.sure
+    if not known and (not stance.fits or episode.verdict_stood_s >= PATIENCE_S):
         episode.attempt = _attempt(turn)
 
 

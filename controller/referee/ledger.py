@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from controller.referee.events import Event, Played, Revised
 from controller.referee.state import MatchState, apply
 from controller.referee.turns import Entry, Turn
+
+_verdict = attrgetter("side", "roll", "before", "after", "illegal", "attempt", "doubts")
 
 
 class Ledger:
@@ -46,7 +49,7 @@ def _kept(old: Entry, new: Turn, t: float) -> Entry:
     """The old entry if its verdict holds. Otherwise the new one, with the old one's pictures."""
     if not isinstance(old, Turn):
         return new
-    if replace(new, t=old.t, pictures=old.pictures, inferred=old.inferred, by_hand=old.by_hand) == old:
+    if _verdict(new) == _verdict(old):
         return old
     pictures = {*new.pictures, *(old.pictures if old.side is new.side else ())}
     if new.after == old.after:

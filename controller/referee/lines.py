@@ -14,7 +14,7 @@ SURE = 3.0
 BEAM = 8.0
 """An account that costs this much more than the best is given up."""
 MOST_LINES = 24
-OPEN_TURNS = 8
+OPEN_TURNS = 24
 """How many turns back later frames can still settle a doubt."""
 
 

@@ -29,11 +29,22 @@ def as_seen(board: Evidence, before: Position, near: Iterable[Position]) -> set[
     found = set()
     for guess in near:
         seen = board.likeliest(guess)
-        repaired = [seen]
-        for side in Side:
-            repaired = [better for position in repaired for better in _repairs(board, position, before, side)]
-        found |= {seen, *repaired}
+        found |= {seen, *_repaired(board, seen, before)}
     return found
+
+
+def standing(board: Evidence, near: Position, doubtful: float) -> Position:
+    """What is on the board: as `near` where in doubt, and with as many checkers unless that is plainly not so."""
+    seen = board.likeliest(near, doubtful)
+    whole = min(_repaired(board, seen, near), key=board.cost)
+    return whole if abs(board.cost(whole) - board.cost(seen)) < ILLEGAL else seen
+
+
+def _repaired(board: Evidence, seen: Position, before: Position) -> list[Position]:
+    repaired = [seen]
+    for side in Side:
+        repaired = [better for position in repaired for better in _repairs(board, position, before, side)]
+    return repaired
 
 
 def _repairs(board: Evidence, position: Position, before: Position, side: Side) -> list[Position]:

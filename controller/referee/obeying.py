@@ -10,6 +10,7 @@ from controller.referee.corrections import borne_off, correct, is_legal
 from controller.referee.docket import Docket
 from controller.referee.doubling import add_call, close_turn_before_double, has_rolled
 from controller.referee.explanations import passed_over
+from controller.referee.misplays import standing
 from controller.referee.setting_up import best_fit
 from controller.referee.sight import HIDDEN
 from controller.referee.testimony import Attempt
@@ -140,7 +141,9 @@ def _board_as_it_stands(docket: Docket) -> Position:
     if not state.game.begun:
         return best_fit(sight, state.game.start).seen
     stance = docket.stance()
-    return docket.board.likeliest(stance.board if state.roll and stance.fits else state.position, HIDDEN)
+    if state.roll and stance.fits:
+        return stance.board
+    return standing(docket.board, state.position, HIDDEN)
 
 
 def _set_position(docket: Docket, position: Position) -> None:
@@ -158,7 +161,7 @@ def _set_position(docket: Docket, position: Position) -> None:
         _let_stand(docket)
     else:
         seating = state.seating if game.begun else None
-        if not seating and not any(docket.senses.sight.chances):
+        if not seating and docket.senses.sight.blank:
             raise Refused(Objection.BOARD_HIDDEN)
         ledger.add(ev.GameStarted(t, seating or best_fit(docket.senses.sight, position).seating, position, game.first))
     _go_on(docket)

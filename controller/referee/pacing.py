@@ -34,11 +34,16 @@ def on_throw(docket: Docket, new: Throw) -> None:
         else:
             docket.seal(throw=new)
         return
-    if stance.complete or (episode.verdict and not episode.judged_illegal):
-        docket.seal(throw=new)
-        return
     old, reading = episode.reading(senses), new.reading
     same_roll = reading.roll is not None and old.costs.get(reading.roll, math.inf) < SURE
+    if stance.complete or (episode.verdict and not episode.judged_illegal):
+        habits, mover = senses.habits, stance.side
+        put_back = habits.cost(reading, mover) + OTHER_HALF <= habits.cost(reading, mover.opponent)
+        if same_roll and put_back and stance.stage.moves and not stance.board.at(mover.opponent, BAR):
+            episode.throw = episode.spare = new
+        else:
+            docket.seal(throw=new)
+        return
     lying = episode.throw is not None and episode.throw.lies_at(senses.t - LYING_S)
     if same_roll and not lying and episode.void is None and senses.habits.cost(reading, stance.side) < OTHER_HALF:
         episode.throw = episode.spare = new

@@ -15,7 +15,7 @@ from controller.referee.obeying import obey
 from controller.referee.options import HOME, Options
 from controller.referee.progress import Phase, Progress
 from controller.referee.senses import Senses
-from controller.referee.setting_up import MOST_MISPLACED, STANDING_S, SetUp, best_fit
+from controller.referee.setting_up import MOST_MISPLACED, STANDING_S, SetUp, best_fit, resembles_opening
 from controller.referee.sight import PLAIN, displaced, evidence
 from controller.referee.state import MatchState, fold
 from controller.referee.throws import Throw
@@ -140,7 +140,7 @@ class Referee:
     def _is_restored(self, thrown: Throw | None) -> bool:
         """The board is as the record says, or play has evidently gone on from there."""
         docket, state, sight = self._docket, self.state, self._senses.sight
-        if len(sight.hidden) == len(sight.chances):
+        if sight.blank:
             return False
         stance, fit = docket.stance(), best_fit(sight, state.position)
         under_way = stance.fits and (thrown or (docket.episode.has_dice and not docket.taken_back))
@@ -151,6 +151,8 @@ class Referee:
     def _is_set_up_again(self, thrown: Throw | None) -> bool:
         game, senses = self.state.game, self._senses
         if self._docket.restoring or (len(game.entries) < 2 and game.start == OPENING):
+            return False
+        if not resembles_opening(senses.sight):
             return False
         fit = best_fit(senses.sight, OPENING)
         if fit.exact:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import ne
 
+from calibration.seating import expected_counts
 from controller.referee.episode import Episode
 from controller.referee.events import Breach, Flagged, GameStarted
 from controller.referee.ledger import Ledger
@@ -23,6 +25,8 @@ MOST_MISPLACED = 4
 """Checkers that a wrong set-up has astray: both players swapping their threes and fives."""
 MOST_MISPLACED_LATER = 8
 """In later games the first turns may have been missed as well."""
+
+_OPENINGS = [expected_counts(*OPENING, seating) for seating in SEATINGS]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,12 @@ def best_fit(sight: Sight, wanted: Position) -> Fit:
     seen = board.likeliest(wanted, HIDDEN)
     in_view = len(sight.hidden) <= MOST_HIDDEN
     return Fit(seating, seen, board.cost(wanted), displaced(seen, wanted), len(board.misreads(wanted)), in_view)
+
+
+@lru_cache(1)
+def resembles_opening(sight: Sight) -> bool:
+    """A quick test that spares `best_fit` in mid-game."""
+    return any(sum(map(ne, sight.counts, counts)) <= 2 * MOST_MISPLACED for counts in _OPENINGS)
 
 
 class SetUp:

@@ -9,12 +9,13 @@ import math
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 
 from controller.rules import Position, Side
 from vision.observation import BAR, Count, Observation
 from vision.profile import Seating
 
+PLACES = range(BAR + 1)
 AVERAGED_FRAMES = 3
 """One stray frame is outvoted, and a true change shows in the second."""
 PLAIN = 10.0
@@ -23,8 +24,8 @@ HIDDEN = 1.2
 """The most that a hidden place can cost: the hand over it may well have moved a checker."""
 HIDDEN_SINCE_END = 4.0
 """The same for a place that was seen after the turn had ended."""
-STILL_MISREAD = 0.7
-"""For a place that reads just as wrongly as it did after the last turn."""
+STILL_MISREAD = 0.05
+"""For a place that reads just as wrongly as it did after the last turn: the same picture is no new evidence."""
 MISREAD_ALIKE = 2.0
 """For a place whose reading has changed, but is out by as much as it was."""
 DOUBTFUL = 1.0
@@ -58,7 +59,10 @@ def displaced(one: Position, other: Position, sides: Iterable[Side] = Side) -> i
 class Sight:
     """The 25 places in the picture's order. A hidden one keeps its last reading."""
 
-    chances: tuple[Mapping[Count, float], ...]
+    counts: tuple[Count, ...]
+    """The likeliest."""
+    costs: tuple[dict[Pair, float], ...]
+    """Of each count that was considered, against the likeliest. Empty for a place that has never been seen."""
     hidden: Mapping[int, float]
     """For each hidden place, when it was last seen."""
     moved_at: float
@@ -66,37 +70,40 @@ class Sight:
     touched_at: float
     """When a count last changed, or a place was covered or uncovered."""
 
-    @cached_property
-    def counts(self) -> tuple[Count, ...]:
-        return tuple(max(chances, key=chances.__getitem__, default=Count()) for chances in self.chances)
+    @property
+    def blank(self) -> bool:
+        return not any(self.costs)
 
 
 class BoardWatch:
     """Steadies the readings of the places."""
 
     def __init__(self) -> None:
-        self._recent: list[deque[Mapping[Count, float]]] = [deque(maxlen=AVERAGED_FRAMES) for _ in range(BAR + 1)]
+        self._recent: list[deque[Mapping[Count, float]]] = [deque(maxlen=AVERAGED_FRAMES) for _ in PLACES]
+        self._means: list[Mapping[Count, float]] = [{} for _ in PLACES]
         self._last_t = -math.inf
-        self.sight = Sight(({},) * (BAR + 1), dict.fromkeys(range(BAR + 1), -math.inf), 0.0, 0.0)
+        self.sight = Sight((Count(),) * len(PLACES), ({},) * len(PLACES), dict.fromkeys(PLACES, -math.inf), 0.0, 0.0)
 
     def look(self, observation: Observation) -> None:
         """`sight` stays the same object unless something changed."""
         old, t = self.sight, observation.t
-        chances, hidden = list(old.chances), {}
+        counts, costs, hidden = list(old.counts), list(old.costs), {}
         for index, (place, recent) in enumerate(zip(observation.places, self._recent, strict=True)):
             if place.hidden:
                 hidden[index] = old.hidden.get(index, self._last_t)
                 recent.clear()
-            elif not recent or place.chances != chances[index]:
-                recent.append(place.chances)
-                chances[index] = _mean(recent)
-            elif len(recent) < AVERAGED_FRAMES:
-                recent.append(place.chances)
+                continue
+            recent.append(place.chances)
+            if place.chances != self._means[index]:
+                mean = self._means[index] = _mean(recent)
+                counts[index] = best = max(mean, key=mean.__getitem__)
+                costs[index] = {count: min(math.log(mean[best] / p), PLAIN) for count, p in mean.items() if p > 0}
         self._last_t = t
-        if hidden != old.hidden or tuple(chances) != old.chances:
-            moved = Sight(tuple(chances), hidden, t, t).counts != old.counts
+        if hidden != old.hidden or tuple(costs) != old.costs:
+            moved = tuple(counts) != old.counts
             touched = moved or hidden.keys() != old.hidden.keys()
-            self.sight = Sight(tuple(chances), hidden, t if moved else old.moved_at, t if touched else old.touched_at)
+            moved_at, touched_at = t if moved else old.moved_at, t if touched else old.touched_at
+            self.sight = Sight(tuple(counts), tuple(costs), hidden, moved_at, touched_at)
 
 
 def _mean(readings: deque[Mapping[Count, float]]) -> Mapping[Count, float]:
@@ -110,26 +117,21 @@ class Evidence:
     """A sight as evidence about positions."""
 
     def __init__(self, sight: Sight, seating: Seating, misreads: Misreads, ended_at: float) -> None:
-        self.hidden: set[int] = set()
-        self._tables: list[dict[Pair, float]] = []
-        self._limits: list[float] = []
-        self._read: list[Pair] = []
-        for slot in range(BAR + 1):
-            place = seating.place(slot + 1, light=True)
-            chances, limit = sight.chances[place], PLAIN
-            if place in sight.hidden:
-                self.hidden.add(slot)
-                limit = 0.0 if not chances else HIDDEN_SINCE_END if sight.hidden[place] >= ended_at else HIDDEN
-            best = max(chances.values(), default=1.0)
-            self._tables.append({count: min(math.log(best / p), limit) for count, p in chances.items() if p > 0})
-            self._limits.append(limit)
-            self._read.append(sight.counts[place])
+        places = _places(seating)
+        self.hidden = {slot for slot, place in enumerate(places) if place in sight.hidden}
+        self._tables = [sight.costs[place] for place in places]
+        self._limits = [PLAIN] * len(places)
+        self._read: list[Pair] = [sight.counts[place] for place in places]
+        for slot in self.hidden:
+            table, seen_since_end = self._tables[slot], sight.hidden[places[slot]] >= ended_at
+            self._limits[slot] = limit = (HIDDEN_SINCE_END if seen_since_end else HIDDEN) if table else 0.0
+            self._tables[slot] = {pair: cost for pair, cost in table.items() if cost < limit}
         for slot, held, read in misreads:
             now = self._read[slot]
             alike = (now[0] + held[0] - read[0], now[1] + held[1] - read[1])
             if now != held and min(alike) >= 0:
                 excuse = STILL_MISREAD if now == read else MISREAD_ALIKE
-                self._tables[slot][alike] = min(self.slot_cost(slot, alike), excuse)
+                self._tables[slot] = {**self._tables[slot], alike: min(self.slot_cost(slot, alike), excuse)}
 
     def slot_cost(self, slot: int, pair: Pair) -> float:
         return self._tables[slot].get(pair, self._limits[slot])
@@ -139,7 +141,7 @@ class Evidence:
 
     def worst(self, position: Position) -> float:
         """The cost of the place that disagrees most."""
-        return max(self.slot_cost(slot, pair) for slot, pair in enumerate(pairs(position)))
+        return max(map(dict.get, self._tables, pairs(position), self._limits))
 
     def likeliest(self, near: Position, doubtful: float = DOUBTFUL) -> Position:
         """What is seen, taking from `near` whatever is in doubt."""
@@ -161,6 +163,11 @@ class Evidence:
         still = [entry for entry in known if entry[0] in self.hidden and entry[1] == held[entry[0]]]
         fresh = [(slot, pair, self._read[slot]) for slot, pair in enumerate(held) if slot not in self.hidden]
         return (*still, *(entry for entry in fresh if entry[1] != entry[2]))
+
+
+@cache
+def _places(seating: Seating) -> tuple[int, ...]:
+    return tuple(seating.place(slot + 1, light=True) for slot in PLACES)
 
 
 @lru_cache(32)

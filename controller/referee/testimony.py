@@ -34,6 +34,7 @@ class Testimony:
     """Of it being a valid throw of light's, and of dark's."""
     ended_at: float = math.inf
     attempt: Attempt | None = None
+    remade: bool = False
     pictures: tuple[float, ...] = ()
 
     def side_cost(self, side: Side) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 from controller.rules import ROLLS, Roll
@@ -64,6 +64,10 @@ class Reading:
         return next(iter(self.costs)) if len(self.faces) == 2 else None
 
 
+_reading = lru_cache(16)(Reading)
+"""An unchanged reading is the same object, with its costs already worked out."""
+
+
 class Track:
     """One die lying in one spot."""
 
@@ -81,12 +85,9 @@ class Track:
         self._logs = [total + math.log(max(p, FACE_FLOOR)) for total, p in zip(self._logs, die.faces, strict=True)]
         self._flat += die.flat
         self._on_checker += die.on_checker
-
-    @property
-    def faces(self) -> Faces:
-        """Frames of a die at rest repeat each other's mistakes, so they are averaged and not multiplied."""
+        # Frames of a die at rest repeat each other's mistakes, so they are averaged and not multiplied.
         weights = [math.exp(total / self.frames) for total in self._logs]
-        return tuple(weight / sum(weights) for weight in weights)
+        self.faces: Faces = tuple(weight / sum(weights) for weight in weights)
 
     @property
     def flat(self) -> float:
@@ -113,6 +114,7 @@ class Throw:
     born: float
     earlier: dict[int, Faces] = field(default_factory=dict)
     """For a die that has since been moved, what it showed first."""
+    _read: tuple[list[tuple[float, int]], Reading] | None = None
 
     @property
     def lifted(self) -> bool:
@@ -128,7 +130,10 @@ class Throw:
 
     @property
     def reading(self) -> Reading:
-        return read(self.tracks, self.earlier)
+        frames = [(track.born, track.frames) for track in self.tracks]
+        if self._read is None or self._read[0] != frames:
+            self._read = frames, read(self.tracks, self.earlier)
+        return self._read[1]
 
 
 def read(tracks: list[Track], earlier: dict[int, Faces] | None = None) -> Reading:
@@ -138,7 +143,7 @@ def read(tracks: list[Track], earlier: dict[int, Faces] | None = None) -> Readin
         first = (earlier or {}).get(slot, track.faces)
         mixed = (REPLACED_SHARE * a + (1 - REPLACED_SHARE) * b for a, b in zip(first, track.faces, strict=True))
         faces.append(tuple(float(f"{p:.1e}") for p in mixed))
-    return Reading(
+    return _reading(
         tuple(faces),
         round(math.prod(track.flat for track in tracks), 2),
         any(track.on_checker for track in tracks),

@@ -8,9 +8,12 @@ from controller.referee.doubling import infer_answer
 from controller.referee.endings import conceded
 from controller.referee.events import GameEnded, Played
 from controller.referee.judging import MISPLAY_S
+from controller.referee.lines import Line
 from controller.referee.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
 from controller.rules import CubeAction, Reason, legal_plays
 
+PLAYED_S = 1.0
+"""Nobody pauses this long in sweeping the board, so such a position was meant as a play."""
 SWEEPING = (Reason.BACKWARDS, Reason.OPPONENTS_CHECKER, Reason.NOT_PLAYED)
 """What the first handfuls of a sweep look like, taken for a play."""
 
@@ -53,12 +56,10 @@ def close_recording(docket: Docket) -> None:
     if episode.verdict:
         docket.tell(episode.verdict)
     elif episode.has_dice and docket.stance().complete:
-        lines = docket.explained()
+        lines, stance = docket.explained(), docket.stance()
         if lines[0].fresh:
-            *earlier, last = lines[0].turns
-            tried = bool(docket.stance().stage.moves) and senses.untouched_for < MISPLAY_S and not last.after.winner
-            last = replace(last, doubts=last.doubts or (Doubt.BOARD,)) if tried else last
-            docket.tell([replace(lines[0], turns=(*earlier, last)), *lines[1:]])
+            maybe_tried = bool(stance.stage.moves) and senses.untouched_for < MISPLAY_S and not stance.board.winner
+            _tell_last(docket, lines, Doubt.BOARD, maybe_tried)
     if ledger.state.position.winner:
         ledger.add(GameEnded(senses.t, ledger.game_index, borne_off(ledger.state.game)))
 
@@ -66,15 +67,29 @@ def close_recording(docket: Docket) -> None:
 def _close_last_turn(docket: Docket) -> None:
     episode, ledger, t = docket.episode, docket.ledger, docket.senses.t
     if episode.verdict:
-        docket.tell(docket.lines if episode.judged_illegal and episode.verdict_stood_s < 2.0 else episode.verdict)
+        _tell_last(
+            docket, episode.verdict, Doubt.LEGALITY, episode.judged_illegal and episode.verdict_stood_s < MISPLAY_S
+        )
     elif episode.has_dice and episode.finished_sight:
         docket.seal(episode.finished_sight)
+    elif episode.has_dice and episode.odd_sight_s >= PLAYED_S and _is_misplay(docket.explained(episode.odd_sight)):
+        _tell_last(docket, docket.explained(episode.odd_sight), Doubt.LEGALITY, episode.odd_sight_s < MISPLAY_S)
     elif (side := ledger.state.on_roll) and (roll := ledger.state.roll):
         # Nobody bothers to bear off the last checkers once the dice have said that they come off.
         position = ledger.state.position
         if won := next((play.after for play in legal_plays(position, side, roll) if play.after.winner), None):
             turn = Turn(t, side, roll, position, won, inferred=(Inference.CHECKERS,), pictures=episode.pictures)
             ledger.add(Played(t, turn))
+
+
+def _is_misplay(lines: list[Line]) -> bool:
+    return lines[0].fresh and lines[0].turns[-1].illegal is Illegal.STOOD
+
+
+def _tell_last(docket: Docket, lines: list[Line], doubt: Doubt, doubtful: bool) -> None:
+    *earlier, last = lines[0].turns
+    last = replace(last, doubts=last.doubts or (doubt,)) if doubtful else last
+    docket.tell([replace(lines[0], turns=(*earlier, last)), *lines[1:]])
 
 
 def _is_sweeping(entry: Entry) -> bool:
