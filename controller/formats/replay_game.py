@@ -66,10 +66,11 @@ class GameReplay:
     def play_through(self, entries: list[Entry]) -> None:
         for index, entry in enumerate(entries):
             if self.result:
-                # Some sites write the loser's next roll after the last checker is off.
-                if not (isinstance(entry, WrittenPlay) and not entry.hops):
+                if isinstance(entry, WrittenPlay) and entry is entries[-1]:
+                    self.warn(entry.line, "a stray roll after the end of the game was skipped")
+                else:
                     self.report(entry.line, "Play goes on after the game has ended.")
-                    return
+                return
             elif isinstance(entry, SetUp):
                 self._apply_set_up(entry)
             elif isinstance(entry, WrittenCube):

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from controller.feedback.language import Language, language
+from controller.feedback.wording import result_text
 from controller.formats import GameRecord, write_mat, write_sgf
 from controller.formats.analysis import Analysis
 from controller.record.report import Pictures, write_report
@@ -43,7 +44,8 @@ def render(
         return write_report(events, started, pictures or (lambda t: None), lang or language(), analysis)
     when = [("EventDate", f"{started:%Y.%m.%d}"), ("EventTime", f"{started:%H.%M}")] if started else []
     state = fold(events)
-    record = replace(as_record(state), tags=(*when, ("Transcriber", "gammoneye")))
+    closing = [("Result", result_text(language(), state))] if state.closed else []
+    record = replace(as_record(state), tags=(*when, *closing, ("Transcriber", "gammoneye")))
     if not record.games:
         record = replace(record, games=(GameRecord(state.match, start=state.position),))
     return write_mat(record) if suffix == ".mat" else write_sgf(record)

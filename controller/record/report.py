@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
 
+import cv2
 import jinja2
+import numpy as np
 
 from controller.feedback import wording
 from controller.feedback.language import Language
@@ -16,13 +18,12 @@ from controller.record.evidence import jpeg
 from controller.record.story import Moment, Tone, tell
 from controller.referee.events import Event
 from controller.rules import CubeAction, Play, Side, notation
-from vision.frame import BrokenFrame, Frame
 
 Pictures = Callable[[float], bytes | None]
 """The JPEG that was kept of a moment."""
 
-SMALL_WIDTH_PX, SMALL_QUALITY = 560, 55
-"""For undisputed turns: about 20 kB each, so that a match can be sent by e-mail."""
+SMALL_QUALITY = 35
+"""Pictures of undisputed turns are halved, to about 20 kB each, so that a match can be sent by e-mail."""
 WORST_SHOWN = 6
 
 
@@ -68,10 +69,8 @@ def write_report(
 
 def _embedded(data: bytes | None, *, small: bool) -> str | None:
     if data and small:
-        try:
-            data = jpeg(Frame(0.0, data).picture, SMALL_WIDTH_PX, SMALL_QUALITY)
-        except BrokenFrame:
-            return None
+        halved = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_REDUCED_COLOR_2)
+        data = None if halved is None else jpeg(np.asarray(halved, np.uint8), halved.shape[1], SMALL_QUALITY)
     return f"data:image/jpeg;base64,{base64.b64encode(data).decode()}" if data else None
 
 

@@ -111,6 +111,8 @@ def _ways(
         return
     if any(have < need for have, need in zip(accumulate(own[::-1]), accumulate(goal[::-1]), strict=True)):
         return  # Some checker has already passed its goal.
+    if sum(point * (have - need) for point, (have, need) in enumerate(zip(own, goal, strict=True), 1)) > sum(dice):
+        return
     for index, die in enumerate(dice[:1] if len(set(dice)) == 1 else dice):
         for start in range(BAR, OFF, -1):
             if own[start - 1]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from controller.rules.dice import Roll
+from controller.rules.dice import FACES, Roll
 from controller.rules.position import BAR, HOME, OFF, Counts, Position, Side
 
 CACHED_ROLLS = 512
@@ -49,11 +49,14 @@ class Stage:
 _Board = tuple[Counts, Counts]
 """The mover's counts and the opponent's."""
 
+# Making a named tuple costs as much as making the board, so these are made once.
+_QUIET_MOVES = {die: [Move(start, max(start - die, OFF)) for start in range(BAR + 1)] for die in FACES}
+
 
 def _steps(own: Counts, opposing: Counts, die: int, highest: int = BAR) -> list[tuple[Move, _Board]]:
     """Each move that one die allows from points up to `highest`, with the board after it."""
     starts = [BAR] if own[BAR - 1] else [point for point in range(highest, OFF, -1) if own[point - 1]]
-    found = []
+    found, quiet = [], _QUIET_MOVES[die]
     for start in starts:
         end = start - die
         blockers = 0
@@ -69,7 +72,7 @@ def _steps(own: Counts, opposing: Counts, die: int, highest: int = BAR) -> list[
             mine[end - 1] += 1
         if blockers:
             theirs = (*opposing[: BAR - 1 - end], 0, *opposing[BAR - end : BAR - 1], opposing[BAR - 1] + 1)
-        found.append((Move(start, max(end, OFF), blockers == 1), (tuple(mine), theirs)))
+        found.append((Move(start, end, True) if blockers else quiet[start], (tuple(mine), theirs)))
     return found
 
 

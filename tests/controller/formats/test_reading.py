@@ -68,6 +68,12 @@ def test_an_odd_number_in_the_last_result_is_only_a_warning():
     assert (replay.illegal, replay.score) == ((), (5, 1)) and replay.warnings[0].startswith("line 24")
 
 
+def test_one_stray_play_after_a_drop_is_a_warning_and_more_are_a_fault():
+    rows = "  1) 31: 8/5 6/5      Doubles => 2\n  2)  Drops      42: 8/4 6/4\n"
+    assert (one_game(rows).illegal, one_game(rows).score) == ((), (0, 1)) and "stray" in one_game(rows).warnings[0]
+    assert "after the game has ended" in one_game(rows + "  3) 65: 24/13").illegal[0].what
+
+
 def test_a_game_after_the_end_of_the_match_is_reported():
     (found,) = replay_text(CLUB + " Game 4\n Ann : 6    Bob : 1\n").illegal
     assert "is over" in found.what

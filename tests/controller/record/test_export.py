@@ -9,7 +9,8 @@ import pytest
 from controller.formats import replay_text
 from controller.record.evidence import jpeg
 from controller.record.export import ExportError, render, save
-from controller.referee.events import MatchStarted
+from controller.referee.events import MatchClosed, MatchStarted
+from controller.rules import Side
 from tests.controller.record.happenings import eventful_match
 from vision.frame import Frame
 
@@ -45,6 +46,12 @@ def test_a_match_with_no_play_yet_is_still_a_match_file(suffix):
     assert replay_text(render(suffix, eventful_match()[:1])).record.terms.length == 3
 
 
+def test_a_forfeit_is_named_in_the_mat_file():
+    assert '[Result "Bob wins the match by forfeit."]' in render(
+        ".mat", [*eventful_match()[:3], MatchClosed(9, Side.DARK)]
+    )
+
+
 def test_the_report_tells_everything_in_order():
     story = Page(render(".html", eventful_match())).text.partition("Game 1 0–0")[2]  # noqa: RUF001
     said = [
@@ -71,7 +78,7 @@ def test_the_report_is_self_contained_and_its_links_lead_somewhere():
     assert {link.removeprefix("#") for link in page.values("href")} <= set(page.values("id"))
     assert len(page.values("id")) == len(set(page.values("id")))
     widths = [Frame(0, base64.b64decode(source.partition(",")[2])).picture.shape[1] for source in page.values("src")]
-    assert widths == [560, 560, 560, 1280, 1280, 1280, 1280, 1280, 1280, 560, 560, 560, 1280]
+    assert widths == [640, 640, 640, 1280, 1280, 1280, 1280, 1280, 1280, 640, 640, 640, 1280]
 
 
 def test_names_and_notes_stay_text():
