@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from controller.feedback.view import Aids
@@ -95,6 +97,17 @@ def test_a_mistake_in_the_event_file_names_that_file(loaded, tmp_path):
     (tmp_path / "event.toml").write_text("[clock]\ndelay = 8")
     with pytest.raises(SettingsError, match=r"event\.toml: clock\.delay is not a setting"):
         loaded("[tournament]\nevent_file = 'event.toml'")
+
+
+def test_the_manual_names_every_key_and_its_examples_load(loaded, pytestconfig, tmp_path):
+    docs = pytestconfig.rootpath / "docs"
+    manual = (docs / "settings.md").read_text()
+    sections = ("table", "match", "tournament", "clock", "coach", "storage", "web")
+    keys = {f"{section}.{key}" for section in sections for key, _ in getattr(Settings(), section)}
+    assert set(re.findall(r"`([a-z]+\.[a-z_]+)`", manual.partition("## Keys")[2])) == keys
+    (tmp_path / "event.toml").touch()
+    examples = re.findall(r"```toml\n(.*?)```", manual + (docs / "tournaments.md").read_text(), re.DOTALL)
+    assert [loaded(example).silent for example in examples] == [False, False, True]
 
 
 def test_a_tournament_has_no_aids_whatever_the_coach_says():
