@@ -6,12 +6,14 @@ Spots are field coordinates, so the same arrangement can be drawn on any set.
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from calibration.seating import expected_counts
-from controller.rules import OPENING, Position, Side
-from vision.observation import BAR
+from controller.rules import OFF, OPENING, Position, Side
+from vision.observation import BAR, Count
 from vision.profile import Seating, Spot
 from vision.synthetic import scene as drawn
 from vision.synthetic.scene import Dimensions, Scene
@@ -32,7 +34,6 @@ COCKED_TILT = 0.55
 DIM_BRIGHTNESS = 0.4
 BUMP_MM = 14.0
 BUMP_RADIANS = 0.03
-HAND_AT_REST: Spot = (0.22, 0.72)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,8 @@ class Wood:
     held: int | None = None
     """The checker in the player's fingers. It keeps its place here, but the camera does not see it."""
     dice: tuple[Die, ...] = ()
+    cocking: bool = False
+    """Whether a die of the next throw lands cocked."""
     cube_spot: Spot = CUBE_AT_REST
     cube_face: int = 64
     hand: Spot | None = None
@@ -64,29 +67,48 @@ class Wood:
     @classmethod
     def set_up(cls, position: Position = OPENING) -> Wood:
         """The position laid out tidily, with each side's other checkers in its tray."""
-        spare = {Side.LIGHT: list(range(PER_SIDE)), Side.DARK: list(range(PER_SIDE, CHECKERS))}
+        return cls(((),) * PLACES).rearranged(position)
 
-        def take(side: Side, count: int) -> list[int]:
-            taken, spare[side] = spare[side][:count], spare[side][count:]
-            return taken
-
-        counts = expected_counts(position.light, position.dark, SEATING)
-        stacks = [(*take(Side.LIGHT, count.light), *take(Side.DARK, count.dark)) for count in counts]
-        return cls((*stacks, (), tuple(spare[Side.DARK]), (), tuple(spare[Side.LIGHT])))
-
-    def rearranged(self, position: Position) -> Wood:
+    def rearranged(self, position: Position, seating: Seating = SEATING) -> Wood:
         """The same table showing another position. Checkers that are already right stay where they are."""
-        wanted = Wood.set_up(position).stacks
-        kept: list[list[int]] = [[] for _ in wanted]
-        for place, stack in enumerate(self.stacks):
-            for checker in stack:
-                if _alike(kept[place], checker) < _alike(wanted[place], checker):
-                    kept[place].append(checker)
-        spare = sorted(set(range(CHECKERS)).difference(*kept))
-        for checker in spare:
-            place = next(p for p in range(PLACES) if _alike(kept[p], checker) < _alike(wanted[p], checker))
-            kept[place].append(checker)
-        return replace(self, stacks=tuple(map(tuple, kept)), loose=(), held=None)
+        counts = [*expected_counts(position.light, position.dark, seating), *[Count()] * len(TRAYS)]
+        light, dark = (max(position.at(side, OFF), 0) for side in Side)
+        counts[_tray(top=seating.light_on_top, left=seating.home_on_left)] = Count(light=light)
+        counts[_tray(top=not seating.light_on_top, left=seating.home_on_left)] = Count(dark=dark)
+        return self._filled(counts)
+
+    def following(self, scene: Scene, dimensions: Dimensions) -> Wood:
+        """The nearest that this table can come to a scene that somebody else arranged."""
+        found = Counter((_place_of(checker, dimensions), checker.light) for checker in scene.checkers)
+        wood = self._filled([Count(found[place, True], found[place, False]) for place in range(PLACES)])
+        dice = tuple(
+            Die(dimensions.to_field(die.x, die.y), die.value, list(Side)[die.pair], die.angle, die.tilt > 0)
+            for die in scene.dice
+        )
+        hand = next((dimensions.to_field(hand.x, hand.y) for hand in scene.hands), None)
+        if cube := scene.cube:
+            wood = replace(wood, cube_spot=dimensions.to_field(cube.x, cube.y), cube_face=cube.value)
+        return replace(wood, dice=dice, hand=hand, dim=scene.brightness < 0.7, bump=scene.bump)
+
+    def _filled(self, counts: Sequence[Count]) -> Wood:
+        """Checkers for which there is no place are somewhere out of sight."""
+        stacks: list[list[int]] = [[] for _ in counts]
+        spare = list(range(CHECKERS))
+        for offers in (self.stacks, [spare] * PLACES):
+            for stack, count, offered in zip(stacks, counts, offers, strict=True):
+                for checker in tuple(offered):
+                    light = _is_light(checker)
+                    if sum(_is_light(other) == light for other in stack) < (count.light if light else count.dark):
+                        stack.append(checker)
+                        spare.remove(checker)
+        return replace(self, stacks=tuple(map(tuple, stacks)), loose=(), held=None)
+
+    def tidied(self) -> Wood:
+        """Any checker that is out of sight goes into its side's tray."""
+        wood = self
+        for checker in set(range(CHECKERS)).difference(*self.stacks, dict(self.loose)):
+            wood = wood.moved(checker, _tray(top=not _is_light(checker), left=False))
+        return wood
 
     def moved(self, checker: int, to: int | Spot) -> Wood:
         """Puts a checker on top of a place, or leaves it at a spot. A blot there is not hit: that is for the player."""
@@ -106,10 +128,20 @@ class Wood:
             Die(_landing(owner, from_bar, luck), value, owner, luck.uniform(0, math.tau))
             for owner, value, from_bar in zip(owners, (first, second), (0.2, 0.31), strict=True)
         )
-        return replace(self, dice=dice)
+        return replace(self, dice=(replace(dice[0], cocked=self.cocking), dice[1]), cocking=False)
 
-    def with_die(self, index: int, die: Die) -> Wood:
-        return replace(self, dice=tuple(die if at == index else other for at, other in enumerate(self.dice)))
+    def pushed(self, index: int, spot: Spot) -> Wood:
+        """Slides a die, which then lies flat."""
+        dice = (replace(die, spot=spot, cocked=False) if at == index else die for at, die in enumerate(self.dice))
+        return replace(self, dice=tuple(dice))
+
+    def with_cube(self, stake: int, side: Side | None, *, offered: bool = False) -> Wood:
+        """The cube as `side` would offer it, on the field, or else where its owner keeps it."""
+        if offered:
+            spot = (0.09 if side is Side.LIGHT else 0.91, 0.5)
+        else:
+            spot = (CUBE_AT_REST[0], {Side.LIGHT: 0.93, Side.DARK: 0.07, None: 0.5}[side])
+        return replace(self, cube_spot=spot, cube_face=stake if 1 < stake < 64 else 64)
 
     def bumped(self, luck: Random) -> Wood:
         """Pushed to the other side of where it first stood, so that it never wanders out of the picture."""
@@ -142,8 +174,17 @@ def _is_light(checker: int) -> bool:
     return checker < PER_SIDE
 
 
-def _alike(stack: list[int] | tuple[int, ...], checker: int) -> int:
-    return sum(_is_light(other) == _is_light(checker) for other in stack)
+def _tray(*, top: bool, left: bool) -> int:
+    return TRAYS.start + 2 * (not top) + (not left)
+
+
+def _place_of(checker: drawn.Checker, dimensions: Dimensions) -> int:
+    if abs(checker.x) > dimensions.width / 2:
+        return _tray(top=checker.y < 0, left=checker.x < 0)
+    if abs(checker.x) < dimensions.bar / 2:
+        return BAR
+    column = min(range(12), key=lambda column: abs(dimensions.column_x(column) - checker.x))
+    return column if checker.y < 0 else 12 + column
 
 
 def _landing(owner: Side, from_bar: float, luck: Random) -> Spot:

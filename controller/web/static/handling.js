@@ -130,6 +130,11 @@ export class Handling {
     this.board.showCheckers(this.board.stacks, this.board.loose);
   }
 
+  /** The checker was put down by somebody else. */
+  forget() {
+    if (!this.board.drawing.querySelector(".dragged")) this.#hold(null);
+  }
+
   #key(event) {
     const cursor = this.#cursor;
     const place = Number(event.target.dataset.place);

@@ -19,7 +19,15 @@ export function follow(url, handlers, onConnection = () => {}, { whileHidden = f
     timer = setTimeout(then, ms);
   }
 
+  /** The page itself says how to be let in again, as a director must be after a restart. */
+  async function reloadIfLockedOut() {
+    const answer = await fetch(url).catch(() => null);
+    answer?.body?.cancel();
+    if (answer?.status === 403) location.reload();
+  }
+
   function lost() {
+    if (source.readyState === EventSource.CLOSED) reloadIfLockedOut();
     source.close();
     onConnection(false);
     wait(RETRY_MS, connect);
@@ -46,8 +54,7 @@ export function follow(url, handlers, onConnection = () => {}, { whileHidden = f
 }
 
 /** Resolves to the server's answer, or rejects with an error whose message can be shown. */
-export async function post(url, body = {}) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+export async function get(url, request = {}) {
   const response = await fetch(url, request).catch(() => {
     throw new Error(_("The table cannot be reached."));
   });
@@ -55,3 +62,6 @@ export async function post(url, body = {}) {
   if (!response.ok) throw new Error(typeof answer?.detail === "string" ? answer.detail : _("That was refused."));
   return answer;
 }
+
+export const post = (url, body = {}) =>
+  get(url, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });

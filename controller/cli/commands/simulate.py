@@ -1,0 +1,144 @@
+"""`gammoneye simulate`: the whole program on a virtual table."""
+
+import json
+import signal
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from random import Random
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+
+from controller.cli.refusal import Refusal
+from controller.feedback.language import language
+from controller.feedback.wording import event_text
+from controller.formats import FormatError, read_match
+from controller.referee.transcript import as_json
+from controller.simulation.acting import Manners, act
+from controller.simulation.headless import referee_from_pixels
+from controller.simulation.marking import mark
+from controller.simulation.players import play_match, short_game
+from controller.simulation.recorder import Recorder, RecorderError
+from controller.simulation.script import Script, script_of
+from controller.simulation.virtual_table import VirtualTable, studio_for
+from controller.simulation.wood import Wood
+from controller.table.paths import Paths
+from controller.table.settings import LONGEST_MATCH
+from controller.table.settings_file import SettingsError, load_settings
+from vision.frame import Frame
+
+USUAL_LENGTH = 3
+"""Of a match between virtual players."""
+
+_verdicts = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+_messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+
+
+def command(
+    match: Annotated[Path | None, typer.Option(metavar="FILE", help="Act out this .mat or .sgf file.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="Let virtual players, who sometimes err, play a match.")
+    ] = None,
+    length: Annotated[
+        int | None, typer.Option(min=0, max=LONGEST_MATCH, help="Points to win the match; 0 for single games.")
+    ] = None,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="No browser: run at full speed and print the verdicts.")
+    ] = False,
+    as_data: Annotated[bool, typer.Option("--json", help="With --headless, print the match as JSON.")] = False,
+    record: Annotated[Path | None, typer.Option(metavar="VIDEO", help="Save the camera's frames.")] = None,
+    tournament: Annotated[bool, typer.Option("--tournament", help="No aids; corrections need the director.")] = False,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets phones on the local network in.")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Of the web page; 0 takes any free one.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in the web browser.")] = True,
+) -> None:
+    """Play on a virtual table in the browser. The referee sees only drawn camera pictures, as it would real ones."""
+    if as_data and not headless:
+        raise Refusal("--json prints a match that has been played out. Add --headless.")
+    if tournament and headless:
+        raise Refusal("--tournament is about the page and the devices, and --headless has neither. Leave one out.")
+    script = _script(match, seed, length, headless)
+    overrides: dict[str, Any] = {"web": {"host": host} | ({} if port is None else {"port": port})}
+    overrides |= {"tournament": {"enabled": True}} if tournament else {}
+    overrides |= {} if length is None else {"match": {"length": length}}
+    try:
+        with ExitStack() as stack:
+            on_frame = stack.enter_context(closing(Recorder(record))).write if record else lambda _: None
+            if script and headless:
+                _headless(script, seed or 0, on_frame, as_data)
+            else:
+                _serve(stack, script, seed, overrides, on_frame, browser)
+    except (RecorderError, SettingsError) as error:
+        raise Refusal(str(error)) from error
+
+
+def _script(match: Path | None, seed: int | None, length: int | None, headless: bool) -> Script | None:
+    """None leaves the playing to the visitor."""
+    if match is None:
+        if seed is not None or (headless and length is not None):
+            return play_match(seed or 0, USUAL_LENGTH if length is None else length)
+        return short_game() if headless else None
+    try:
+        record = read_match(match).record
+    except FormatError as error:
+        raise Refusal(str(error)) from error
+    if length not in (None, record.terms.length):
+        raise Refusal(f"{match} has its own length, {record.terms.length}. Leave --length out.")
+    try:
+        return script_of(record)
+    except ValueError as error:
+        raise Refusal(f"{match}: {error}, so there is nothing to act out.") from error
+
+
+def _headless(script: Script, seed: int, on_frame: Callable[[Frame], None], as_data: bool) -> None:
+    console, english = _messages if as_data else _verdicts, language()
+    _messages.print("Drawing a match, and refereeing it from the pixels alone.", style="dim")
+    for event, state in referee_from_pixels(script, seed, on_frame):
+        if line := event_text(english, event, state):
+            minutes, seconds = divmod(int(event.t), 60)
+            console.print(f"{minutes:3}:{seconds:02}  {line}", style="bold red" if "Illegal" in line else "")
+    marks = mark(script.truth, state)
+    _messages.print(
+        f"Against what was acted: {marks.right} of {marks.turns} turns right, {marks.illegal_caught} of "
+        f"{marks.illegal} illegal plays caught, {marks.false_alarms} false alarms, {marks.unsure} unsure.",
+        style="dim",
+    )
+    if as_data:
+        print(json.dumps(as_json(state)))
+
+
+def _serve(
+    stack: ExitStack,
+    script: Script | None,
+    seed: int | None,
+    overrides: dict[str, Any],
+    on_frame: Callable[[Frame], None],
+    browser: bool,
+) -> None:
+    # The web framework takes seconds to load on a Pi, and a headless run has no use for it.
+    from controller.web.server import CannotListen
+    from controller.web.simulator import open_simulator
+    from controller.web.site import announce, open_in_browser
+
+    settings = load_settings(overrides=overrides)
+    # Simulated matches stay out of the real table's journal.
+    paths = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gammoneye-"))))
+    acting = act(script, studio_for(0).dimensions, Manners(), seed or 0) if script else None
+    started = script.started if script else None
+    virtual = VirtualTable(Wood.set_up(), Random(), acting)
+    try:
+        simulator = stack.enter_context(open_simulator(virtual, settings, paths, started, on_frame))
+    except CannotListen as error:
+        raise Refusal(f"{error} The options are --host and --port.") from error
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: simulator.loop.stop())
+    announce(simulator.site)
+    if paths.director_credential.exists():
+        _messages.print(f"The director's credential is in {paths.director_credential}")
+    _messages.print("Open the control link to play. Ctrl-C stops the simulator.")
+    if browser:
+        open_in_browser(simulator.site.control_url)
+    simulator.loop.run()

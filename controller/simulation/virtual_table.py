@@ -1,0 +1,111 @@
+"""A virtual set under a virtual camera. Frames are all that leaves it for the referee."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from random import Random
+
+from vision.synthetic.studio import Studio
+
+from controller.rules import Side
+from controller.simulation.wood import Wood
+from vision.frame import Frame
+from vision.synthetic.scene import Scene
+
+FRAME_S = 0.1
+COLLECTING_S = 0.7
+"""Between picking dice up and throwing them again: quick for a person, and several frames for the camera."""
+
+Acting = Iterable[tuple[float, Scene]]
+
+
+@dataclass(frozen=True, slots=True)
+class Laid:
+    """How the table stands, for whoever draws it. `serial` grows with every change."""
+
+    wood: Wood
+    colours: Mapping[str, str]
+    acting: bool
+    serial: int = 0
+
+
+@lru_cache(maxsize=2)
+def studio_for(set_number: int) -> Studio:
+    return Studio(set_number)
+
+
+class VirtualTable:
+    """Its methods may be called from any thread. While it is acting, only `take_over` has any effect."""
+
+    def __init__(self, wood: Wood, luck: Random, acting: Acting | None = None) -> None:
+        self.luck = luck
+        self.laid = Laid(wood, studio_for(wood.set_number).colours, acting is not None)
+        self.on_change: Callable[[Laid], None] = lambda _: None
+        self._scenes = iter(acting or ())
+        self._acted: tuple[float, Scene] | None = None
+        self._lock = threading.RLock()
+        self._wake = threading.Event()
+
+    def change(self, how: Callable[[Wood], Wood]) -> None:
+        with self._lock:
+            if not self.laid.acting:
+                self._lay(how(self.laid.wood), acting=False)
+
+    def throw(self, side: Side | None, values: tuple[int, int] | None) -> None:
+        """Dice that are still on the board are picked up first, which takes a moment."""
+        if self.laid.wood.dice:
+            self.change(lambda wood: replace(wood, dice=()))
+            time.sleep(COLLECTING_S)
+        self.change(lambda wood: wood.thrown(side, values, self.luck))
+
+    def take_over(self) -> None:
+        with self._lock:
+            if self.laid.acting:
+                self._lay(replace(self.laid.wood.tidied(), hand=None), acting=False)
+
+    @contextmanager
+    def filmed(self, on_frame: Callable[[Frame], None]) -> Iterator[None]:
+        """Runs the camera on a thread of its own. Frames are stamped with `time.monotonic`."""
+        stop = threading.Event()
+
+        def film() -> None:
+            began = time.monotonic()
+            while not stop.is_set():
+                self._wake.clear()
+                t = time.monotonic()
+                with self._lock:
+                    studio = studio_for(self.laid.wood.set_number)
+                    scene = self._act(t - began, studio) if self.laid.acting else None
+                    wood = self.laid.wood
+                on_frame(Frame(t, studio.draw(scene or wood.scene(studio.dimensions))))
+                self._wake.wait(FRAME_S - (time.monotonic() - t))
+
+        thread = threading.Thread(target=film, name="virtual camera", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+
+    def _act(self, elapsed: float, studio: Studio) -> Scene | None:
+        """The next scene once the last one's time is up. None is skipped, so a busy machine slows the players down."""
+        last = self._acted
+        if last is None or last[0] <= elapsed:
+            self._acted = next(self._scenes, None)
+        if self._acted is None:
+            self.take_over()
+            return None
+        scene = self._acted[1]
+        if last is None or scene is not last[1]:
+            self._lay(self.laid.wood.following(scene, studio.dimensions), acting=True)
+        return scene
+
+    def _lay(self, wood: Wood, *, acting: bool) -> None:
+        self.laid = Laid(wood, studio_for(wood.set_number).colours, acting, self.laid.serial + 1)
+        self.on_change(self.laid)
+        if not acting:
+            self._wake.set()

@@ -1,0 +1,219 @@
+"""What a page may send, checked, and the order that each message stands for."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from controller.engine.advice import Strength
+from controller.formats import Situation, read_xgid
+from controller.referee import commands
+from controller.referee.events import Ruling
+from controller.rules import Match, Position, Roll, Score, Side, Terms, Win
+from controller.table import orders
+from controller.table.orders import Order
+from controller.table.settings import LONGEST_MATCH, LONGEST_NAME
+
+LONGEST_NOTE = 1000
+LONGEST_XGID = 200
+MOST_POINTS = 9999
+"""In a money session. A match has its own length."""
+MOST_SECONDS = 4 * 3600
+"""That one ruling may add to a clock or take from it."""
+
+
+def _one_line(text: str) -> str:
+    """Names go into match files and onto terminals, where a control character would be more than text."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
+Name = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_one_line)]
+Note = Annotated[str, Field(max_length=LONGEST_NOTE), AfterValidator(_one_line)]
+Face = Annotated[int, Field(ge=1, le=6)]
+Index = Annotated[int, Field(ge=0)]
+Points = Annotated[int, Field(ge=0, le=MOST_POINTS)]
+Counts = Annotated[tuple[Annotated[int, Field(ge=0, le=15)], ...], Field(min_length=25, max_length=25)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Form(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Board(Form):
+    light: Counts
+    dark: Counts
+
+    @property
+    def position(self) -> Position:
+        return Position(self.light, self.dark)
+
+
+_PLAIN: dict[str, Order] = {
+    "undo": commands.Undo(),
+    "end-turn": commands.EndTurn(),
+    "accept-board": commands.AcceptBoard(),
+    "double": commands.Double(),
+    "take": commands.Take(),
+    "drop": commands.Drop(),
+    "beaver": commands.Beaver(),
+    "abandon": commands.Abandon(),
+    "pause": orders.Pause(),
+    "resume": orders.Resume(),
+    "call-director": orders.CallDirector(),
+    "mark-seen": orders.MarkSeen(),
+    "hint": orders.Hint(),
+    "keep-play": orders.KeepPlay(),
+}
+
+
+class Plain(Form):
+    do: Literal[
+        "undo", "end-turn", "accept-board", "double", "take", "drop", "beaver", "abandon",
+        "pause", "resume", "call-director", "mark-seen", "hint", "keep-play",
+    ]  # fmt: skip
+
+    def order(self) -> Order:
+        return _PLAIN[self.do]
+
+
+class SetDice(Form):
+    do: Literal["set-dice"]
+    roll: tuple[Face, Face]
+    side: Side | None = None
+
+    def order(self) -> Order:
+        return commands.SetDice(Roll(*self.roll), self.side)
+
+
+class SetPosition(Form):
+    do: Literal["set-position"]
+    position: Board
+
+    def order(self) -> Order:
+        return commands.SetPosition(self.position.position)
+
+
+class Resign(Form):
+    do: Literal["resign"]
+    side: Side
+    win: Win
+
+    def order(self) -> Order:
+        return commands.Resign(self.side, self.win)
+
+
+class CorrectTurn(Form):
+    do: Literal["correct-turn"]
+    game: Index
+    index: Index
+    roll: tuple[Face, Face] | None = None
+    after: Board | None = None
+
+    def order(self) -> commands.CorrectTurn:
+        roll = Roll(*self.roll) if self.roll else None
+        return commands.CorrectTurn(self.game, self.index, roll, self.after.position if self.after else None)
+
+
+class CorrectOutcome(Form):
+    do: Literal["correct-outcome"]
+    game: Index
+    winner: Side
+    win: Win
+
+    def order(self) -> commands.CorrectOutcome:
+        return commands.CorrectOutcome(self.game, self.winner, self.win)
+
+
+class Opponent(Form):
+    side: Side
+    strength: Strength
+    throws: bool
+
+
+class NewMatch(Form):
+    do: Literal["new-match"]
+    light: Name = ""
+    dark: Name = ""
+    length: Annotated[int, Field(ge=0, le=LONGEST_MATCH)] = 0
+    cube: bool = True
+    crawford: bool = True
+    jacoby: bool = False
+    beavers: bool = False
+    automatic_doubles: Annotated[int, Field(ge=0, le=6)] = 0
+    clock: bool | None = None
+    score: tuple[Points, Points] | None = None
+    computer: Opponent | None = None
+    xgid: Annotated[str, Field(max_length=LONGEST_XGID)] | None = None
+    position: Board | None = None
+    on_roll: Side = Side.LIGHT
+
+    def order(self) -> Order:
+        """Raises FormatError for an XGID that cannot be read."""
+        terms = Terms(self.length, self.cube, self.crawford, self.jacoby, self.beavers, self.automatic_doubles)
+        score = Score(*self.score) if self.score else None
+        start = None
+        if self.xgid is not None:
+            start = read_xgid(self.xgid)
+        elif self.position:
+            start = Situation(self.position.position, self.on_roll, None, Match.starting(terms, score))
+        computer = orders.Computer(**dict(self.computer)) if self.computer else None
+        return orders.NewMatch(terms, self.light, self.dark, score, start, self.clock, computer)
+
+
+class ResumeMatch(Form):
+    do: Literal["resume-match"]
+    match: Annotated[int, Field(ge=0, lt=2**63)]
+
+    def order(self) -> Order:
+        return orders.ResumeMatch(self.match)
+
+
+class Rule(Form):
+    do: Literal["rule"]
+    ruling: Ruling
+    note: Note = ""
+    side: Side | None = None
+    game: Index | None = None
+    index: Index | None = None
+    score: tuple[Points, Points] | None = None
+    seconds: Annotated[float, Field(ge=-MOST_SECONDS, le=MOST_SECONDS)] = 0
+
+    def order(self) -> Order:
+        if self.ruling is Ruling.CLOCK and self.side:
+            return orders.AdjustClock(self.side, self.seconds, self.note)
+        score = Score(*self.score) if self.score else None
+        return commands.Rule(self.ruling, self.note, self.side, self.game, self.index, score)
+
+
+class SetCoach(Form):
+    do: Literal["set-coach"]
+    legal_plays: bool | None = None
+    explanations: bool | None = None
+    pip_counts: bool | None = None
+    hints: bool | None = None
+    blunder_warnings: bool | None = None
+
+    def order(self) -> Order:
+        return orders.SetCoach(**self.model_dump(exclude={"do"}))
+
+
+class Mute(Form):
+    do: Literal["mute"]
+    muted: bool
+
+    def order(self) -> Order:
+        return orders.Mute(self.muted)
+
+
+class Calibration(Form):
+    """Corners as shares of the picture's width and height. None has the table look for them."""
+
+    corners: Annotated[tuple[tuple[Share, Share], ...], Field(min_length=4, max_length=4)] | None
+
+
+class Credential(Form):
+    credential: str
+
+
+CorrectionForm = CorrectTurn | CorrectOutcome
+OrderForm = Plain | SetDice | SetPosition | Resign | CorrectionForm | NewMatch | ResumeMatch | Rule | SetCoach | Mute

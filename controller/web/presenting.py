@@ -1,0 +1,109 @@
+"""A view of the table as JSON for its page. The view alone decides what an audience may know."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+
+from controller.feedback import wording
+from controller.feedback.alerts import alerts_for
+from controller.feedback.captions import Caption, Tone, banner_for, caption_for
+from controller.feedback.language import Language
+from controller.feedback.view import Role, View
+from controller.referee.progress import Phase
+from controller.rules import Side
+from controller.table.snapshot import Snapshot
+from controller.web.sheet import Json, game_json, is_mirrored, position_json, roll_json
+
+TONES = {Tone.PLAIN: "", Tone.GOOD: "good", Tone.ADVICE: "info", Tone.WARNING: "warn", Tone.ERROR: "bad"}
+"""The style sheet's class for each."""
+MOST_PLAYS = 60
+"""Small doubles can have many hundreds of legal plays, and nobody reads them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    """One part of the page for one audience. Equal renderings are done once, however many are watching."""
+
+    part: Callable[[View], object]
+    role: Role
+    language: Language
+
+    def __call__(self, snapshot: Snapshot) -> object:
+        return self.part(in_language(snapshot.view(self.role), self.language))
+
+
+def in_language(view: View, language: Language) -> View:
+    """A visitor may read another language than the table speaks."""
+    return replace(view, language=language)
+
+
+def table_json(view: View) -> Json:
+    state, progress, match = view.state, view.progress, view.state.match
+    setting_up = progress.phase in (Phase.SET_UP, Phase.RESTORE)
+    shown = (progress.position if setting_up else progress.board) or state.position
+    offered = progress.phase is Phase.DOUBLED
+    turn = state.on_roll if offered else progress.side
+    cube = {"value": match.cube.value * (2 if offered else 1), "owner": match.cube.owner, "offered": offered}
+    banner = banner_for(view)
+    return {
+        "names": {side: state.name(side) for side in Side},
+        "score": match.capped_score._asdict(),
+        "terms": asdict(match.terms),
+        "terms_words": wording.terms_text(view.language, match),
+        "phase": progress.phase,
+        "side": progress.side,
+        "board": position_json(shown)
+        | {
+            "turn": turn,
+            "dice": roll_json(progress.roll),
+            "cube": cube if match.terms.cube and not match.crawford else None,
+            "mirrored": is_mirrored(state),
+            "marks": list(_marks(view)),
+        },
+        "caption": _caption_json(caption_for(view)),
+        "banner": _caption_json(banner) if banner else None,
+        "finished": bool(progress.stage and progress.stage.complete),
+        "silent": view.silent,
+        "starter": view.coaching.starter,
+        "live": view.live,
+        "paused": view.paused,
+        "clock": asdict(view.clock) if view.clock else None,
+        "pips": dict(zip(Side, view.pips, strict=True)) if view.pips else None,
+        "plays": view.plays[:MOST_PLAYS],
+        "play_count": len(view.plays),
+        "aids": asdict(view.aids),
+        "muted": view.muted,
+        "computer": view.coaching.computer,
+        "blunder": view.coaching.blunder is not None,
+        "can_double": progress.phase is Phase.ROLL and turn is not None and match.double_fault(turn) is None,
+        "can_beaver": offered and match.beaver_fault() is None,
+    }
+
+
+def turns_json(view: View) -> Json:
+    """The present game, or the last one until the next has a turn. Earlier games are fetched, not streamed."""
+    state = view.state
+    number = len(state.past) - bool(state.past and not state.game.entries)
+    return game_json(view.language, state, number)
+
+
+def alerts_json(view: View) -> Json:
+    return {
+        "alerts": [asdict(alert) for alert in alerts_for(view)],
+        "rulings": [wording.event_text(view.language, ruling, view.state) for ruling in view.state.rulings],
+    }
+
+
+def _caption_json(caption: Caption) -> Json:
+    return asdict(caption) | {"tone": TONES[caption.tone]}
+
+
+def _marks(view: View) -> Iterator[Json]:
+    """The places that the LEDs would point at, for a table that has none."""
+    marks = {
+        (shift.side, point, kind)
+        for shift in view.progress.put_back
+        for point, kind in ((shift.start, "from"), (shift.end, "to"))
+    }
+    if suggestion := view.coaching.suggestion:
+        marks |= {(suggestion.side, point, "hint") for move in suggestion.moves for point in (move.start, move.end)}
+    return ({"side": side, "point": point, "kind": kind} for side, point, kind in sorted(marks))

@@ -1,0 +1,58 @@
+"""The whole simulator: a virtual set and virtual devices around the real loop and the real pages."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from controller.referee.events import MatchStarted
+from controller.simulation.rig import virtual_devices
+from controller.simulation.virtual_table import VirtualTable
+from controller.table.archive import Archive
+from controller.table.loop import Loop
+from controller.table.paths import Paths
+from controller.table.settings import Settings
+from controller.table.table import Table
+from controller.web.simulator_routes import Outputs, simulator_routes
+from controller.web.site import Site, open_site
+from vision.frame import Frame
+
+
+@dataclass(frozen=True, slots=True)
+class Simulator:
+    loop: Loop
+    """Not yet running."""
+    site: Site
+
+
+@contextmanager
+def open_simulator(
+    virtual: VirtualTable,
+    settings: Settings,
+    paths: Paths,
+    started: MatchStarted | None = None,
+    on_frame: Callable[[Frame], None] = lambda _: None,
+) -> Iterator[Simulator]:
+    """`started` gives the names and terms of a match that is acted out. Raises `CannotListen`."""
+    with ExitStack() as stack:
+        archive = Archive(paths, settings)
+        table = Table(settings, started=started, archive=archive, now=time.monotonic())
+        loop = Loop(stack.enter_context(closing(table)))
+        outputs = Outputs(virtual)
+        site = stack.enter_context(open_site(loop, paths, archive, partial(simulator_routes, outputs)))
+        devices = virtual_devices(
+            loop,
+            on_leds=outputs.leds.publish,
+            on_lamps=outputs.lamps.publish,
+            on_picture=outputs.display.publish,
+            on_sound=outputs.hear,
+        )
+        stack.enter_context(devices)
+
+        def pass_on(frame: Frame) -> None:
+            loop.offer(frame)
+            on_frame(frame)
+
+        stack.enter_context(virtual.filmed(pass_on))
+        yield Simulator(loop, site)

@@ -1,0 +1,133 @@
+"""Puts the pages together and serves them."""
+
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import segno
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+
+from controller.feedback.view import Role
+from controller.record.journal import JournalError
+from controller.table.archive import Archive
+from controller.table.loop import Loop
+from controller.table.orders import ShowLink
+from controller.table.paths import Paths
+from controller.table.settings import Settings, WebSettings
+from controller.table.snapshot import Snapshot
+from controller.web.access import Guard, Key, new_token, stored_token
+from controller.web.assets import mount_static
+from controller.web.camera_routes import camera_routes
+from controller.web.live import Channel
+from controller.web.record_routes import Shelf, record_routes
+from controller.web.server import listening
+from controller.web.table_routes import table_routes
+from controller.web.visitors import Door
+
+MoreRoutes = Callable[[Loop, Channel[Snapshot], Door], APIRouter]
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    watch_url: str
+    token: str
+
+    @property
+    def control_url(self) -> str:
+        return f"{self.watch_url}?token={self.token}"
+
+
+@contextmanager
+def open_site(loop: Loop, paths: Paths, archive: Archive, first: MoreRoutes | None = None) -> Iterator[Site]:
+    """Serves a table, and gives it the link for its QR code. Routes in `first` go before the table's own.
+
+    Raises `CannotListen`.
+    """
+    settings = loop.snapshot.settings
+    token = _kept_secret(paths.token)
+    door = Door(Key("table", token, lasting=True), _director_key(settings, paths), settings.language)
+    snapshots = Channel(loop.snapshot)
+    routers = [
+        *([first(loop, snapshots, door)] if first else []),
+        table_routes(loop, snapshots, door),
+        camera_routes(loop, door),
+        record_routes(Shelf(archive.journal, archive.evidence, door, loop)),
+        door.director_routes(),
+    ]
+    with _served(routers, settings.web, token) as site:
+        loop.watch(snapshots.publish)
+        loop.submit(ShowLink(site.control_url), Role.DIRECTOR)
+        try:
+            yield site
+        finally:
+            snapshots.close()
+
+
+@contextmanager
+def open_records(archive: Archive, settings: Settings) -> Iterator[Site]:
+    """Serves the stored matches alone. The token is a new one, since players know the table's."""
+    token = new_token()
+    door = Door(Key("table", token, lasting=True), usual_language=settings.language, has_table=False)
+    home = APIRouter()
+
+    @home.get("/")
+    async def to_matches(request: Request, token: str | None = None) -> object:
+        return door.redeem(request, token, "/matches") if token else RedirectResponse("/matches", 303)
+
+    with _served([home, record_routes(Shelf(archive.journal, archive.evidence, door))], settings.web, token) as site:
+        yield site
+
+
+def announce(site: Site) -> None:
+    """Prints the links, and on a terminal the QR code for a phone."""
+    print(f"To watch:   {site.watch_url}watch\nTo control: {site.control_url}", file=sys.stderr)
+    if sys.stderr.isatty():
+        segno.make_qr(site.control_url, error="L").terminal(sys.stderr, compact=True, border=2)
+
+
+def open_in_browser(link: str) -> None:
+    """Without a desktop, Python would start a text browser over the program's own messages."""
+    if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+
+@contextmanager
+def _served(routers: list[APIRouter], web: WebSettings, token: str) -> Iterator[Site]:
+    app = FastAPI(openapi_url=None, exception_handlers={RequestValidationError: _malformed, JournalError: _unreadable})
+    for router in routers:
+        app.include_router(router)
+    mount_static(app)
+    with listening(Guard(app, (web.host, *web.names)), web.host, web.port) as address:
+        yield Site(address.url, token)
+
+
+def _director_key(settings: Settings, paths: Paths) -> Key | None:
+    if not settings.tournament.enabled:
+        return None
+    chosen = settings.tournament.director_credential
+    return Key("director", chosen.get_secret_value() if chosen else _kept_secret(paths.director_credential))
+
+
+def _kept_secret(path: Path) -> str:
+    try:
+        return stored_token(path)
+    except (OSError, UnicodeError):  # A full disk must not keep the table from starting.
+        print(f"{path} cannot be used, so its secret lasts only until gammoneye stops.", file=sys.stderr)
+        return new_token()
+
+
+async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+    first = error.errors()[0]
+    name = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "request")
+    return JSONResponse({"detail": f"{name}: {first['msg']}".encode(errors="replace").decode()}, 422)
+
+
+async def _unreadable(_: Request, error: JournalError) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 500)

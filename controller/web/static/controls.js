@@ -1,0 +1,105 @@
+// The buttons with which players steer the table. Those that answer the moment stand beside what the table says.
+
+import { ask, attempt, choice, rollChooser, sideOptions, tick, winOptions } from "./dialogs.js";
+import { $, el, fill } from "./dom.js";
+import { positionEditor } from "./editor.js";
+import { get, post } from "./live.js";
+import { askNewMatch } from "./new-match.js";
+import { _ } from "./words.js";
+
+export const order = (message) => post("/orders", message);
+
+let table;
+const shown = new Map();
+
+/** Each button is [words, action, primary] or false. They are rebuilt only on a change, so a ticking clock takes no click away. */
+function showButtons(holder, buttons) {
+  const wanted = buttons.filter(Boolean);
+  const before = shown.get(holder);
+  shown.set(holder, wanted);
+  if (JSON.stringify(before) === JSON.stringify(wanted)) return;
+  const focused = holder.contains(document.activeElement) && document.activeElement.textContent;
+  fill(holder, wanted.map(([words, , primary], at) =>
+    el("button", { class: primary ? "primary" : "small", onclick: () => shown.get(holder)[at][1]() }, words)));
+  if (focused) [...holder.children].find((button) => button.textContent === focused)?.focus();
+}
+
+export function showControls(now, { keeper, role, byHand, answer }) {
+  table = now;
+  const { phase, paused, aids } = table;
+  const does = (kind) => () => attempt((byHand[kind] ?? (() => order({ do: kind })))(table));
+  const playing = ["roll", "move", "illegal", "doubled"].includes(phase);
+  const pause = paused ? [_("Resume"), does("resume"), true] : [_("Pause"), does("pause")];
+  if (!keeper) {
+    showButtons($("#controls"), [pause, [_("Call the director"), does("call-director")]]);
+    return;
+  }
+  const disputed = table.board.marks.some(({ kind }) => kind === "from") || phase === "illegal";
+  showButtons($("#choices"), paused ? [pause] : [
+    phase === "doubled" && [_("Take"), does("take"), true],
+    phase === "doubled" && [_("Drop"), does("drop"), true],
+    table.can_beaver && [_("Beaver"), does("beaver")],
+    table.blunder && [_("Take it back"), does("undo"), true],
+    table.blunder && [_("Keep it"), does("keep-play")],
+    disputed && byHand.arrange && [phase === "set-up" ? _("Set it up for me") : _("Put it back for me"), does("arrange"), true],
+    disputed && phase !== "set-up" && [_("Let it stand"), does("accept-board")],
+    answer && [_("Check the unsure turn"), answer],
+    phase === "over" && [_("New match"), () => askNewMatch(table, newMatch), true],
+  ]);
+  const newMatch = byHand["new-match"] ?? order;
+  showButtons($("#controls"), [
+    [_("New match"), () => askNewMatch(table, newMatch)],
+    [_("Undo"), does("undo")],
+    table.can_double && [_("Double"), does("double")],
+    aids.hints && playing && [_("Hint"), does("hint")],
+    phase === "move" && [_("End the turn"), does("end-turn")],
+    !paused && [table.clock && role === "director" ? _("Stop the clock") : _("Pause"), does("pause")],
+    [_("Correct the dice"), askDice],
+    [_("Correct the position"), askPosition],
+    playing && [_("Resign"), askResignation],
+    role !== "director" && [_("Coach and sound"), askCoach],
+  ]);
+}
+
+function askDice() {
+  const { dice, turn } = table.board;
+  const chooser = rollChooser(dice, [turn ?? "light", turn ?? "light"]);
+  const who = !table.side && choice(_("Who plays it"), "side", sideOptions(table.names));
+  ask(_("Correct the dice"), [chooser, who], async ({ side }) => {
+    if (!chooser.roll) throw new Error(_("Choose both dice."));
+    await order({ do: "set-dice", roll: chooser.roll, side });
+  });
+}
+
+function askPosition() {
+  const { board } = table;
+  const editor = positionEditor(board, { side: board.turn ?? "light", mirrored: board.mirrored });
+  const asSeen = el("button", { value: "seen" }, _("Accept the board as it stands"));
+  const submit = (values, button) => order(button ? { do: "accept-board" } : { do: "set-position", position: editor.position });
+  ask(_("Correct the position"), editor, submit, { others: asSeen, size: "middling" });
+}
+
+function askResignation() {
+  const content = [
+    choice(_("Who resigns"), "side", sideOptions(table.names), table.side),
+    choice(_("What is given up"), "win", [...winOptions(), ["abandon", _("The whole match is abandoned")]]),
+  ];
+  ask(_("Resign"), content, ({ side, win }) => order(win === "abandon" ? { do: "abandon" } : { do: "resign", side, win: Number(win) }), { confirm: _("Resign") });
+}
+
+async function askCoach() {
+  const coach = await attempt(get("/coach"));
+  if (!coach) return;
+  const parts = {
+    legal_plays: _("Show the legal plays"),
+    explanations: _("Explain the rule behind an error"),
+    pip_counts: _("Show pip counts"),
+    hints: _("Give hints on request"),
+    blunder_warnings: _("Warn after a blunder"),
+  };
+  const content = [Object.entries(parts).map(([name, words]) => tick(words, name, coach[name])), tick(_("Sound the buzzer"), "sound", !table.muted)];
+  ask(_("Coach and sound"), content, async (values) => {
+    await order({ do: "mute", muted: !values.sound });
+    await order({ do: "set-coach", ...Object.fromEntries(Object.keys(parts).map((name) => [name, name in values])) });
+  });
+}

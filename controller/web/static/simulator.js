@@ -1,0 +1,107 @@
+// The simulator's page. It reads the table's words as a player would, and then moves only wood.
+
+import { showCamera } from "./camera.js";
+import { order } from "./controls.js";
+import { buzz, ledStrip, showPlainLamps, wireButtons } from "./devices.js";
+import { ask, choice, rollChooser } from "./dialogs.js";
+import { $, set } from "./dom.js";
+import { follow } from "./live.js";
+import { showConnection } from "./scoreboard.js";
+import { tableHandlers } from "./table-view.js";
+import { VirtualSet } from "./wood.js";
+import { _ } from "./words.js";
+
+const HAND_SPOT = [0.25, 0.62];
+
+let table;
+let lastThrower = null;
+let lastSound;
+const virtual = new VirtualSet($("#board"), showSteps);
+const showLeds = ledStrip($("#leds"), JSON.parse($("#table").dataset.leds));
+
+/** Who throws next, or null for the opening throw. A silent table does not say, so the players take turns unaided. */
+function thrower() {
+  const other = { light: "dark", dark: "light" };
+  if (table.silent) return other[lastThrower] ?? null;
+  return table.phase === "illegal" ? other[table.side] : (table.side ?? table.starter);
+}
+
+function throwDice(values = null, side = thrower()) {
+  lastThrower = side ?? (values && (values[0] > values[1] ? "light" : "dark"));
+  return virtual.act("throw", { side, values });
+}
+
+function askRoll() {
+  const side = thrower();
+  const chooser = rollChooser(null, side ? [side, side] : ["light", "dark"]);
+  const throwers = [["", _("One die each")], ...Object.entries(table.names)];
+  ask(_("Choose the roll"), [chooser, choice(_("Who throws"), "side", throwers, side)], async (values) => {
+    if (!chooser.roll) throw new Error(_("Choose both dice."));
+    await throwDice(chooser.roll, values.side || null);
+  }, { confirm: _("Throw the dice") });
+}
+
+function showSteps() {
+  const { wood } = virtual;
+  if (!table || !wood) return;
+  const moving = table.phase === "move" || table.phase === "illegal";
+  const finished = table.phase === "move" && table.finished && wood.dice.length > 0;
+  const step = finished ? "lift" : moving ? "move" : table.phase === "roll" ? "throw" : null;
+  for (const name of ["throw", "move", "lift"]) set($(`#step-${name}`), { "aria-current": name === step && "step" });
+  set($("#throw"), { class: step === "throw" && "primary" });
+  set($("#lift"), { class: step === "lift" && "primary", disabled: !wood.dice.length });
+  for (const button of [$("#blunder"), $("#autoplay")]) button.disabled = !moving;
+  set($("#hand"), { "aria-pressed": String(Boolean(wood.hand)) });
+  set($("#dim"), { "aria-pressed": String(wood.dim) });
+  set($("#cock"), { "aria-pressed": String(wood.cocking) });
+  $("#steps").hidden = $("#trouble").parentElement.hidden = $("#set").inert = wood.acting;
+  $("#acting").hidden = !wood.acting;
+}
+
+const byHand = {
+  arrange: () => virtual.act("arrange"),
+  double: ({ side, board }) => virtual.act("double", { side, face: board.cube.value * 2 }),
+  take: ({ side, board }) => virtual.act("take", { side, face: board.cube.value }),
+  "new-match": (message) => order(message).then(() => virtual.act("arrange")),
+};
+
+const clicks = {
+  throw: () => throwDice(),
+  choose: askRoll,
+  lift: () => virtual.act("lift-dice"),
+  blunder: () => virtual.act("misplay"),
+  autoplay: () => virtual.act("play"),
+  hand: () => virtual.act("hand", { spot: virtual.wood.hand ? null : HAND_SPOT }),
+  dim: () => virtual.act("dim"),
+  cock: () => virtual.act("cock"),
+  bump: () => virtual.act("bump"),
+  "other-set": () => virtual.act("other-set"),
+  "take-over": () => virtual.act("take-over"),
+};
+for (const [id, action] of Object.entries(clicks)) $(`#${id}`).addEventListener("click", action);
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("dialog, input, select") || event.ctrlKey || event.metaKey || event.altKey;
+  if (event.key.toLowerCase() === "t" && !typing && !event.repeat && table) (virtual.wood.dice.length ? clicks.lift : clicks.throw)();
+});
+
+wireButtons((button, held) => virtual.act("press", { button, held }));
+showCamera($("#camera"), () => ($("#reading")?.checked ? "/camera/reading.jpg?width=640" : "/camera/picture.jpg?width=640"));
+
+function onTable(shown) {
+  table = shown;
+  virtual.board.number(table.board.turn ?? "light");
+  showSteps();
+}
+
+follow("/simulator/events", {
+  ...tableHandlers(onTable, { byHand }),
+  wood: (wood) => virtual.show(wood),
+  leds: showLeds,
+  lamps: showPlainLamps,
+  display: (address) => address && ($("#display").src = address),
+  sound({ serial, notes }) {
+    if (lastSound !== undefined && serial !== lastSound && navigator.userActivation?.hasBeenActive) buzz(notes);
+    lastSound = serial;
+  },
+}, showConnection);

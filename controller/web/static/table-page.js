@@ -1,0 +1,18 @@
+// A real table's page, for spectators, players and the director.
+
+import { drawPosition } from "./diagram.js";
+import { $ } from "./dom.js";
+import { follow } from "./live.js";
+import { showConnection } from "./scoreboard.js";
+import { role, tableHandlers } from "./table-view.js";
+
+const director = role === "director" ? await import("./director.js") : null;
+
+function draw(table) {
+  drawPosition($("#board"), table.board);
+  $("#board").classList.toggle("stale", !table.live);
+  director?.keep(table);
+}
+
+const handlers = { ...tableHandlers(draw, { entryButtons: director?.entryButtons }), ...director?.handlers };
+follow(`/events/${role}`, handlers, showConnection, { whileHidden: Boolean(director) });

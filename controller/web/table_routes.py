@@ -1,0 +1,83 @@
+"""The pages of a live table, its event streams and its orders."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Body, HTTPException, Request, Response
+
+from controller.feedback.language import Language
+from controller.feedback.view import Denial, Role
+from controller.feedback.wording import refusal_text
+from controller.formats import FormatError
+from controller.table import orders
+from controller.table.loop import Loop
+from controller.table.orders import Denied, Order
+from controller.table.snapshot import Snapshot
+from controller.web.forms import OrderForm
+from controller.web.live import Channel, Feed, stream
+from controller.web.presenting import Rendering, alerts_json, table_json, turns_json
+from controller.web.visitors import Door
+
+_OPEN_TO_COMPETITORS = (orders.Pause, orders.Resume, orders.CallDirector)
+"""Ending a turn is left to the buttons: a refusal here would be an answer, and a silent table gives none."""
+
+
+def table_feeds(snapshots: Channel[Snapshot], role: Role, language: Language) -> dict[str, Feed]:
+    parts = {"table": table_json, "turns": turns_json} | ({"alerts": alerts_json} if role is Role.DIRECTOR else {})
+    return {name: Feed(snapshots, Rendering(part, role, language)) for name, part in parts.items()}
+
+
+async def submit(loop: Loop, door: Door, request: Request, order: Order) -> None:
+    """Returns once the table has obeyed, or answers the visitor with the reason why it did not."""
+    try:
+        await asyncio.wrap_future(loop.submit(order, door.role(request)))
+    except Denied as denied:
+        status = 403 if denied.reason in (Denial.WATCHING_ONLY, Denial.DIRECTOR_ONLY) else 409
+        raise HTTPException(status, refusal_text(door.language(request), denied.reason)) from None
+
+
+def table_routes(loop: Loop, snapshots: Channel[Snapshot], door: Door) -> APIRouter:
+    """What a page shows goes by its address, not by the visitor's keys: a director may stream the spectators' view."""
+    router = APIRouter()
+
+    @router.get("/")
+    async def home(request: Request, token: str | None = None) -> Response:
+        if token is not None:
+            return door.redeem(request, token, "/")
+        role = Role.PLAYER if door.admits(request, Role.PLAYER) else Role.SPECTATOR
+        return door.page(request, "table.html", role=role, in_charge=role is door.keeper)
+
+    @router.get("/watch")
+    async def watch(request: Request) -> Response:
+        return door.page(request, "table.html", role=Role.SPECTATOR, in_charge=False)
+
+    @router.get("/overlay")
+    async def overlay(request: Request) -> Response:
+        return door.page(request, "overlay.html")
+
+    @router.get("/director")
+    async def director(request: Request) -> Response:
+        return door.page(request, "table.html", Role.DIRECTOR, role=Role.DIRECTOR, in_charge=True)
+
+    @router.get("/events/{role}")
+    async def events(request: Request, role: Role) -> Response:
+        door.require(request, role)
+        return stream(**table_feeds(snapshots, role, door.language(request)))
+
+    @router.get("/coach")
+    async def coach(request: Request) -> dict[str, object]:
+        door.require(request, door.keeper)
+        return loop.snapshot.settings.coach.model_dump()
+
+    @router.post("/orders")
+    async def order(request: Request, form: Annotated[OrderForm, Body(discriminator="do")]) -> None:
+        door.require(request, Role.PLAYER)
+        try:
+            wanted = form.order()
+        except FormatError as error:
+            raise HTTPException(422, str(error)) from None
+        if not isinstance(wanted, _OPEN_TO_COMPETITORS):
+            door.require(request, door.keeper)
+        await submit(loop, door, request, wanted)
+
+    return router
