@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,6 +82,14 @@ def test_an_impossible_gnu_id_is_refused(text):
 def test_ids_read_back_as_written(position, turn, roll, owner, doubled):
     situation = Situation(position, turn, roll, Match(Terms(11), Score(3, 9), Cube(4, owner)), doubled and not roll)
     assert read_xgid(write_xgid(situation)) == situation == read_gnubg_id(write_gnubg_id(situation))
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["at"].roll == Roll(6, 5)
 
 
 def test_the_diagram_shows_stacks_the_bar_and_who_is_on_roll():
