@@ -55,7 +55,7 @@ def language(code: str = "en") -> Language:
     from babel.messages.pofile import read_po  # English tables are spared the import.
 
     with (CATALOGUES / f"{code}.po").open("rb") as file:
-        entries = [entry for entry in read_po(file) if entry.id and entry.string]
+        entries = [entry for entry in read_po(file) if entry.id and entry.string and all(entry.string)]
     forms = _PLURAL_FORMS.get(code, _ENGLISH_FORMS)
     return Language(
         code,
