@@ -1,5 +1,7 @@
 """`python -m controller.devices.blank` puts the strip out. The service runs it after it stops, as a crash cannot."""
 
+from contextlib import suppress
+
 from controller.devices import gpio
 from controller.devices.settings import MOST_LEDS, GpioSettings, LedSettings
 from controller.devices.strip import Strip
@@ -13,4 +15,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    # Without pins or SPI nothing was lit, and `play` has already said why.
+    with suppress(gpio.GpioFault):
+        main()

@@ -18,7 +18,7 @@ from controller.devices.source import CameraError, Source
 from controller.devices.streams import NetworkCamera, VideoFile, Webcam
 from vision.frame import Frame, Picture
 
-__all__ = ["Camera", "CameraError", "CameraState", "CameraStatus", "open_camera"]
+__all__ = ["Camera", "CameraError", "CameraState", "CameraStatus", "open_camera", "same_picture"]
 
 SILENCE_S = 3.0
 """No picture for this long is a dead camera."""
@@ -63,6 +63,13 @@ def _source_named(name: str, settings: CameraSettings) -> Source:
     if url := re.fullmatch(r"([A-Za-z]{3,5})(://.+)", name):
         return NetworkCamera(settings, url[1].lower() + url[2])
     return VideoFile(settings, Path(name).expanduser())
+
+
+def same_picture(one: Picture | bytes, other: Picture | bytes) -> bool:
+    """Whether they are equal to the last bit, which two exposures of a working sensor never are."""
+    if isinstance(one, bytes) or isinstance(other, bytes):
+        return type(one) is type(other) and one == other
+    return np.array_equal(one, other)
 
 
 class Camera:
@@ -144,11 +151,7 @@ class Camera:
     def _repeats(self, frame: Frame) -> bool:
         if not (self._source.live and self._settings.frozen_after_s):
             return False
-        last, self._last = self._last, frame.source
-        if isinstance(last, bytes) and isinstance(frame.source, bytes):
-            same = last == frame.source
-        else:
-            same = np.array_equal(last, frame.source)
+        same, self._last = same_picture(self._last, frame.source), frame.source
         if not same:
             self._changed_at = frame.t
         return same

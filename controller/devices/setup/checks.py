@@ -1,0 +1,131 @@
+"""The checks that need no person: the disk, the Pi and the camera."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+
+from controller.devices import gpio
+from controller.devices.camera import CameraError, open_camera, same_picture
+from controller.devices.settings import CameraSettings, DeviceSettings
+from controller.devices.setup.viewfinder import Viewfinder
+from vision.frame import BrokenFrame, Frame
+
+GROUPS = ("gpio", "spi", "video", "dialout")
+SAMPLE_S = 2.0
+LEAST_FPS = 3.0
+"""Vision waits for two like frames, so below this an answer takes most of a second."""
+LEAST_WIDTH_PX = 1200
+"""With the board filling a narrower picture, a die is under 20 pixels."""
+BLACK_LEVEL = 16
+"""Of 255: a lens cap or a privacy shutter."""
+LEAST_FREE_BYTES = 200_000_000
+"""A day's evidence pictures."""
+UNDER_VOLTAGE, THROTTLED = 0x10001, 0xE000E
+"""Bits of `vcgencmd get_throttled`, for now and for any time since the start."""
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    ABSENT = "absent"
+    """An optional part that is not there."""
+    WARNING = "warning"
+    FAULT = "fault"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    part: str
+    verdict: Verdict
+    text: str
+    """What was found and, for a warning or a fault, how to mend it."""
+
+
+def check_storage(home: Path) -> Finding:
+    try:
+        with tempfile.TemporaryFile(dir=home):
+            free = shutil.disk_usage(home).free
+    except OSError as error:
+        return Finding("Storage", Verdict.FAULT, f"{home} cannot be written: {error.strerror}. Check its owner.")
+    if free < LEAST_FREE_BYTES:
+        remedy = "Delete something, or lower `evidence_mb` under [storage]."
+        return Finding("Storage", Verdict.WARNING, f"only {free // 1_000_000} MB are free in {home}. {remedy}")
+    return Finding("Storage", Verdict.OK, f"{free / 1e9:.1f} GB free in {home}")
+
+
+def check_pi(settings: DeviceSettings) -> Iterator[Finding]:
+    if not (model := gpio.pi_model()):
+        if not gpio.has_pins():
+            yield Finding("GPIO", Verdict.ABSENT, "this is no Raspberry Pi, so there are no LEDs, buttons or buzzer")
+        return
+    yield Finding("Computer", Verdict.OK, model)
+    yield from _check_power()
+    yield _check_groups()
+    # A failure to find the chip, or SPI, is reported when the parts are opened.
+    with suppress(gpio.GpioFault):
+        yield Finding("GPIO chip", Verdict.OK, f"gpiochip{gpio.find_chip(settings.gpio)}")
+    if settings.leds.count and os.access(gpio.SPI_DEVICE, os.W_OK):
+        yield Finding("SPI", Verdict.OK, str(gpio.SPI_DEVICE))
+
+
+def _check_power() -> Iterator[Finding]:
+    try:
+        answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=5).stdout
+        flags = int(answer.partition("=")[2], 16)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return
+    if flags & UNDER_VOLTAGE:
+        remedy = "Use the official supply, and lower `max_ma` under [leds] or give the strip its own."
+        yield Finding("Power", Verdict.WARNING, f"the voltage has dropped since the Pi started. {remedy}")
+    elif flags & THROTTLED:
+        yield Finding("Power", Verdict.WARNING, "the Pi has slowed down from heat. Fit a cooler.")
+    else:
+        yield Finding("Power", Verdict.OK, "no low voltage and no overheating")
+
+
+def _check_groups() -> Finding:
+    import grp  # Not on Windows.
+
+    mine = {os.getegid(), *os.getgroups()}
+    lacking = [group.gr_name for group in grp.getgrall() if group.gr_name in GROUPS and group.gr_gid not in mine]
+    if lacking and os.geteuid() != 0:
+        remedy = f"Run `sudo usermod -aG {','.join(lacking)} $USER` and log in again."
+        return Finding("Groups", Verdict.FAULT, f"this user is not in {', '.join(lacking)}. {remedy}")
+    return Finding("Groups", Verdict.OK, "this user may use the pins, the camera and the display")
+
+
+def check_camera(settings: CameraSettings, source: str | None) -> Finding:
+    try:
+        with Viewfinder(open_camera(settings, source)) as viewfinder:
+            first, last, count = _sample(viewfinder, settings)
+        height, width = last.picture.shape[:2]
+    except (CameraError, BrokenFrame) as error:
+        return Finding("Camera", Verdict.FAULT, str(error))
+    fps = count / (last.t - first.t)
+    found = f"{viewfinder.camera.name}, {width}x{height} at {fps:.0f} frames a second"
+    if np.percentile(last.glance, 99) < BLACK_LEVEL:
+        return Finding("Camera", Verdict.FAULT, f"{found}, but all black. Uncover the lens and switch a light on.")
+    if max(width, height) < LEAST_WIDTH_PX:
+        return Finding("Camera", Verdict.WARNING, f"{found}. Dice need 1280x720 or more: raise its resolution.")
+    if fps < min(LEAST_FPS, settings.fps * 0.75):
+        return Finding("Camera", Verdict.WARNING, f"{found}, which is slow. Add light, or lower its resolution.")
+    return Finding("Camera", Verdict.OK, found)
+
+
+def _sample(viewfinder: Viewfinder, settings: CameraSettings) -> tuple[Frame, Frame, int]:
+    """A first and a last frame, and how many followed the first. It goes on while the camera might be frozen."""
+    first = viewfinder.next()
+    last, count = viewfinder.next(), 1
+    while (elapsed := time.monotonic() - first.t) < SAMPLE_S or (
+        same_picture(first.source, last.source) and elapsed < settings.frozen_after_s + SAMPLE_S
+    ):
+        last, count = viewfinder.next(), count + 1
+    return first, last, count
