@@ -69,8 +69,8 @@ def banner_for(view: View) -> Caption | None:
         return Caption(lang.gettext("The disk is full or faulty. Play goes on, but is not saved."), tone=Tone.ERROR)
     if view.director_called and not view.paused:
         return Caption(lang.gettext("The director has been called."), tone=Tone.WARNING)
-    if state.game.entries and (last := state.game.entries[-1]).unsure:
-        text = lang.gettext("Is this right? {turn}", turn=wording.entry_text(lang, last, state))
+    if view.question:
+        text = lang.gettext("Is this right? {turn}", turn=wording.entry_text(lang, view.question, state))
         return Caption(text, tone=Tone.WARNING)
     if view.view_faults and view.progress.phase is Phase.SET_UP:
         return Caption(view_fault_text(view), tone=Tone.WARNING)
@@ -123,7 +123,7 @@ def _coaching(view: View) -> Caption | None:
         detail = _("Throw both dice for the computer.") if side is coaching.computer else _("Throw both dice.")
         if side and not progress.side:
             return Caption(_("{name} begins", name=view.state.name(side)), detail)
-        if side is coaching.computer and not coaching.computer_throws:
+        if side is coaching.computer and not (coaching.computer_throws or view.state.position.closed_out(side)):
             return Caption(_("{name} to roll", name=view.state.name(side)), detail)
     return None
 
@@ -154,6 +154,8 @@ def _game(view: View) -> Caption:
             return Caption(_("Throw again"), void_text(view.language, progress.void), Tone.WARNING)
         case _ if not name:
             return Caption(_("Opening roll"), _("Each player throws one die."))
+        case _ if view.aids.legal_plays and progress.side and state.position.closed_out(progress.side):
+            return Caption(_("{name} is closed out", name=name), _("No need to roll."))
         case _:
             last = wording.entry_text(view.language, state.game.entries[-1], state) if state.game.entries else ""
             return Caption(_("{name} to roll", name=name), last)

@@ -12,7 +12,10 @@ from babel.messages.pofile import read_po, write_po
 from controller.feedback.language import CATALOGUES, LANGUAGES
 
 SOURCES = Path(__file__).parents[1]
-_OPTIONS = {"**.js": {"parse_template_string": True, "jsx": False}, "**.html": {"silent": "false"}}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "**.js": {"parse_template_string": True, "jsx": False},
+    "**.html": {"silent": "false"},
+}
 _KEYWORDS = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2)}
 
 

@@ -56,12 +56,11 @@ def _status(view: View) -> dict[Lamp, Glow]:
         lights[Fixture.READY] = Glow(GREEN)
     elif not {Trouble.CAMERA_DEAD, Trouble.CAMERA_FROZEN} & set(view.troubles):
         lights[Fixture.READY] = Glow(GREEN, Pattern.BLINK)
-    entries = view.state.game.entries
     if view.progress.fault or view.progress.phase is Phase.RESTORE:
         lights[Fixture.ATTENTION] = Glow(AMBER, Pattern.BLINK)
     elif view.director_called or view.coaching.blunder or (view.clock and view.clock.flagged):
         lights[Fixture.ATTENTION] = Glow(AMBER, Pattern.FLASH)
-    elif entries and entries[-1].unsure:
+    elif view.question:
         lights[Fixture.ATTENTION] = Glow(AMBER)
     return lights
 

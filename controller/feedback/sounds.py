@@ -53,8 +53,7 @@ def sound_for(before: View, after: View) -> Sound | None:
 
 
 def _asks(view: View) -> bool:
-    entries = view.state.game.entries
-    return view.progress.phase is Phase.DOUBLED or bool(entries and entries[-1].unsure)
+    return view.progress.phase is Phase.DOUBLED or view.question is not None
 
 
 def _stood(view: View) -> bool:

@@ -8,6 +8,7 @@ from controller.referee.commands import Objection
 from controller.referee.events import Event, Remark
 from controller.referee.progress import Progress
 from controller.referee.state import MatchState
+from controller.referee.turns import Entry
 from controller.rules import Move, Position, Side, legal_plays, notation
 
 
@@ -167,6 +168,13 @@ class View:
     def live(self) -> bool:
         """Whether the board is being watched at this moment."""
         return not self.paused and not set(self.troubles) - {Trouble.DISK_FULL}
+
+    @property
+    def question(self) -> Entry | None:
+        """The last entry, if the table is unsure of it. Tournament players are disturbed only if it looks illegal."""
+        entries = self.state.game.entries
+        asked = entries and entries[-1].unsure and (not self.tournament or self.progress.fault)
+        return entries[-1] if asked else None
 
     @property
     def cube_in_play(self) -> bool:

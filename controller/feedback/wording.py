@@ -98,7 +98,9 @@ def terms_text(lang: Language, match: Match) -> str:
 def play_text(lang: Language, turn: Turn) -> str:
     """Such as `31: 8/5 6/5`."""
     if turn.roll is None:
-        return lang.gettext("closed out")
+        if turn.before.closed_out(turn.side):
+            return lang.gettext("closed out")
+        return lang.gettext("roll not seen")
     return f"{turn.roll}: {turn.play or lang.gettext('no move')}"
 
 

@@ -32,6 +32,8 @@ class Archive:
     def interrupted(self) -> StoredMatch | None:
         """The match that was being played when the program ended."""
         last = self.journal.last_played()
+        if last and last.state.recording:
+            last = next((match for match in self.journal.matches() if not match.state.recording), None)
         return last if last and _resumable(last) else None
 
     def unfinished(self) -> dict[int, StoredMatch]:
@@ -67,5 +69,5 @@ class Archive:
 
 
 def _resumable(match: StoredMatch) -> bool:
-    """Events added after an unreadable one could never be read back."""
-    return not (match.state.over or match.damaged)
+    """Events added after an unreadable one could never be read back, and a recording was never at this table."""
+    return not (match.state.over or match.damaged or match.state.recording)

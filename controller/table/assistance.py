@@ -54,7 +54,7 @@ class Assistance:
 
     def keep_play(self) -> None:
         game = last_decision(self._sitting.referee.state)
-        self._settled = game and game.entries[-1]
+        self._settled = game.entries[-1] if game else None
 
     def undo(self, t: float, by: Role) -> None:
         """Against the computer, back to the person's own last decision, or it would only repeat itself."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from controller.feedback.view import Coaching, Denial, Role, View
-from controller.referee.events import Breach, Flagged
+from controller.referee.events import Breach
 from controller.referee.progress import Phase, Progress
 from controller.referee.state import Game, MatchState
 from controller.referee.turns import CubeCall, Entry, Turn
@@ -34,24 +34,14 @@ def _unaided(progress: Progress) -> Progress:
 
 
 def _public(view: View) -> View:
-    """Doubts and the notes of rulings are the director's business."""
+    """Checkers that were only tried, and the notes of rulings, are the director's business."""
     state = view.state
     state = replace(
         state,
-        past=tuple(map(_undoubted, state.past)),
-        game=_undoubted(state.game),
         flags=tuple(flag for flag in state.flags if flag.breach is not Breach.MISPLAY),
         rulings=tuple(replace(ruling, note="") for ruling in state.rulings),
     )
-    notice = view.notice
-    if not isinstance(notice, Denial | Flagged):
-        notice = None
-    return replace(view, state=state, notice=notice)
-
-
-def _undoubted(game: Game) -> Game:
-    entries = tuple(replace(entry, doubts=()) if entry.unsure else entry for entry in game.entries)
-    return replace(game, entries=entries, outcome=game.outcome and replace(game.outcome, unsure=False))
+    return replace(view, state=state)
 
 
 def _silent(view: View, restoring: bool) -> View:

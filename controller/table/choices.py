@@ -62,7 +62,7 @@ def _in_play(view: View) -> Iterator[Item]:
     if view.coaching.blunder:
         yield Item(_("Take it back"), commands.Undo())
         yield Item(_("Keep the play"), orders.KeepPlay())
-    if entries and entries[-1].unsure:
+    if view.question:
         yield Item(_("Yes, that is right"), commands.CorrectTurn(game, len(entries) - 1))
     own_turn = side is not None and side is not view.coaching.computer
     if phase is Phase.DOUBLED and own_turn:

@@ -44,7 +44,9 @@ class Opponent:
         if state.on_roll is None:
             return self._open(state, progress, waited)
         if progress.side is not self.side:
-            return None
+            # A closed-out player does not throw, and the computer must still get its chance to double.
+            shut_out = progress.phase is Phase.ROLL and state.position.closed_out(self.side.opponent)
+            return commands.EndTurn(self.side.opponent) if shut_out and waited >= PACE_S * 2 else None
         match progress.phase:
             case Phase.DOUBLED:
                 takes = self._doubling.answer(self._engine.cube, as_situation(state), self._strength).should_take
@@ -70,6 +72,8 @@ class Opponent:
         may_double = situation.match.double_fault(self.side) is None
         if may_double and self._doubling.answer(self._engine.cube, situation, self._strength).should_double:
             return commands.Double(self.side)
+        if situation.position.closed_out(self.side):
+            return commands.EndTurn(self.side) if waited >= PACE_S * 2 else None
         if not self.throws or waited < PACE_S:
             return None
         return commands.SetDice(Roll(self._luck.randint(1, 6), self._luck.randint(1, 6)))

@@ -32,20 +32,20 @@ class TableSettings(Section):
 
 
 class MatchSettings(Section):
-    length: int | None = Field(None, ge=0, le=LONGEST_MATCH)
+    length: int | None = Field(default=None, ge=0, le=LONGEST_MATCH)
     light: Name = ""
     dark: Name = ""
     cube: bool = True
     crawford: bool = True
     jacoby: bool = False
     beavers: bool = False
-    automatic_doubles: int = Field(0, ge=0, le=6)
+    automatic_doubles: int = Field(default=0, ge=0, le=6)
 
 
 class TournamentSettings(Section):
     enabled: bool = False
     event_file: str = ""
-    director_credential: SecretStr | None = Field(None, min_length=8)
+    director_credential: SecretStr | None = Field(default=None, min_length=8)
     alerts: Annotated[Literal["at-once", "silent"], Word] = "at-once"
     illegal_plays: Annotated[Literal["legal-moves", "responsible-moves"], Word] = "legal-moves"
     dice_on_checkers: bool = False
@@ -56,8 +56,8 @@ class TournamentSettings(Section):
 
 class ClockSettings(Section):
     enabled: bool = False
-    seconds_per_point: float = Field(120, ge=1, le=3600)
-    delay_s: float = Field(12, ge=0, le=120)
+    seconds_per_point: float = Field(default=120, ge=1, le=3600)
+    delay_s: float = Field(default=12, ge=0, le=120)
 
 
 class CoachSettings(Section):
@@ -66,22 +66,22 @@ class CoachSettings(Section):
     pip_counts: bool = False
     hints: bool = True
     blunder_warnings: bool = False
-    blunder_loss: float = Field(BLUNDER, gt=0, le=1)
+    blunder_loss: float = Field(default=BLUNDER, gt=0, le=1)
 
 
 class StorageSettings(Section):
-    evidence_mb: int = Field(2000, ge=0)
+    evidence_mb: int = Field(default=2000, ge=0)
 
 
 class WebSettings(Section):
     enabled: bool = True
-    host: str = Field("127.0.0.1", min_length=1)
-    port: int = Field(8765, ge=0, le=65535)
+    host: str = Field(default="127.0.0.1", min_length=1)
+    port: int = Field(default=8765, ge=0, le=65535)
     names: tuple[str, ...] = ()
 
 
 class Settings(DeviceSettings):
-    version: Literal[1] = 1
+    version: int = 1
     language: Annotated[Literal["en", "cs", "da", "es"], Word] = "en"
     table: TableSettings = TableSettings()
     match: MatchSettings = MatchSettings()

@@ -80,7 +80,7 @@ def _merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> Tree:
 
 
 def _checked(tree: Tree, path: Path) -> Settings:
-    if tree.get("version", 1) != 1:
+    if str(tree.get("version", 1)) != "1":
         raise SettingsError(f"{path}: version is {tree['version']!r}, and this release of gammoneye reads version 1")
     try:
         return Settings.model_validate(tree)

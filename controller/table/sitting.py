@@ -60,13 +60,14 @@ class Sitting:
     def finish(self, t: float) -> None:
         self._judged(self.referee.finish(t), t)
 
-    def end_turn(self, side: Side, t: float, by: Role) -> None:
+    def end_turn(self, side: Side | None, t: float, by: Role) -> None:
         """A turn button. It is also pressed to offer a double or start the clock, so the referee need not agree."""
         if self.paused_by:
             self._resume(t, by)
             return
-        if self.clock and not self.referee.state.over and (self.clock.turn or t - self._game_ended >= HABIT_S):
-            self._set_clock(pressed(self.clock, side, t), t)
+        if (clock := self.clock) and (presser := side or clock.turn):
+            between_games = self.referee.state.over or (clock.turn is None and t - self._game_ended < HABIT_S)
+            self._set_clock(clock if between_games else pressed(clock, presser, t), t)
         with suppress(commands.Refused):
             self._judged(self.referee.obey(commands.EndTurn(side), t), t)
 

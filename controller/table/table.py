@@ -14,7 +14,6 @@ from controller.referee.events import Breach, Event, Flagged, GameStarted, Match
 from controller.referee.options import Options
 from controller.referee.progress import Phase
 from controller.referee.state import MatchState
-from controller.rules import Side
 from controller.table import orders
 from controller.table.archive import Archive
 from controller.table.assistance import Assistance
@@ -134,8 +133,9 @@ class Table:
         match order:
             case orders.Press():
                 self._press(order)
-            case commands.EndTurn(side=Side() as side) if self._sitting.clock or self.settings.silent:
-                self._sitting.end_turn(side, self._t, by)
+            case commands.EndTurn() if self._sitting.clock or self.settings.silent:
+                # As a button does it, with no refusal: that would tell what the referee made of the turn.
+                self._sitting.end_turn(order.side, self._t, by)
             case orders.NewMatch():
                 self._start(order)
             case orders.ResumeMatch():
@@ -180,13 +180,13 @@ class Table:
             tournament=settings.tournament.enabled,
             opponent_chooses=settings.tournament.enabled and settings.tournament.illegal_plays == "responsible-moves",
             aids=settings.aids,
-            clock=sitting.clock and clock_face(sitting.clock, self._t),
+            clock=clock_face(sitting.clock, self._t) if sitting.clock else None,
             paused=sitting.paused_by is not None,
             director_called=sitting.director_called,
             troubles=tuple(filter(None, [self._sight.trouble, unsaved])),
             view_faults=self._sight.faults,
             notice=self._panel.notice,
-            menu=self._panel.menu and self._panel.menu.page,
+            menu=self._panel.menu.page if self._panel.menu else None,
             link=self._link,
             muted=settings.table.mute,
             coaching=self._assistance.coaching,
@@ -252,7 +252,7 @@ class Table:
         unfinished = self.archive.unfinished if self.archive else dict
         try:
             match self._panel.press(press, view, lambda: main_menu(view, self.settings, unfinished)):
-                case commands.EndTurn(side=Side() as side):
+                case commands.EndTurn(side=side):
                     self._sitting.end_turn(side, self._t, Role.PLAYER)
                 case None:
                     pass

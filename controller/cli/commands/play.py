@@ -1,6 +1,8 @@
 """`gammoneye play`: the live table."""
 
+import io
 import signal
+import sys
 import time
 from contextlib import ExitStack, closing
 from typing import Annotated, Any
@@ -54,6 +56,8 @@ def command(
     ] = None,
 ) -> None:
     """Referee a live board, on LEDs, display, web page and this terminal. Ctrl-C stops it and loses nothing."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     overrides: dict[str, Any] = {"tournament": {"enabled": True}} if tournament else {}
     if length is not None:
         overrides["match"] = {"length": length}
@@ -119,7 +123,7 @@ def _connect(camera: Camera, loop: Loop) -> None:
             loop.submit(orders.ReportCamera(_TROUBLES.get(status.state)), Role.DIRECTOR)
 
     def lock_once_calibrated(_: View | None, view: View) -> None:
-        if view.live and view.state.game.begun:
+        if view.live and (view.state.game.begun or view.silent):
             camera.lock()
 
     loop.watch(on_news(lock_once_calibrated))

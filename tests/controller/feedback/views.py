@@ -28,12 +28,14 @@ from controller.rules import (
     Ending,
     Match,
     Move,
+    Position,
     Reason,
     Roll,
     Score,
     Shift,
     Side,
     Terms,
+    counts,
     diagnose,
     moved,
     partial_plays,
@@ -99,6 +101,8 @@ def gallery(names=("Ann", "Bob")):
     taken = apply(doubled, ev.Cubed(8, CubeCall(8, DARK, CubeAction.TAKE)))
     won = apply(state, ev.GameEnded(9, 0, Outcome(LIGHT, 4, Ending.RESIGNATION, unsure=True)))
     over = apply(state, ev.GameEnded(9, 0, Outcome(LIGHT, 6, Ending.BEAR_OFF)))
+    prime = Position(counts({BAR: 1}), counts(dict.fromkeys(range(1, 7), 2)))
+    shut_out = apply(fresh, ev.GameStarted(1, SEATING, prime, LIGHT))
     long_play = after((24, 22), (13, 11), (8, 6), (6, 4))
     doubted = apply(state, ev.Played(9, Turn(9, LIGHT, Roll(2, 2), BEFORE, long_play, doubts=(Doubt.DICE,))))
     roll, wrong = rolling(state), illegal(Roll(3, 1), (24, 21), (6, 5), state=state)
@@ -143,6 +147,7 @@ def gallery(names=("Ann", "Bob")):
         "not played": replace(illegal(Roll(3, 1), state=state), aids=Aids()),
         "forfeit": rolling(apply(state, ev.MatchClosed(9, DARK))),
         "abandoned": rolling(apply(state, ev.MatchClosed(9))),
+        "closed out": replace(rolling(shut_out), clock=CLOCK),
         "crawford": rolling(won),
     }
     views |= {f"begins {side}": replace(views["opening"], coaching=Coaching(DARK, starter=side)) for side in Side}

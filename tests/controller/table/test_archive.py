@@ -10,6 +10,7 @@ import pytest
 from controller.feedback.view import Role, Trouble
 from controller.record.journal import Journal
 from controller.referee import commands
+from controller.referee.events import MatchStarted
 from controller.referee.progress import Phase
 from controller.rules import Terms
 from controller.table import orders
@@ -76,6 +77,13 @@ def test_the_menu_resumes_an_earlier_match_and_a_restart_keeps_to_it(archive):
     players.choose("Resume a match", "Ann 0:0 Dark")
     players.switch_on(archive=archive())
     assert (players.table.state.light, len(players.table.state.game.entries)) == ("Ann", 2)
+
+
+def test_a_transcription_neither_is_resumed_nor_hides_the_live_match(archive):
+    players = Players(archive=archive()).open()
+    archive().journal.begin([MatchStarted(0, recording="final.mp4")])
+    players.switch_on(archive=archive())
+    assert players.table.snapshot.match_id == 1
 
 
 def test_a_finished_match_is_not_resumed(archive):

@@ -140,6 +140,15 @@ def test_the_computer_resigns_a_hopeless_race(engine):
     assert (game.outcome.winner, game.outcome.points, game.outcome.ending) == (LIGHT, 1, Ending.RESIGNATION)
 
 
+@pytest.mark.parametrize("side", [LIGHT, DARK])
+def test_a_closed_out_player_is_passed_over(engine, side):
+    position = Position.seen_by(side, counts({25: 1, 1: 2}), counts({**dict.fromkeys(range(1, 7), 2), 13: 3}))
+    players = against(engine, position, side)
+    players.wait(3)
+    players.until(lambda view: view.state.game.entries)
+    assert (players.table.state.game.entries[0].side, players.table.state.game.entries[0].roll) == (side, None)
+
+
 def test_undo_goes_back_to_the_persons_own_play(engine):
     players = against(engine, race({6: 8, 5: 7}, {6: 8, 5: 7}), throws=True)
     players.turn(LIGHT, (6, 5), (6, 0), (5, 0))

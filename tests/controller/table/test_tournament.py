@@ -122,8 +122,14 @@ def corrected_play(players):
     players.move(LIGHT, (13, 14))
 
 
-def half_a_play(players):
-    players.turn(LIGHT, (6, 5), (24, 18))
+def cocked_roll_played(players):
+    cocked_roll(players)
+    players.move(LIGHT, (24, 13))
+    players.lift(LIGHT)
+
+
+def roll_out_of_turn(players):
+    players.throw(DARK, 6, 5)
 
 
 def cocked_roll(players):
@@ -146,7 +152,7 @@ def all_that_is_public(players, since):
     return noticed
 
 
-@pytest.mark.parametrize("breach", [illegal_play, corrected_play, half_a_play])
+@pytest.mark.parametrize("breach", [illegal_play, corrected_play, cocked_roll_played])
 def test_in_silent_mode_a_faulty_turn_looks_exactly_like_a_legal_one(breach):
     def played(turn, alerts):
         players = tournament(alerts=alerts).open()
@@ -164,7 +170,9 @@ def test_in_silent_mode_a_faulty_turn_looks_exactly_like_a_legal_one(breach):
     assert played(breach, "at-once")[0] != played(legal_play, "at-once")[0]
 
 
-@pytest.mark.parametrize(("breach", "event"), [(cocked_roll, Voided), (double_after_the_roll, Flagged)])
+@pytest.mark.parametrize(
+    ("breach", "event"), [(cocked_roll, Voided), (roll_out_of_turn, Flagged), (double_after_the_roll, Flagged)]
+)
 def test_in_silent_mode_a_breach_changes_nothing_at_the_table(breach, event):
     players = tournament(alerts="silent").open()
     before = players.view(), players.view(Role.SPECTATOR)
@@ -172,6 +180,15 @@ def test_in_silent_mode_a_breach_changes_nothing_at_the_table(breach, event):
     players.wait(4)
     assert isinstance(players.table.events[-1], event)
     assert players.view() is before[0] and players.view(Role.SPECTATOR) is before[1]
+
+
+def test_in_silent_mode_no_refusal_tells_that_a_roll_did_not_count():
+    players = tournament(alerts="silent").open()
+    cocked_roll(players)
+    before = players.view()
+    players.table.obey(commands.EndTurn())
+    players.press(DARK)
+    assert players.view() is before
 
 
 def test_in_silent_mode_a_wrong_set_up_looks_like_the_right_one():
@@ -219,6 +236,15 @@ def test_the_clock_runs_on_the_turn_buttons_and_banks_no_delay():
     players.wait(60)
     players.press(Button.UNDO)
     assert players.view().clock == ClockFace(66, 70, 5, DARK, running=True)
+
+
+def test_the_clock_stops_between_games_and_forgives_a_press_out_of_habit():
+    players = tournament(CLOCK).open()
+    players.press(DARK)
+    players.table.obey(commands.Resign(LIGHT), Role.DIRECTOR)
+    players.press(LIGHT)
+    players.wait(20)
+    assert players.view().clock == ClockFace(70, 70, 5, None, running=False)
 
 
 def test_a_fallen_flag_waits_for_the_director():
