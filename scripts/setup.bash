@@ -54,6 +54,13 @@ make_venv() {
     "$python" -m venv --clear "$venv"
 }
 
+install_opencv_libraries() {
+    [ "$(uname)" = Linux ] || return 0
+    "$venv/bin/python" -c 'import ctypes; ctypes.CDLL("libGL.so.1"); ctypes.CDLL("libglib-2.0.so.0")' 2>/dev/null && return 0
+    choose_package libglib2.0-0t64 libglib2.0-0
+    apt_install libgl1 "$package" libsm6 libxext6
+}
+
 # Installs the project with the given extras, such as "[dev]", unless pyproject.toml is as it was the last time.
 install_project() {
     local extras=${1:-} wanted
@@ -64,11 +71,12 @@ install_project() {
         apt_install gcc libc6-dev python3-dev swig liblgpio-dev # lgpio has no wheel for these Pythons
     fi
     say "Installing gammoneye$extras and its Python packages"
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2 ||
-        fail "pip could not install the project. Mend what it reports above and run this again."
-    if ! "$venv/bin/python" -c 'import cv2' 2>/dev/null; then
-        choose_package libglib2.0-0t64 libglib2.0-0
-        apt_install libgl1 "$package" libsm6 libxext6
-    fi
+    # In the background, because OpenCV's system libraries can take as long.
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2 &
+    local pip=$!
+    trap "kill $pip 2>/dev/null" EXIT
+    install_opencv_libraries
+    wait "$pip" || fail "pip could not install the project. Mend what it reports above and run this again."
+    trap - EXIT
     printf '%s\n' "$wanted" >"$venv/installed$extras"
 }

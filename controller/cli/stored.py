@@ -7,11 +7,14 @@ from controller.cli.refusal import Refusal
 from controller.record.journal import Journal, JournalError
 from controller.table.paths import find_paths
 
+BUSY_TIMEOUT_S = 15.0
+"""A table that is playing holds the journal while it flushes, which can take seconds on an SD card."""
+
 
 @contextmanager
 def stored_matches() -> Iterator[Journal]:
     try:
-        with Journal(find_paths().journal) as journal:
+        with Journal(find_paths().journal, BUSY_TIMEOUT_S) as journal:
             yield journal
     except JournalError as error:
         raise Refusal(str(error)) from None

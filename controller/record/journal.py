@@ -71,8 +71,8 @@ class _Tail:
 class Journal:
     """Safe to use from any thread. Writing never raises: play goes on, and `trouble` says why events wait."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, busy_timeout_s: float = BUSY_TIMEOUT_S) -> None:
+        self.path, self._busy_timeout_s = path, busy_timeout_s
         self.trouble: Trouble | None = None
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -186,7 +186,7 @@ class Journal:
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._connection = sqlite3.connect(self.path, BUSY_TIMEOUT_S, check_same_thread=False)
+            self._connection = sqlite3.connect(self.path, self._busy_timeout_s, check_same_thread=False)
             self._connection.text_factory = lambda data: data.decode(errors="replace")
             # Not WAL: that cannot even be read on a full disk, or by a user who may not write to the folder.
             self._connection.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;")
