@@ -1,6 +1,7 @@
 """A view of the table as JSON for its page. The view alone decides what an audience may know."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
 from controller.feedback import wording
@@ -15,6 +16,8 @@ from controller.web.sheet import Json, game_json, is_mirrored, position_json, ro
 
 TONES = {Tone.PLAIN: "", Tone.GOOD: "good", Tone.ADVICE: "info", Tone.WARNING: "warn", Tone.ERROR: "bad"}
 """The style sheet's class for each."""
+MOST_ARROWS = 6
+"""With more checkers out of place, the position that is wanted says more than arrows on the one that stands."""
 MOST_PLAYS = 60
 """Small doubles can have many hundreds of legal plays, and nobody reads them."""
 
@@ -38,8 +41,8 @@ def in_language(view: View, language: Language) -> View:
 
 def table_json(view: View) -> Json:
     state, progress, match = view.state, view.progress, view.state.match
-    setting_up = progress.phase in (Phase.SET_UP, Phase.RESTORE)
-    shown = (progress.position if setting_up else progress.board) or state.position
+    far_off = len(progress.put_back) > MOST_ARROWS
+    shown = (progress.position if far_off else progress.board) or state.position
     offered = progress.phase is Phase.DOUBLED
     turn = state.on_roll if offered else progress.side
     cube = {"value": match.cube.value * (2 if offered else 1), "owner": match.cube.owner, "offered": offered}
@@ -57,11 +60,13 @@ def table_json(view: View) -> Json:
             "dice": roll_json(progress.roll),
             "cube": cube if match.terms.cube and not match.crawford else None,
             "mirrored": is_mirrored(state),
-            "marks": list(_marks(view)),
+            "arrows": [] if far_off else _arrows(view),
         },
         "caption": _caption_json(caption_for(view)),
         "banner": _caption_json(banner) if banner else None,
         "finished": bool(progress.stage and progress.stage.complete),
+        "misplaced": len(progress.put_back),
+        "suggested": view.coaching.suggestion is not None,
         "silent": view.silent,
         "starter": view.coaching.starter,
         "live": view.live,
@@ -97,13 +102,13 @@ def _caption_json(caption: Caption) -> Json:
     return asdict(caption) | {"tone": TONES[caption.tone]}
 
 
-def _marks(view: View) -> Iterator[Json]:
-    """The places that the LEDs would point at, for a table that has none."""
-    marks = {
-        (shift.side, point, kind)
-        for shift in view.progress.put_back
-        for point, kind in ((shift.start, "from"), (shift.end, "to"))
-    }
-    if suggestion := view.coaching.suggestion:
-        marks |= {(suggestion.side, point, "hint") for move in suggestion.moves for point in (move.start, move.end)}
-    return ({"side": side, "point": point, "kind": kind} for side, point, kind in sorted(marks))
+def _arrows(view: View) -> list[Json]:
+    """What the LEDs would point at, for a table that has none."""
+    progress, suggestion = view.progress, view.coaching.suggestion
+    if progress.put_back:
+        return [shift._asdict() | {"kind": "back"} for shift in progress.put_back]
+    if suggestion:
+        made = progress.stage.moves if progress.stage else ()
+        left = Counter(move[:2] for move in suggestion.moves) - Counter(move[:2] for move in made)
+        return [{"side": suggestion.side, "start": start, "end": end, "kind": "hint"} for start, end in left.elements()]
+    return []

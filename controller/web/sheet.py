@@ -52,6 +52,7 @@ def entry_detail(
         "title": _(
             "Game {number}, turn {turn}: {name}", number=number + 1, turn=index + 1, name=state.name(entry.side)
         ),
+        "last": entry is state.game.last_turn,
         "mirrored": is_mirrored(state),
         "remarks": [{"text": text, "tone": tone} for text, tone in remarks if text],
         "pictures": pictures_json(lang, entry.pictures, url),

@@ -14,7 +14,7 @@ from controller.feedback.buttons import Button
 from controller.feedback.lights import DARK, Colour
 from controller.feedback.sounds import Sound
 from controller.feedback.view import Role
-from controller.rules import Side
+from controller.rules import OPENING, Side
 from controller.simulation import favours
 from controller.simulation.virtual_table import Laid, VirtualTable
 from controller.simulation.wood import CHECKERS, PLACES
@@ -35,7 +35,7 @@ CubeFace = Annotated[int, Field(ge=2, le=2**30)]
 
 
 class Simple(Form):
-    do: Literal["lift-dice", "dim", "cock", "bump", "other-set", "arrange", "play", "misplay", "take-over"]
+    do: Literal["lift-dice", "dim", "cock", "bump", "other-set", "sweep", "arrange", "play", "misplay", "take-over"]
 
 
 class Hold(Form):
@@ -179,6 +179,8 @@ def _carry_out(action: Action, table: VirtualTable, loop: Loop) -> None:
             table.change(lambda wood: wood.bumped(luck))
         case Simple(do="other-set"):
             table.change(lambda wood: replace(wood, set_number=wood.set_number + 1))
+        case Simple(do="sweep"):
+            table.change(lambda wood: replace(wood.rearranged(OPENING).with_cube(1, None), dice=()))
         case Simple(do="arrange"):
             table.change(lambda wood: favours.as_wanted(wood, view))
         case Simple(do="play" | "misplay" as do):

@@ -50,6 +50,13 @@ function cabinet(id) {
   ];
 }
 
+function arrow(start, end, kind) {
+  const [dx, dy] = [end.x - start.x, end.y - start.y];
+  const neck = Math.hypot(dx, dy) - 24;
+  const transform = `translate(${start.x} ${start.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`;
+  return svg("path", { class: `arrow ${kind}`, transform, d: `M0-4H${neck}v-10l24 14-24 14v-10H0a4 4 0 0 1 0-8Z` });
+}
+
 /** A die's face, centred on the origin. */
 export function dieFace(value) {
   const step = DIE * 0.26;
@@ -74,7 +81,7 @@ export class Board {
   constructor(drawing) {
     this.drawing = drawing;
     this.layers = Object.fromEntries(
-      ["numbers", "marks", "targets", "checkers", "counts", "dice", "cube", "above"].map((name) => [name, svg("g", { class: name })]),
+      ["numbers", "targets", "checkers", "counts", "dice", "cube", "above"].map((name) => [name, svg("g", { class: name })]),
     );
     drawing.classList.add("board");
     set(drawing, { viewBox: `${-g.FRAME.width / 2} ${-g.FRAME.depth / 2} ${g.FRAME.width} ${g.FRAME.depth}` });
@@ -142,8 +149,16 @@ export class Board {
     fill(this.layers.cube, node && placeNode(node, g.fromField(spot)));
   }
 
-  /** Tints places, each given as [place, kind]. */
-  mark(marks) {
-    fill(this.layers.marks, marks.map(([place, kind]) => svg("rect", { ...g.area(place), rx: 6, class: `mark ${kind}` })));
+  /** Each arrow is {side, from, to, kind}, between places. They are followed in order, so one may start where another ends. */
+  showArrows(arrows) {
+    const stacks = this.stacks.map((stack) => [...stack]);
+    fill(this.layers.above, arrows.map(({ side, from, to, kind }) => {
+      const checker = side === "light" ? 0 : g.PER_SIDE;
+      const at = stacks[from].findLastIndex((other) => g.sideOf(other) === side);
+      const start = at < 0 ? g.slots(from, [checker])[0] : g.slots(from, stacks[from])[at];
+      if (at >= 0) stacks[from].splice(at, 1);
+      stacks[to].push(checker);
+      return arrow(start, g.slots(to, stacks[to]).at(-1), kind);
+    }));
   }
 }

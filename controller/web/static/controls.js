@@ -34,14 +34,14 @@ export function showControls(now, { keeper, role, byHand, answer }) {
     showButtons($("#controls"), [pause, [_("Call the director"), does("call-director")]]);
     return;
   }
-  const disputed = table.board.marks.some(({ kind }) => kind === "from") || phase === "illegal";
+  const disputed = table.misplaced > 0 || phase === "illegal";
   showButtons($("#choices"), paused ? [pause] : [
     phase === "doubled" && [_("Take"), does("take"), true],
     phase === "doubled" && [_("Drop"), does("drop"), true],
     table.can_beaver && [_("Beaver"), does("beaver")],
     table.blunder && [_("Take it back"), does("undo"), true],
     table.blunder && [_("Keep it"), does("keep-play")],
-    disputed && byHand.arrange && [phase === "set-up" ? _("Set it up for me") : _("Put it back for me"), does("arrange"), true],
+    table.misplaced > 0 && byHand.arrange && [phase === "set-up" ? _("Set it up for me") : _("Put it back for me"), does("arrange"), true],
     disputed && phase !== "set-up" && [_("Let it stand"), does("accept-board")],
     answer && [_("Check the unsure turn"), answer],
     phase === "over" && [_("New match"), () => askNewMatch(table, newMatch), true],

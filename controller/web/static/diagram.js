@@ -33,10 +33,10 @@ function cubeSpot({ owner = null, offered = false }, turn, mirrored) {
 
 /**
  * Optional keys of `position`: dice ([3, 1]), turn ("light"), cube ({value, owner, offered}), mirrored (homes on the
- * left) and marks ([{side, point, kind}]). Returns the Board, which is kept for the next call.
+ * left) and arrows ([{side, start, end, kind}]). Returns the Board, which is kept for the next call.
  */
 export function drawPosition(drawing, position) {
-  const { dice, cube, mirrored = false, marks = [] } = position;
+  const { dice, cube, mirrored = false, arrows = [] } = position;
   const turn = position.turn ?? "light";
   if (!boards.has(drawing)) boards.set(drawing, new Board(drawing));
   const board = boards.get(drawing);
@@ -45,6 +45,7 @@ export function drawPosition(drawing, position) {
   board.showCheckers(stacksOf(position, mirrored, board.stacks));
   board.showDice((dice ?? []).map((value, index) => ({ spot: [half + (index - 0.5) * 0.075, 0.5], value, owner: turn })));
   board.showCube(cube && cubeSpot(cube, turn, mirrored), cube && (cube.value > 1 ? cube.value : 64));
-  board.mark(marks.map(({ side, point, kind }) => [g.placeOf(side, point, mirrored), kind]));
+  board.showArrows(arrows.map(({ side, start, end, kind }) =>
+    ({ side, kind, from: g.placeOf(side, start, mirrored), to: g.placeOf(side, end, mirrored) })));
   return board;
 }

@@ -17,8 +17,8 @@ export const keep = (shown) => (table = shown);
 function askRuling(entry) {
   const { names, score, clock } = table;
   const kinds = [
-    ["stands", _("The last play stands")],
-    ["replay", _("The last turn is played again")],
+    (!entry || entry.last) && ["stands", _("The last play stands")],
+    (!entry || entry.last) && ["replay", _("The last turn is played again")],
     entry && ["rewind", _("Go back to before this turn")],
     ["score", _("Adjust the score")],
     clock && ["clock", _("Adjust a clock")],

@@ -4,7 +4,7 @@ import { showCamera } from "./camera.js";
 import { order } from "./controls.js";
 import { buzz, ledStrip, showPlainLamps, wireButtons } from "./devices.js";
 import { ask, choice, rollChooser } from "./dialogs.js";
-import { $, set } from "./dom.js";
+import { $, fill, set } from "./dom.js";
 import { follow } from "./live.js";
 import { showConnection } from "./scoreboard.js";
 import { tableHandlers } from "./table-view.js";
@@ -26,9 +26,10 @@ function thrower() {
   return table.phase === "illegal" ? other[table.side] : (table.side ?? table.starter);
 }
 
-function throwDice(values = null, side = thrower()) {
-  lastThrower = side ?? (values && (values[0] > values[1] ? "light" : "dark"));
-  return virtual.act("throw", { side, values });
+async function throwDice(values = null, side = thrower()) {
+  await virtual.act("throw", { side, values });
+  const [light, dark] = virtual.wood.dice.map((die) => die.value);
+  lastThrower = side ?? (light === dark ? null : light > dark ? "light" : "dark");
 }
 
 function askRoll() {
@@ -51,6 +52,7 @@ function showSteps() {
   set($("#throw"), { class: step === "throw" && "primary" });
   set($("#lift"), { class: step === "lift" && "primary", disabled: !wood.dice.length });
   for (const button of [$("#blunder"), $("#autoplay")]) button.disabled = !moving;
+  fill($("#autoplay"), table.suggested ? _("make the play shown") : _("make a legal one"));
   set($("#hand"), { "aria-pressed": String(Boolean(wood.hand)) });
   set($("#dim"), { "aria-pressed": String(wood.dim) });
   set($("#cock"), { "aria-pressed": String(wood.cocking) });
@@ -76,6 +78,7 @@ const clicks = {
   cock: () => virtual.act("cock"),
   bump: () => virtual.act("bump"),
   "other-set": () => virtual.act("other-set"),
+  sweep: () => ((lastThrower = null), virtual.act("sweep")),
   "take-over": () => virtual.act("take-over"),
 };
 for (const [id, action] of Object.entries(clicks)) $(`#${id}`).addEventListener("click", action);
