@@ -17,8 +17,8 @@ KEPT_TAGS = {tag.lower(): tag for tag in ("Event", "Site", "Round", "EventDate",
 
 _LENGTH = re.compile(r"\s*([0-9]{1,4})\s+points?\s+match\b", re.IGNORECASE)
 _GAME = re.compile(r"\s*game\s+([0-9]{1,6})\s*$", re.IGNORECASE)
-_SCORES = re.compile(r"(.*?): ?([0-9]{1,6}) (.*): ?([0-9]{1,6})")
-_TAG = re.compile(r'\s*;\s*\[\s*([^"]*)"(.*)"\s*\]')
+_SCORES = re.compile(r"(?=.*: ?[0-9]{1,6}$)(.*?): ?([0-9]{1,6}) (.*): ?([0-9]{1,6})")
+_TAG = re.compile(r'\s*;\s*\[([^"]*)"(.*)"\s*\]')
 _SET_POSITION = re.compile(r"\s*;\s*set pos=([-a-z]{26})/(-?[0-9]{1,2})", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\s*[0-9]{1,4}\s?\)")
 _REMARK = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|\s[;#]\s[^0-9-].*")

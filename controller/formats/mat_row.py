@@ -28,7 +28,7 @@ _UNNAMED_HOP = re.sub(r"\?P<\w+>", "?:", _HOP)
 _CELL = re.compile(
     rf"""
     (?P<high>[1-6])-?(?P<low>[1-6])\ ?:(?:\ *(?:
-        illegal\ +play\ *\((?P<marker>.*?;\ ?[0-9];\ ?[0-9];?\ ?)\)
+        illegal\ +play\ *\((?P<marker>.{{0,400}}?;\ ?[0-9];\ ?[0-9];?\ ?)\)
         | can(?:no|['\u2019])t\ +move | no\ +(?:move|play) | \?+
         | (?P<hops>(?:{_UNNAMED_HOP.replace(" ", "[ ]")}[ ,!?]*)+)
     ))?

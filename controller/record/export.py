@@ -26,7 +26,7 @@ class ExportError(Exception):
 def check_suffix(suffix: str) -> str:
     """The suffix in lower case, if it is one that can be written."""
     if suffix.lower() not in SUFFIXES:
-        raise ExportError(f"cannot write a '{suffix}' file. End the name with {', '.join(SUFFIXES)}.")
+        raise ExportError("that kind of file cannot be written. End the name with .mat, .sgf or .html.")
     return suffix.lower()
 
 
