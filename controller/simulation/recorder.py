@@ -24,11 +24,12 @@ class Recorder:
             raise RecorderError(f"{path}: name the video with one of the endings {', '.join(CODECS)}.")
         if not path.parent.is_dir():
             raise RecorderError(f"{path}: the folder does not exist. Make it, or record somewhere else.")
-        if path.exists():
+        if path.exists() and path.stat().st_size:
             raise RecorderError(f"{path} exists already. Remove it, or choose another name.")
         self._writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*codec), FRAMES_PER_S, size)
         if not self._writer.isOpened():
             raise RecorderError(f"{path} cannot be written. Check that you may write there.")
+        self._path = path
         self._began: float | None = None
         self._written = 0
 
@@ -41,3 +42,5 @@ class Recorder:
 
     def close(self) -> None:
         self._writer.release()
+        if not self._written:
+            self._path.unlink(missing_ok=True)

@@ -64,7 +64,7 @@ class VirtualTable:
     def take_over(self) -> None:
         with self._lock:
             if self.laid.acting:
-                self._lay(replace(self.laid.wood.tidied(), hand=None), acting=False)
+                self._lay(replace(self.laid.wood.tidied(), hand=None, hand_from_top=False), acting=False)
 
     @contextmanager
     def filmed(self, on_frame: Callable[[Frame], None]) -> Iterator[None]:

@@ -59,6 +59,7 @@ class Wood:
     cube_spot: Spot = CUBE_AT_REST
     cube_face: int = 64
     hand: Spot | None = None
+    hand_from_top: bool = False
     dim: bool = False
     bump: tuple[float, float, float] = (0.0, 0.0, 0.0)
     set_number: int = 0
@@ -85,10 +86,12 @@ class Wood:
             Die(dimensions.to_field(die.x, die.y), die.value, list(Side)[die.pair], die.angle, die.tilt > 0)
             for die in scene.dice
         )
-        hand = next((dimensions.to_field(hand.x, hand.y) for hand in scene.hands), None)
+        wood = replace(wood, hand=None, hand_from_top=False)
+        for hand in scene.hands[:1]:
+            wood = replace(wood, hand=dimensions.to_field(hand.x, hand.y), hand_from_top=hand.shoulder[1] < 0)
         if cube := scene.cube:
             wood = replace(wood, cube_spot=dimensions.to_field(cube.x, cube.y), cube_face=cube.value)
-        return replace(wood, dice=dice, hand=hand, dim=scene.brightness < 0.7, bump=scene.bump)
+        return replace(wood, dice=dice, dim=scene.brightness < 0.7, bump=scene.bump)
 
     def _filled(self, counts: Sequence[Count]) -> Wood:
         """Checkers for which there is no place are somewhere out of sight."""

@@ -31,7 +31,7 @@ from vision.frame import Picture
 Checker = Annotated[int, Field(ge=0, lt=CHECKERS)]
 Near = Annotated[float, Field(ge=-0.2, le=1.2)]
 Spot = tuple[Near, Near]
-CubeFace = Annotated[int, Field(ge=2, le=2**30)]
+CubeFace = Annotated[int, Field(ge=1, le=2**30)]
 
 
 class Simple(Form):
@@ -68,10 +68,10 @@ class PlaceCube(Form):
 
 
 class HandCube(Form):
-    """Offers the cube, or draws it in."""
+    """Offers the cube, or puts it where its owner keeps it."""
 
     do: Literal["double", "take"]
-    side: Side
+    side: Side | None
     face: CubeFace
 
 

@@ -34,11 +34,13 @@ export function showControls(now, { keeper, role, byHand, answer }) {
     showButtons($("#controls"), [pause, [_("Call the director"), does("call-director")]]);
     return;
   }
+  const human = !table.computer || table.side !== table.computer;
+  const answering = phase === "doubled" && human && !table.blunder;
   const disputed = table.misplaced > 0 || phase === "illegal";
   showButtons($("#choices"), paused ? [pause] : [
-    phase === "doubled" && [_("Take"), does("take"), true],
-    phase === "doubled" && [_("Drop"), does("drop"), true],
-    table.can_beaver && [_("Beaver"), does("beaver")],
+    answering && [_("Take"), does("take"), true],
+    answering && [_("Drop"), does("drop"), true],
+    answering && table.can_beaver && [_("Beaver"), does("beaver")],
     table.blunder && [_("Take it back"), does("undo"), true],
     table.blunder && [_("Keep it"), does("keep-play")],
     table.misplaced > 0 && byHand.arrange && [phase === "set-up" ? _("Set it up for me") : _("Put it back for me"), does("arrange"), true],
@@ -50,7 +52,7 @@ export function showControls(now, { keeper, role, byHand, answer }) {
   showButtons($("#controls"), [
     [_("New match"), () => askNewMatch(table, newMatch)],
     [_("Undo"), does("undo")],
-    table.can_double && [_("Double"), does("double")],
+    human && table.can_double && [_("Double"), does("double")],
     aids.hints && playing && [_("Hint"), does("hint")],
     phase === "move" && [_("End the turn"), does("end-turn")],
     !paused && [table.clock && role === "director" ? _("Stop the clock") : _("Pause"), does("pause")],

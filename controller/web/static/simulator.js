@@ -91,7 +91,14 @@ document.addEventListener("keydown", (event) => {
 wireButtons((button, held) => virtual.act("press", { button, held }));
 showCamera($("#camera"), () => ($("#reading")?.checked ? "/camera/reading.jpg?width=640" : "/camera/picture.jpg?width=640"));
 
+/** A double that was answered by a button or by the computer leaves the cube lying on the field. */
+function putCubeAway({ board: { cube } }) {
+  const [x] = virtual.wood.cube_spot;
+  if (x > 0 && x < 1) virtual.act("take", { side: cube?.owner ?? null, face: cube?.value ?? 1 });
+}
+
 function onTable(shown) {
+  if (table?.phase === "doubled" && shown.phase !== "doubled" && virtual.wood) putCubeAway(shown);
   table = shown;
   virtual.board.number(table.board.turn ?? "light");
   showSteps();

@@ -8,8 +8,11 @@ import { Handling, track } from "./handling.js";
 import { post } from "./live.js";
 
 const HAND = "M-34 330-30 96Q-62 66-78 24q-3-15 10-15 12 4 28 32L-44-58q9-19 19 0l5 56 3-76q10-18 19 0l2 76 9-68q11-16 19 2l-5 70 14-48q12-12 16 6L44 50 32 98 44 330Z";
+const SLEEVE = "M-42 150H42L58 700H-58Z";
 
-export const nextFace = (face) => (face === 64 ? 2 : face * 2);
+const reach = ({ hand_from_top }) => `rotate(${hand_from_top ? 184 : 4}deg) translateY(70px)`;
+const drawnHand = () => svg("g", { class: "hand" }, svg("path", { d: HAND }), svg("path", { class: "sleeve", d: SLEEVE }));
+const nextFace = (face) => (face === 64 ? 2 : face * 2);
 
 export class VirtualSet {
   #waiting = 0;
@@ -56,7 +59,7 @@ export class VirtualSet {
     board.showCheckers(wood.stacks, wood.loose);
     board.showDice(wood.dice);
     board.showCube(wood.cube_spot, wood.cube_face);
-    fill(board.layers.above, wood.hand && placeNode(svg("g", { class: "hand" }, svg("path", { d: HAND })), g.fromField(wood.hand), "rotate(4deg) translateY(70px)"));
+    fill(board.layers.above, wood.hand && placeNode(drawnHand(), g.fromField(wood.hand), reach(wood)));
     board.drawing.classList.toggle("dim", wood.dim);
     const [x, y, angle] = wood.bump;
     board.drawing.parentElement.style.transform = `translate(${x / 4}px, ${y / 4}px) rotate(${angle / 3}rad)`;
@@ -68,7 +71,7 @@ export class VirtualSet {
     const node = event.target.closest(".die, .doubling-cube, .hand");
     if (!node || event.button || !event.isPrimary) return;
     this.#dragging = true;
-    track(this.board.drawing, event, (spot) => placeNode(node, spot, node.matches(".hand") ? "rotate(4deg) translateY(70px)" : ""), (end, dragged) => {
+    track(this.board.drawing, event, (spot) => placeNode(node, spot, node.matches(".hand") ? reach(this.wood) : ""), (end, dragged) => {
       this.#dragging = false;
       const spot = end && dragged && g.toField(end);
       const cube = { spot: this.wood.cube_spot, face: this.wood.cube_face };

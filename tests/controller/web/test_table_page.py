@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
+from controller.feedback.language import language
 from controller.feedback.view import Role
 from controller.formats import read_match
 from controller.referee.events import Played, Ruling
@@ -149,3 +150,23 @@ def test_an_unsure_turn_of_a_recording_is_corrected_and_exported_again(serve, vi
             page.get_by_role("link", name="Download .mat").click()
         assert "42: 8/4 6/4" in download.value.path().read_text()
         assert not read_match(download.value.path()).illegal
+
+
+def test_a_visitor_plays_the_computer_gets_a_hint_and_reads_czech(serve, visit, program):
+    program("gnubg")
+    table = serve()
+    page = visit(table.site.control_url)
+    press(page, "New match")
+    page.get_by_label("Opponent").select_option("dark")
+    page.get_by_label("Start from").select_option("xgid")
+    page.get_by_placeholder("XGID=").fill("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10")
+    press(page, "Start")
+    wait_until(lambda: table.view().coaching.computer is DARK)
+    table.wait(3)
+    press(page, "Hint")
+    expect(page.locator("#status")).to_contain_text("8/5 6/5")
+    expect(page.locator("#board .arrow.hint")).to_have_count(2)
+    page.get_by_label("Language").select_option("cs")
+    expect(page.locator("#headline")).to_have_text(language("cs").gettext("Hint"))
+    expect(page.locator("#controls")).to_contain_text(language("cs").gettext("New match"))
+    assert table.view().language.code == "en"
