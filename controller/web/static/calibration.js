@@ -6,7 +6,12 @@ import { $, $$, fill, set } from "./dom.js";
 import { get, post } from "./live.js";
 import { _ } from "./words.js";
 
-const GUESS = [[0.2, 0.12], [0.8, 0.12], [0.8, 0.88], [0.2, 0.88]];
+const GUESS = [
+  [0.2, 0.12],
+  [0.8, 0.12],
+  [0.8, 0.88],
+  [0.2, 0.88],
+];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEP = 0.002; // Of the picture: about a tenth of a die.
 const CHECK_MS = 2_000;
@@ -22,7 +27,10 @@ function draw() {
 }
 
 function moveCorner(index, spot) {
-  corners = corners.with(index, spot.map((share) => Math.max(0, Math.min(1, share))));
+  corners = corners.with(
+    index,
+    spot.map((share) => Math.max(0, Math.min(1, share))),
+  );
   edited = true;
   draw();
 }
@@ -36,12 +44,18 @@ handles.forEach((handle, index) => {
   handle.addEventListener("pointermove", (event) => {
     if (!handle.hasPointerCapture(event.pointerId)) return;
     const { width, height } = $("#camera").getBoundingClientRect();
-    moveCorner(index, [grip.from[0] + (event.clientX - grip.x) / width, grip.from[1] + (event.clientY - grip.y) / height]);
+    moveCorner(index, [
+      grip.from[0] + (event.clientX - grip.x) / width,
+      grip.from[1] + (event.clientY - grip.y) / height,
+    ]);
   });
   handle.addEventListener("keydown", (event) => {
     if (!ARROWS[event.key]) return;
     event.preventDefault();
-    moveCorner(index, corners[index].map((share, axis) => share + ARROWS[event.key][axis] * STEP * (event.shiftKey ? 10 : 1)));
+    moveCorner(
+      index,
+      corners[index].map((share, axis) => share + ARROWS[event.key][axis] * STEP * (event.shiftKey ? 10 : 1)),
+    );
   });
 });
 

@@ -19,8 +19,12 @@ function showButtons(holder, buttons) {
   shown.set(holder, wanted);
   if (JSON.stringify(before) === JSON.stringify(wanted)) return;
   const focused = holder.contains(document.activeElement) && document.activeElement.textContent;
-  fill(holder, wanted.map(([words, , primary], at) =>
-    el("button", { class: primary ? "primary" : "small", onclick: () => shown.get(holder)[at][1]() }, words)));
+  fill(
+    holder,
+    wanted.map(([words, , primary], at) =>
+      el("button", { class: primary ? "primary" : "small", onclick: () => shown.get(holder)[at][1]() }, words),
+    ),
+  );
   if (focused) [...holder.children].find((button) => button.textContent === focused)?.focus();
 }
 
@@ -37,17 +41,27 @@ export function showControls(now, { keeper, role, byHand, answer }) {
   const human = !table.computer || table.side !== table.computer;
   const answering = phase === "doubled" && human && !table.blunder;
   const disputed = table.misplaced > 0 || phase === "illegal";
-  showButtons($("#choices"), paused ? [pause] : [
-    answering && [_("Take"), does("take"), true],
-    answering && [_("Drop"), does("drop"), true],
-    answering && table.can_beaver && [_("Beaver"), does("beaver")],
-    table.blunder && [_("Take it back"), does("undo"), true],
-    table.blunder && [_("Keep it"), does("keep-play")],
-    table.misplaced > 0 && byHand.arrange && [phase === "set-up" ? _("Set it up for me") : _("Put it back for me"), does("arrange"), true],
-    disputed && phase !== "set-up" && [_("Let it stand"), does("accept-board")],
-    answer && [_("Check the unsure turn"), answer],
-    phase === "over" && [_("New match"), () => askNewMatch(table, newMatch), true],
-  ]);
+  showButtons(
+    $("#choices"),
+    paused
+      ? [pause]
+      : [
+          answering && [_("Take"), does("take"), true],
+          answering && [_("Drop"), does("drop"), true],
+          answering && table.can_beaver && [_("Beaver"), does("beaver")],
+          table.blunder && [_("Take it back"), does("undo"), true],
+          table.blunder && [_("Keep it"), does("keep-play")],
+          table.misplaced > 0 &&
+            byHand.arrange && [
+              phase === "set-up" ? _("Set it up for me") : _("Put it back for me"),
+              does("arrange"),
+              true,
+            ],
+          disputed && phase !== "set-up" && [_("Let it stand"), does("accept-board")],
+          answer && [_("Check the unsure turn"), answer],
+          phase === "over" && [_("New match"), () => askNewMatch(table, newMatch), true],
+        ],
+  );
   const newMatch = byHand["new-match"] ?? order;
   showButtons($("#controls"), [
     [_("New match"), () => askNewMatch(table, newMatch)],
@@ -77,7 +91,8 @@ function askPosition() {
   const { board } = table;
   const editor = positionEditor(board, { side: board.turn ?? "light", mirrored: board.mirrored });
   const asSeen = el("button", { value: "seen" }, _("Accept the board as it stands"));
-  const submit = (values, button) => order(button ? { do: "accept-board" } : { do: "set-position", position: editor.position });
+  const submit = (values, button) =>
+    order(button ? { do: "accept-board" } : { do: "set-position", position: editor.position });
   ask(_("Correct the position"), editor, submit, { others: asSeen, size: "middling" });
 }
 
@@ -86,7 +101,12 @@ function askResignation() {
     choice(_("Who resigns"), "side", sideOptions(table.names), table.side),
     choice(_("What is given up"), "win", [...winOptions(), ["abandon", _("The whole match is abandoned")]]),
   ];
-  ask(_("Resign"), content, ({ side, win }) => order(win === "abandon" ? { do: "abandon" } : { do: "resign", side, win: Number(win) }), { confirm: _("Resign") });
+  ask(
+    _("Resign"),
+    content,
+    ({ side, win }) => order(win === "abandon" ? { do: "abandon" } : { do: "resign", side, win: Number(win) }),
+    { confirm: _("Resign") },
+  );
 }
 
 async function askCoach() {
@@ -99,7 +119,10 @@ async function askCoach() {
     hints: _("Give hints on request"),
     blunder_warnings: _("Warn after a blunder"),
   };
-  const content = [Object.entries(parts).map(([name, words]) => tick(words, name, coach[name])), tick(_("Sound the buzzer"), "sound", !table.muted)];
+  const content = [
+    Object.entries(parts).map(([name, words]) => tick(words, name, coach[name])),
+    tick(_("Sound the buzzer"), "sound", !table.muted),
+  ];
   ask(_("Coach and sound"), content, async (values) => {
     await order({ do: "mute", muted: !values.sound });
     await order({ do: "set-coach", ...Object.fromEntries(Object.keys(parts).map((name) => [name, name in values])) });

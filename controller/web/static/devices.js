@@ -47,7 +47,8 @@ export function wireButtons(press) {
       reported = false;
       timer = setTimeout(() => ((reported = true), press(button.dataset.button, true)), HELD_MS);
     });
-    for (const type of ["pointerup", "pointerleave", "pointercancel"]) button.addEventListener(type, () => clearTimeout(timer));
+    for (const type of ["pointerup", "pointerleave", "pointercancel"])
+      button.addEventListener(type, () => clearTimeout(timer));
     button.addEventListener("contextmenu", (event) => event.preventDefault());
     button.addEventListener("click", (event) => {
       if (!reported) press(button.dataset.button, event.shiftKey);

@@ -35,12 +35,18 @@ export function ask(title, content, submit, { confirm = _("Save"), others = [], 
     }
     set(event.submitter, { disabled: false });
   }
-  const buttons = el("div", { class: "row end" },
+  const buttons = el(
+    "div",
+    { class: "row end" },
     el("button", { type: "button", onclick: () => dialog.close() }, submit ? _("Cancel") : _("Close")),
     others,
-    submit && el("button", { class: "primary" }, confirm));
-  const dialog = el("dialog", { class: size, "aria-label": title, onclose: () => dialog.remove() },
-    el("form", { onsubmit }, el("h2", { tabindex: -1, autofocus: true }, title), content, error, buttons));
+    submit && el("button", { class: "primary" }, confirm),
+  );
+  const dialog = el(
+    "dialog",
+    { class: size, "aria-label": title, onclose: () => dialog.remove() },
+    el("form", { onsubmit }, el("h2", { tabindex: -1, autofocus: true }, title), content, error, buttons),
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -53,7 +59,16 @@ export const tick = (label, name, checked = false) =>
 
 /** `options` are [value, words]. */
 export const choice = (label, name, options, chosen) =>
-  el("label", {}, label, el("select", { name }, options.map(([value, words]) => el("option", { value, selected: value === chosen }, words))));
+  el(
+    "label",
+    {},
+    label,
+    el(
+      "select",
+      { name },
+      options.map(([value, words]) => el("option", { value, selected: value === chosen }, words)),
+    ),
+  );
 
 /** Two rows of six dice. The node's `roll` is the choice, or null while a row is unchosen. */
 export function rollChooser(roll, sides = ["light", "light"]) {
@@ -64,13 +79,27 @@ export function rollChooser(roll, sides = ["light", "light"]) {
         values[index] = value;
         buttons.forEach((button, at) => set(button, { "aria-pressed": String(at + 1 === value) }));
       };
-      return el("button", { type: "button", "aria-pressed": String(values[index] === value), onclick }, dieIcon(value, side));
+      return el(
+        "button",
+        { type: "button", "aria-pressed": String(values[index] === value), onclick },
+        dieIcon(value, side),
+      );
     });
-    return el("div", { class: "die-choice", role: "group", "aria-label": index ? _("Second die") : _("First die") }, buttons);
+    return el(
+      "div",
+      { class: "die-choice", role: "group", "aria-label": index ? _("Second die") : _("First die") },
+      buttons,
+    );
   });
-  return Object.defineProperty(el("div", { class: "column" }, rows), "roll", { get: () => (values.includes(null) ? null : [...values]) });
+  return Object.defineProperty(el("div", { class: "column" }, rows), "roll", {
+    get: () => (values.includes(null) ? null : [...values]),
+  });
 }
 
 export const disc = (side) => el("span", { class: `disc-icon ${side}` });
 export const sideOptions = (names) => Object.entries(names);
-export const winOptions = () => [[1, _("Single game")], [2, _("Gammon")], [3, _("Backgammon")]];
+export const winOptions = () => [
+  [1, _("Single game")],
+  [2, _("Gammon")],
+  [3, _("Backgammon")],
+];

@@ -26,11 +26,19 @@ function askRuling(entry) {
   ].filter(Boolean);
   const when = (rulings, ...children) => el("div", { class: "pair", "data-when": rulings }, children);
   const content = [
-    entry ? el("p", {}, entry.title) : el("p", { class: "quiet" }, _("To go back to an earlier turn, open that turn and rule from there.")),
+    entry
+      ? el("p", {}, entry.title)
+      : el("p", { class: "quiet" }, _("To go back to an earlier turn, open that turn and rule from there.")),
     choice(_("Ruling"), "ruling", kinds),
-    when("score", ["light", "dark"].map((side) => field(names[side], side, { type: "number", min: 0, value: score[side] }))),
-    when("clock forfeit", choice(_("Player"), "side", sideOptions(names)),
-      when("clock", field(_("Seconds to add"), "seconds", { type: "number", value: 60 }))),
+    when(
+      "score",
+      ["light", "dark"].map((side) => field(names[side], side, { type: "number", min: 0, value: score[side] })),
+    ),
+    when(
+      "clock forfeit",
+      choice(_("Player"), "side", sideOptions(names)),
+      when("clock", field(_("Seconds to add"), "seconds", { type: "number", value: 60 })),
+    ),
     el("label", {}, _("Note for the record"), el("textarea", { name: "note", rows: 3, maxlength: LONGEST_NOTE })),
   ];
   const details = ({ side, seconds, light, dark }) => ({
@@ -39,18 +47,24 @@ function askRuling(entry) {
     clock: { side, seconds: Number(seconds) },
     forfeit: { side },
   });
-  const submit = (values) => order({ do: "rule", ruling: values.ruling, note: values.note, ...details(values)[values.ruling] });
+  const submit = (values) =>
+    order({ do: "rule", ruling: values.ruling, note: values.note, ...details(values)[values.ruling] });
   const dialog = ask(_("Make a ruling"), content, submit, { confirm: _("Record the ruling") });
   const showWhatApplies = () => {
-    for (const part of $$("[data-when]", dialog)) part.hidden = !part.dataset.when.split(" ").includes($("[name=ruling]", dialog).value);
+    for (const part of $$("[data-when]", dialog))
+      part.hidden = !part.dataset.when.split(" ").includes($("[name=ruling]", dialog).value);
   };
   dialog.addEventListener("input", showWhatApplies);
   showWhatApplies();
 }
 
 export const entryButtons = (entry, close) => [
-  !table.paused && el("button", { type: "button", onclick: (event) => attempt(order({ do: "pause" }).then(() => event.target.remove())) },
-    table.clock ? _("Stop the clock") : _("Pause")),
+  !table.paused &&
+    el(
+      "button",
+      { type: "button", onclick: (event) => attempt(order({ do: "pause" }).then(() => event.target.remove())) },
+      table.clock ? _("Stop the clock") : _("Pause"),
+    ),
   el("button", { type: "button", onclick: () => (close(), askRuling(entry)) }, _("Make a ruling")),
 ];
 
@@ -65,11 +79,18 @@ export const handlers = {
   alerts({ alerts, rulings }) {
     const rows = alerts.toReversed().map((alert) => {
       const tone = !alert.new ? "" : alert.concern === "unsure" ? "warn" : "bad";
-      return el("li", {}, el("button", { class: `alert notice ${tone}`, onclick: () => attempt(openAlert(alert)) }, alert.text));
+      return el(
+        "li",
+        {},
+        el("button", { class: `alert notice ${tone}`, onclick: () => attempt(openAlert(alert)) }, alert.text),
+      );
     });
     const unseen = alerts.filter((alert) => alert.new).length;
     fill($("#alerts"), rows.length ? rows : el("li", { class: "quiet" }, _("Nothing has needed you so far.")));
-    fill($("#rulings"), rulings.map((ruling) => el("li", {}, ruling)));
+    fill(
+      $("#rulings"),
+      rulings.map((ruling) => el("li", {}, ruling)),
+    );
     $("#mark-seen").hidden = !unseen;
     document.title = unseen ? `(${unseen}) gammoneye` : "gammoneye";
   },

@@ -10,7 +10,9 @@ import { _ } from "./words.js";
 export function positionEditor(position, { side = "light", mirrored = false } = {}) {
   const board = new Board(svg("svg", { role: "group", "aria-label": _("Board") }));
   board.number(side, mirrored);
-  const handling = new Handling(board, { onMove: (checker, to) => Array.isArray(to) ? board.showCheckers(stacks) : (stacks = board.stacks) });
+  const handling = new Handling(board, {
+    onMove: (checker, to) => (Array.isArray(to) ? board.showCheckers(stacks) : (stacks = board.stacks)),
+  });
   let stacks;
 
   function show(shown) {
@@ -20,6 +22,11 @@ export function positionEditor(position, { side = "light", mirrored = false } = 
   }
 
   show(position);
-  const node = el("div", { class: "column" }, board.drawing, el("p", { class: "quiet" }, _("Drag a checker, or tap it and then its place.")));
+  const node = el(
+    "div",
+    { class: "column" },
+    board.drawing,
+    el("p", { class: "quiet" }, _("Drag a checker, or tap it and then its place.")),
+  );
   return Object.defineProperties(node, { position: { get: () => countsOf(stacks, mirrored) }, show: { value: show } });
 }

@@ -23,7 +23,9 @@ export function track(drawing, down, move, end) {
     return { x: clamp(x, g.FRAME.width / 2 - 30), y: clamp(y, g.FIELD.depth / 2 - 10) };
   };
   const on = (type, handle) =>
-    drawing.addEventListener(type, (event) => event.pointerId === down.pointerId && handle(event), { signal: listening.signal });
+    drawing.addEventListener(type, (event) => event.pointerId === down.pointerId && handle(event), {
+      signal: listening.signal,
+    });
   drawing.setPointerCapture(down.pointerId);
   on("pointermove", (event) => {
     const { x, y } = pointIn(drawing, event);
@@ -37,7 +39,10 @@ export function track(drawing, down, move, end) {
 /** The stacks and loose checkers after one is put in a place, or left at a spot in field coordinates. */
 export function afterMove({ stacks, loose }, checker, to) {
   return {
-    stacks: stacks.map((stack, place) => [...stack.filter((other) => other !== checker), ...(place === to ? [checker] : [])]),
+    stacks: stacks.map((stack, place) => [
+      ...stack.filter((other) => other !== checker),
+      ...(place === to ? [checker] : []),
+    ]),
     loose: [...loose.filter(([other]) => other !== checker), ...(Array.isArray(to) ? [[checker, to]] : [])],
   };
 }
@@ -50,7 +55,15 @@ export class Handling {
   constructor(board, { onHold = () => {}, onMove = () => {} } = {}) {
     Object.assign(this, { board, onHold, onMove });
     this.targets = [...Array(g.PLACES).keys()].map((place) =>
-      svg("rect", { ...g.area(place), rx: 6, class: "target", role: "button", tabindex: place === this.#place ? 0 : -1, "data-place": place }));
+      svg("rect", {
+        ...g.area(place),
+        rx: 6,
+        class: "target",
+        role: "button",
+        tabindex: place === this.#place ? 0 : -1,
+        "data-place": place,
+      }),
+    );
     fill(board.layers.targets, this.targets);
     board.drawing.classList.add("handled");
     board.drawing.addEventListener("pointerdown", (event) => this.#press(event));
@@ -61,10 +74,16 @@ export class Handling {
   describe() {
     this.targets.forEach((target, place) => {
       const light = this.board.stacks[place].filter((checker) => g.sideOf(checker) === "light").length;
-      const values = { light, dark: this.board.stacks[place].length - light, point: g.pointOf(this.board.side, place, this.board.mirrored) };
-      const label = g.isTray(place) ? _("Tray: {light} light, {dark} dark", values)
-        : place === g.BAR ? _("Bar: {light} light, {dark} dark", values)
-        : _("Point {point}: {light} light, {dark} dark", values);
+      const values = {
+        light,
+        dark: this.board.stacks[place].length - light,
+        point: g.pointOf(this.board.side, place, this.board.mirrored),
+      };
+      const label = g.isTray(place)
+        ? _("Tray: {light} light, {dark} dark", values)
+        : place === g.BAR
+          ? _("Bar: {light} light, {dark} dark", values)
+          : _("Point {point}: {light} light, {dark} dark", values);
       set(target, { "aria-label": label });
     });
   }
@@ -112,15 +131,20 @@ export class Handling {
     if (!carrying && here === undefined) return;
     if (!carrying) this.#lift(here);
     const node = this.board.checker(this.held);
-    track(this.board.drawing, event, (to) => {
-      node.classList.add("dragged");
-      node.classList.remove("on-edge");
-      placeNode(node, (node.spot = to));
-    }, (end, dragged) => {
-      node.classList.remove("dragged");
-      if (end && (dragged || carrying) && this.held !== null) this.#put(g.placeAt(end) ?? g.toField(end));
-      else if (!end) this.letGo();
-    });
+    track(
+      this.board.drawing,
+      event,
+      (to) => {
+        node.classList.add("dragged");
+        node.classList.remove("on-edge");
+        placeNode(node, (node.spot = to));
+      },
+      (end, dragged) => {
+        node.classList.remove("dragged");
+        if (end && (dragged || carrying) && this.held !== null) this.#put(g.placeAt(end) ?? g.toField(end));
+        else if (!end) this.letGo();
+      },
+    );
   }
 
   /** Leaves a lifted checker where it was. */

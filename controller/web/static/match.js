@@ -18,13 +18,31 @@ async function load() {
   const { names, score } = match;
   fill($("#title"), `${names.light} ${score.light} – ${score.dark} ${names.dark}`);
   fill($("#about"), [match.terms_words, match.result].filter(Boolean).join(" · "));
-  fill($("#unsure span"), ngettext("The referee was unsure {n} time.", "The referee was unsure {n} times.", match.unsure));
-  fill($("#rulings"), match.rulings.map((ruling) => el("li", {}, ruling)));
+  fill(
+    $("#unsure span"),
+    ngettext("The referee was unsure {n} time.", "The referee was unsure {n} times.", match.unsure),
+  );
+  fill(
+    $("#rulings"),
+    match.rulings.map((ruling) => el("li", {}, ruling)),
+  );
   fill($("#xgid"), match.xgid);
-  fill($("#games"), match.games.map((game) =>
-    el("section", { class: "card column" },
-      el("div", { class: "row apart" }, el("h2", {}, game.title), el("span", { class: "quiet" }, game.score.join(" – "))),
-      el("ol", {}, turnRows(game, entryOpener(game), outcomeOpener(game))))));
+  fill(
+    $("#games"),
+    match.games.map((game) =>
+      el(
+        "section",
+        { class: "card column" },
+        el(
+          "div",
+          { class: "row apart" },
+          el("h2", {}, game.title),
+          el("span", { class: "quiet" }, game.score.join(" – ")),
+        ),
+        el("ol", {}, turnRows(game, entryOpener(game), outcomeOpener(game))),
+      ),
+    ),
+  );
   $("#unsure").hidden = !match.unsure;
   $("#damaged").hidden = !match.damaged;
   if ($("#resume")) $("#resume").hidden = match.live || Boolean(match.result);
@@ -55,5 +73,6 @@ async function analyse({ target: button }) {
 $("#unsure button").addEventListener("click", checkNext);
 $("#analyse")?.addEventListener("click", (event) => attempt(analyse(event)));
 $("#resume")?.addEventListener("click", () =>
-  attempt(post("/orders", { do: "resume-match", match: match.number }).then(() => location.assign("/"))));
+  attempt(post("/orders", { do: "resume-match", match: match.number }).then(() => location.assign("/"))),
+);
 load().catch((error) => fill($("#title"), error.message));

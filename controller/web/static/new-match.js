@@ -23,7 +23,11 @@ function message(values, editor) {
     clock: "clock" in values,
     ...(length
       ? { crawford: "crawford" in values }
-      : { jacoby: "jacoby" in values, beavers: "beavers" in values, automatic_doubles: Number(values.automatic_doubles) }),
+      : {
+          jacoby: "jacoby" in values,
+          beavers: "beavers" in values,
+          automatic_doubles: Number(values.automatic_doubles),
+        }),
     ...(score.some(Boolean) && { score }),
     ...(computer && { computer: { side: computer, strength, throws: "throws" in values } }),
     ...(start === "xgid" && { xgid }),
@@ -37,26 +41,76 @@ export function askNewMatch(table, send) {
   const colours = { light: _("Light"), dark: _("Dark") };
   const name = (side) => (table.computer === side ? "" : names[side]);
   const strengths = [
-    ["beginner", _("Beginner")], ["casual", _("Casual")], ["intermediate", _("Intermediate")],
-    ["advanced", _("Advanced")], ["expert", _("Expert")], ["world-class", _("World class")],
+    ["beginner", _("Beginner")],
+    ["casual", _("Casual")],
+    ["intermediate", _("Intermediate")],
+    ["advanced", _("Advanced")],
+    ["expert", _("Expert")],
+    ["world-class", _("World class")],
   ];
   const content = [
-    el("div", { class: "pair" },
+    el(
+      "div",
+      { class: "pair" },
       field(_("Light checkers"), "light", { value: name("light"), maxlength: LONGEST_NAME }),
-      field(_("Dark checkers"), "dark", { value: name("dark"), maxlength: LONGEST_NAME })),
+      field(_("Dark checkers"), "dark", { value: name("dark"), maxlength: LONGEST_NAME }),
+    ),
     $("#table").dataset.role !== "director" &&
-      choice(_("Opponent"), "computer", [["", _("Two people play")], ["dark", _("The computer plays dark")], ["light", _("The computer plays light")]], table.computer),
-    when("computer", choice(_("Strength"), "strength", strengths, "intermediate"), tick(_("It throws its own dice"), "throws")),
-    choice(_("Start from"), "start", [["opening", _("The opening position")], ["xgid", _("An XGID")], ["board", _("A position that I enter")]]),
-    when("xgid", field(_("XGID, which brings its own length, score and cube"), "xgid", { placeholder: "XGID=", spellcheck: "false", autocapitalize: "off" })),
+      choice(
+        _("Opponent"),
+        "computer",
+        [
+          ["", _("Two people play")],
+          ["dark", _("The computer plays dark")],
+          ["light", _("The computer plays light")],
+        ],
+        table.computer,
+      ),
+    when(
+      "computer",
+      choice(_("Strength"), "strength", strengths, "intermediate"),
+      tick(_("It throws its own dice"), "throws"),
+    ),
+    choice(_("Start from"), "start", [
+      ["opening", _("The opening position")],
+      ["xgid", _("An XGID")],
+      ["board", _("A position that I enter")],
+    ]),
+    when(
+      "xgid",
+      field(_("XGID, which brings its own length, score and cube"), "xgid", {
+        placeholder: "XGID=",
+        spellcheck: "false",
+        autocapitalize: "off",
+      }),
+    ),
     when("board", editor, choice(_("On roll"), "on_roll", sideOptions(colours))),
-    when("terms",
+    when(
+      "terms",
       number(_("Match length (0 for single games)"), "length", terms.length, 99),
-      el("div", { class: "row" }, tick(_("Doubling cube"), "cube", terms.cube), when("match", tick(_("Crawford rule"), "crawford", terms.crawford))),
-      when("money",
-        el("div", { class: "row" }, tick(_("Jacoby rule"), "jacoby", terms.jacoby), tick(_("Beavers"), "beavers", terms.beavers)),
-        number(_("Automatic doubles, at most"), "automatic_doubles", terms.automatic_doubles, 6)),
-      el("div", { class: "pair" }, number(_("Light starts with"), "light_score", 0, 98), number(_("Dark starts with"), "dark_score", 0, 98))),
+      el(
+        "div",
+        { class: "row" },
+        tick(_("Doubling cube"), "cube", terms.cube),
+        when("match", tick(_("Crawford rule"), "crawford", terms.crawford)),
+      ),
+      when(
+        "money",
+        el(
+          "div",
+          { class: "row" },
+          tick(_("Jacoby rule"), "jacoby", terms.jacoby),
+          tick(_("Beavers"), "beavers", terms.beavers),
+        ),
+        number(_("Automatic doubles, at most"), "automatic_doubles", terms.automatic_doubles, 6),
+      ),
+      el(
+        "div",
+        { class: "pair" },
+        number(_("Light starts with"), "light_score", 0, 98),
+        number(_("Dark starts with"), "dark_score", 0, 98),
+      ),
+    ),
     tick(_("Play with a clock"), "clock", Boolean(table.clock)),
     el("p", { class: "quiet" }, _("An unfinished match is kept, and can be resumed from the list of matches.")),
   ];

@@ -10,14 +10,24 @@ const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60)
 function player(table, side) {
   const { clock, pips, board } = table;
   const ticking = clock?.running && clock.turn === side;
-  return el("div", { class: `player ${table.side === side ? "on-turn" : ""}` },
+  return el(
+    "div",
+    { class: `player ${table.side === side ? "on-turn" : ""}` },
     disc(side),
     el("span", { class: "name" }, table.names[side]),
-    board.cube?.owner === side && !board.cube.offered && el("span", { class: "cube-icon", title: _("Owns the cube") }, board.cube.value),
+    board.cube?.owner === side &&
+      !board.cube.offered &&
+      el("span", { class: "cube-icon", title: _("Owns the cube") }, board.cube.value),
     pips && el("span", { class: "quiet" }, ngettext("{n} pip", "{n} pips", pips[side])),
-    clock && el("span", { class: `clock ${ticking ? "ticking" : ""} ${clock[side] ? "" : "fallen"}` },
-      ticking && clock.delay > 0 && el("small", {}, `+${clock.delay} `), minutes(clock[side])),
-    el("span", { class: "points" }, table.score[side]));
+    clock &&
+      el(
+        "span",
+        { class: `clock ${ticking ? "ticking" : ""} ${clock[side] ? "" : "fallen"}` },
+        ticking && clock.delay > 0 && el("small", {}, `+${clock.delay} `),
+        minutes(clock[side]),
+      ),
+    el("span", { class: "points" }, table.score[side]),
+  );
 }
 
 export function showScore(table) {
@@ -32,7 +42,12 @@ export function showStatus({ caption, board, phase }) {
   if (said === (said = JSON.stringify([caption, dice]))) return;
   set($("#status"), { class: caption.tone });
   fill($("#headline"), caption.headline, dice && [" ", dice.map((value) => dieIcon(value, board.turn ?? "light"))]);
-  fill($("#detail"), el("span", { id: "reason" }, caption.detail), " ", el("span", { class: "remedy" }, caption.remedy));
+  fill(
+    $("#detail"),
+    el("span", { id: "reason" }, caption.detail),
+    " ",
+    el("span", { class: "remedy" }, caption.remedy),
+  );
 }
 
 export function showNotes({ caption, banner, plays, play_count }) {
@@ -41,7 +56,11 @@ export function showNotes({ caption, banner, plays, play_count }) {
   set($("#banner"), { hidden: !banner, class: `notice ${banner?.tone}` });
   set($("#plays"), { hidden: !plays.length });
   fill($("#plays summary"), ngettext("{n} legal play", "{n} legal plays", play_count));
-  fill($("#plays ul"), plays.map((play) => el("li", {}, play)), play_count > plays.length && el("li", {}, "…"));
+  fill(
+    $("#plays ul"),
+    plays.map((play) => el("li", {}, play)),
+    play_count > plays.length && el("li", {}, "…"),
+  );
 }
 
 export function showConnection(connected) {

@@ -36,10 +36,15 @@ function askRoll() {
   const side = thrower();
   const chooser = rollChooser(null, side ? [side, side] : ["light", "dark"]);
   const throwers = [["", _("One die each")], ...Object.entries(table.names)];
-  ask(_("Choose the roll"), [chooser, choice(_("Who throws"), "side", throwers, side)], async (values) => {
-    if (!chooser.roll) throw new Error(_("Choose both dice."));
-    await throwDice(chooser.roll, values.side || null);
-  }, { confirm: _("Throw the dice") });
+  ask(
+    _("Choose the roll"),
+    [chooser, choice(_("Who throws"), "side", throwers, side)],
+    async (values) => {
+      if (!chooser.roll) throw new Error(_("Choose both dice."));
+      await throwDice(chooser.roll, values.side || null);
+    },
+    { confirm: _("Throw the dice") },
+  );
 }
 
 function showSteps() {
@@ -85,11 +90,14 @@ for (const [id, action] of Object.entries(clicks)) $(`#${id}`).addEventListener(
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.closest("dialog, input, select") || event.ctrlKey || event.metaKey || event.altKey;
-  if (event.key.toLowerCase() === "t" && !typing && !event.repeat && table) (virtual.wood.dice.length ? clicks.lift : clicks.throw)();
+  if (event.key.toLowerCase() === "t" && !typing && !event.repeat && table)
+    (virtual.wood.dice.length ? clicks.lift : clicks.throw)();
 });
 
 wireButtons((button, held) => virtual.act("press", { button, held }));
-showCamera($("#camera"), () => ($("#reading")?.checked ? "/camera/reading.jpg?width=640" : "/camera/picture.jpg?width=640"));
+showCamera($("#camera"), () =>
+  $("#reading")?.checked ? "/camera/reading.jpg?width=640" : "/camera/picture.jpg?width=640",
+);
 
 /** A double that was answered by a button or by the computer leaves the cube lying on the field. */
 function putCubeAway({ board: { cube } }) {
@@ -104,14 +112,18 @@ function onTable(shown) {
   showSteps();
 }
 
-follow("/simulator/events", {
-  ...tableHandlers(onTable, { byHand }),
-  wood: (wood) => virtual.show(wood),
-  leds: showLeds,
-  lamps: showPlainLamps,
-  display: (address) => address && ($("#display").src = address),
-  sound({ serial, notes }) {
-    if (lastSound !== undefined && serial !== lastSound && navigator.userActivation?.hasBeenActive) buzz(notes);
-    lastSound = serial;
+follow(
+  "/simulator/events",
+  {
+    ...tableHandlers(onTable, { byHand }),
+    wood: (wood) => virtual.show(wood),
+    leds: showLeds,
+    lamps: showPlainLamps,
+    display: (address) => address && ($("#display").src = address),
+    sound({ serial, notes }) {
+      if (lastSound !== undefined && serial !== lastSound && navigator.userActivation?.hasBeenActive) buzz(notes);
+      lastSound = serial;
+    },
   },
-}, showConnection);
+  showConnection,
+);

@@ -19,7 +19,8 @@ export function tableHandlers(onTable, { byHand = {}, entryButtons } = {}) {
 
   function controls() {
     const unsure = game?.entries.findLast((entry) => entry.unsure);
-    if (table && role !== "spectator") showControls(table, { keeper, role, byHand, answer: open && unsure && (() => open(unsure)) });
+    if (table && role !== "spectator")
+      showControls(table, { keeper, role, byHand, answer: open && unsure && (() => open(unsure)) });
   }
 
   return {

@@ -12,21 +12,36 @@ export const pill = ({ text, tone }) => el("span", { class: `pill ${tone}` }, te
 
 /** `open(entry)` and `openOutcome()` are left out for a visitor who may only watch. */
 export function turnRows(game, open, openOutcome) {
-  const row = (onclick, ...cells) => el("li", {}, el(onclick ? "button" : "div", { class: "turn", ...(onclick && { onclick }) }, cells));
+  const row = (onclick, ...cells) =>
+    el("li", {}, el(onclick ? "button" : "div", { class: "turn", ...(onclick && { onclick }) }, cells));
   const rows = game.entries.map((entry) =>
-    row(open && (() => open(entry)),
+    row(
+      open && (() => open(entry)),
       el("span", { class: "number" }, entry.index + 1),
       disc(entry.side),
-      el("span", { class: "roll" }, entry.roll?.map((value) => dieIcon(value, entry.side))),
+      el(
+        "span",
+        { class: "roll" },
+        entry.roll?.map((value) => dieIcon(value, entry.side)),
+      ),
       el("span", { class: "play" }, entry.words),
-      entry.verdicts.map(pill)));
-  if (game.outcome) rows.push(row(openOutcome, el("strong", { class: "play" }, game.outcome.words), game.outcome.verdicts.map(pill)));
+      entry.verdicts.map(pill),
+    ),
+  );
+  if (game.outcome)
+    rows.push(row(openOutcome, el("strong", { class: "play" }, game.outcome.words), game.outcome.verdicts.map(pill)));
   return rows;
 }
 
 export const picturesOf = (pictures) =>
   pictures.map(({ url, caption }) =>
-    el("figure", {}, el("a", { href: url, target: "_blank" }, el("img", { src: url, alt: caption })), el("figcaption", { class: "quiet" }, caption)));
+    el(
+      "figure",
+      {},
+      el("a", { href: url, target: "_blank" }, el("img", { src: url, alt: caption })),
+      el("figcaption", { class: "quiet" }, caption),
+    ),
+  );
 
 /** Opens one entry of the match at `address`. `send(order)` corrects it; `others` are more buttons for the dialog. */
 export async function openEntry(address, game, index, send, others = () => []) {
@@ -41,16 +56,48 @@ export async function openEntry(address, game, index, send, others = () => []) {
     return el("figure", {}, drawing, el("figcaption", { class: "quiet" }, caption));
   };
   const content = [
-    el("p", { class: "row" }, disc(side), entry.roll?.map((value) => dieIcon(value, side)), el("strong", {}, entry.words), entry.verdicts.map(pill)),
+    el(
+      "p",
+      { class: "row" },
+      disc(side),
+      entry.roll?.map((value) => dieIcon(value, side)),
+      el("strong", {}, entry.words),
+      entry.verdicts.map(pill),
+    ),
     entry.remarks.map((remark) => el("p", { class: `notice ${remark.tone}` }, remark.text)),
-    el("div", { class: "evidence" },
-      el("div", { class: "column" }, entry.pictures.length ? picturesOf(entry.pictures) : el("p", { class: "quiet" }, _("No picture of this turn was kept."))),
-      editor && el("div", { class: "column" },
-        el("h3", {}, _("The position after the turn")), editor, el("h3", {}, _("The roll")), dice,
-        el("div", { class: "pair" }, diagram(entry.before, _("Before the turn")), entry.attempt && diagram(entry.attempt, _("The illegal play"))))),
+    el(
+      "div",
+      { class: "evidence" },
+      el(
+        "div",
+        { class: "column" },
+        entry.pictures.length
+          ? picturesOf(entry.pictures)
+          : el("p", { class: "quiet" }, _("No picture of this turn was kept.")),
+      ),
+      editor &&
+        el(
+          "div",
+          { class: "column" },
+          el("h3", {}, _("The position after the turn")),
+          editor,
+          el("h3", {}, _("The roll")),
+          dice,
+          el(
+            "div",
+            { class: "pair" },
+            diagram(entry.before, _("Before the turn")),
+            entry.attempt && diagram(entry.attempt, _("The illegal play")),
+          ),
+        ),
+    ),
   ];
   const submit = () => send({ do: "correct-turn", game, index, roll: dice?.roll, after: editor?.position });
-  const dialog = ask(entry.title, content, submit, { confirm: _("This is what happened"), size: "wide", others: others(entry, () => dialog.close()) });
+  const dialog = ask(entry.title, content, submit, {
+    confirm: _("This is what happened"),
+    size: "wide",
+    others: others(entry, () => dialog.close()),
+  });
 }
 
 export function openOutcome(game, names, send) {
@@ -58,7 +105,9 @@ export function openOutcome(game, names, send) {
     choice(_("Winner"), "winner", sideOptions(names), game.outcome.winner),
     choice(_("Kind of win"), "win", winOptions(), game.outcome.win),
   ];
-  ask(game.title, content, ({ winner, win }) => send({ do: "correct-outcome", game: game.number, winner, win: Number(win) }));
+  ask(game.title, content, ({ winner, win }) =>
+    send({ do: "correct-outcome", game: game.number, winner, win: Number(win) }),
+  );
 }
 
 /** Shows a game in a scrolling list, which keeps to its end unless the reader has scrolled back. */

@@ -7,11 +7,13 @@ import * as g from "./geometry.js";
 import { Handling, track } from "./handling.js";
 import { post } from "./live.js";
 
-const HAND = "M-34 330-30 96Q-62 66-78 24q-3-15 10-15 12 4 28 32L-44-58q9-19 19 0l5 56 3-76q10-18 19 0l2 76 9-68q11-16 19 2l-5 70 14-48q12-12 16 6L44 50 32 98 44 330Z";
+const HAND =
+  "M-34 330-30 96Q-62 66-78 24q-3-15 10-15 12 4 28 32L-44-58q9-19 19 0l5 56 3-76q10-18 19 0l2 76 9-68q11-16 19 2l-5 70 14-48q12-12 16 6L44 50 32 98 44 330Z";
 const SLEEVE = "M-42 150H42L58 700H-58Z";
 
 const reach = ({ hand_from_top }) => `rotate(${hand_from_top ? 184 : 4}deg) translateY(70px)`;
-const drawnHand = () => svg("g", { class: "hand" }, svg("path", { d: HAND }), svg("path", { class: "sleeve", d: SLEEVE }));
+const drawnHand = () =>
+  svg("g", { class: "hand" }, svg("path", { d: HAND }), svg("path", { class: "sleeve", d: SLEEVE }));
 const nextFace = (face) => (face === 64 ? 2 : face * 2);
 
 export class VirtualSet {
@@ -35,7 +37,10 @@ export class VirtualSet {
     this.#waiting++;
     this.#sent = this.#sent
       .then(() => post("/simulator/actions", { do: kind, ...details }))
-      .then((wood) => this.#keep(wood), (error) => toast(error.message))
+      .then(
+        (wood) => this.#keep(wood),
+        (error) => toast(error.message),
+      )
       .then(() => (this.#waiting--, this.#draw()));
     return this.#sent;
   }
@@ -71,15 +76,21 @@ export class VirtualSet {
     const node = event.target.closest(".die, .doubling-cube, .hand");
     if (!node || event.button || !event.isPrimary) return;
     this.#dragging = true;
-    track(this.board.drawing, event, (spot) => placeNode(node, spot, node.matches(".hand") ? reach(this.wood) : ""), (end, dragged) => {
-      this.#dragging = false;
-      const spot = end && dragged && g.toField(end);
-      const cube = { spot: this.wood.cube_spot, face: this.wood.cube_face };
-      if (!end) this.#draw();
-      else if (node.matches(".hand")) this.act("hand", { spot: spot || null });
-      else if (node.matches(".doubling-cube")) this.act("cube", spot ? { ...cube, spot } : { ...cube, face: nextFace(cube.face) });
-      else if (spot) this.act("push-die", { index: Number(node.dataset.die), spot });
-      else this.act("lift-dice");
-    });
+    track(
+      this.board.drawing,
+      event,
+      (spot) => placeNode(node, spot, node.matches(".hand") ? reach(this.wood) : ""),
+      (end, dragged) => {
+        this.#dragging = false;
+        const spot = end && dragged && g.toField(end);
+        const cube = { spot: this.wood.cube_spot, face: this.wood.cube_face };
+        if (!end) this.#draw();
+        else if (node.matches(".hand")) this.act("hand", { spot: spot || null });
+        else if (node.matches(".doubling-cube"))
+          this.act("cube", spot ? { ...cube, spot } : { ...cube, face: nextFace(cube.face) });
+        else if (spot) this.act("push-die", { index: Number(node.dataset.die), spot });
+        else this.act("lift-dice");
+      },
+    );
   }
 }
