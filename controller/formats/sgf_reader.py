@@ -79,7 +79,7 @@ def _games(text: str) -> Iterator[list[_Node]]:
 def _number(text: str, what: str) -> int:
     if not re.fullmatch("[0-9]{1,6}", text.strip()):
         raise FormatError(f"the {what} should be a number, not {quoted(text)}")
-    return int(text)
+    return int(text.strip())
 
 
 def _read_root(root: _Node, sheet: Sheet, game: GameSheet) -> None:

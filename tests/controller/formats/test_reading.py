@@ -164,7 +164,7 @@ def test_a_fibs_listing_is_read():
 
 def test_an_sgf_follows_its_main_line_and_skips_what_it_does_not_know():
     replay = replay_text(
-        "(;FF[4]GM[6]MI[length:5][game:0][ws:0][bs:0]PW[A\\]n]PB[Bob]RU[Crawford]C[(;no)]\n"
+        "(;FF[4]GM[6]MI[length:5][game:0][ws:0][bs:\x1f0]PW[A\\]n]PB[Bob]RU[Crawford]C[(;no)]\n"
         ";W[31hefe]A[0][x y]\n(;B[42qvsu])(;B[42qusu]))"
     )
     assert ([found.line for found in replay.illegal], replay.record.light) == ([3], "A]n")
