@@ -12,7 +12,7 @@ from controller.referee.lines import Line, narrowed, settled, with_doubts
 from controller.referee.options import Options
 from controller.referee.senses import Senses
 from controller.referee.sight import Evidence, Misreads, Sight, evidence
-from controller.referee.stance import Stance, stances
+from controller.referee.stance import Stance, lifted_from, stances
 from controller.referee.testimony import Attempt, Testimony
 from controller.referee.throws import FACE_FLOOR, Reading, Throw
 from controller.referee.turns import Illegal, Turn
@@ -96,13 +96,16 @@ class Docket:
             known = self._explained = self.lines, testimony, explain(self.lines, testimony)
         return known[2]
 
-    def closing_sight(self) -> Sight:
-        """The best view of how the mover left the board."""
+    def closing_sight(self, throw: Throw | None = None) -> Sight:
+        """The best view of how the mover left the board, given the next throw."""
         episode, senses = self.episode, self.senses
-        if episode.confirmed and episode.finished_sight and senses.t - senses.sight.moved_at < FLEETING_S:
-            return episode.finished_sight
-        if episode.own_sight and episode.stirred_at is not None and senses.t - episode.stirred_at < NEXT_PLAYER_LEAD_S:
-            return episode.own_sight
+        if episode.stirred_at is None:
+            fleeting = episode.confirmed and senses.t - senses.sight.moved_at < FLEETING_S
+            return episode.finished_sight if fleeting and episode.finished_sight else senses.sight
+        if throw and episode.own_sight and senses.t - episode.stirred_at < NEXT_PLAYER_LEAD_S:
+            stance = self.stance_with(throw, narrowed(self.explained(episode.own_sight))[:1])
+            if stance.fits or lifted_from(stance, self.board, most=2):
+                return episode.own_sight
         return senses.sight
 
     def tell(self, lines: list[Line], *, correctable: bool = False) -> None:
@@ -115,7 +118,7 @@ class Docket:
 
     def seal(self, sight: Sight | None = None, throw: Throw | None = None) -> None:
         """Ends the episode for good, and begins the next with the throw."""
-        sight = sight or self.closing_sight()
+        sight = sight or self.closing_sight(throw)
         testimony, lines = self.testimony(sight), self.explained(sight)
         fresh = lines[0].fresh
         self.lines = narrowed(lines)

@@ -74,7 +74,8 @@ class Doubling:
             self._rest = rest
             if before is None or before.distance(rest.cube) >= MOVED:
                 self._origin, self._moved_at, self._left_at = before, senses.t, self._last_seen
-            if state.match.terms.cube and state.on_roll and senses.t - self._moved_at < REREAD_S:
+            opened = state.on_roll or self._docket.episode.finished_sight
+            if state.match.terms.cube and opened and senses.t - self._moved_at < REREAD_S:
                 self._read(rest)
         self._last_seen = senses.cube.last_seen
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from controller.referee.events import Void
 from controller.referee.habits import in_own_half, opening_cost
 from controller.referee.lines import BEAM, Line
 from controller.referee.options import Options
-from controller.referee.senses import Senses
+from controller.referee.senses import REREADING_S, Senses
 from controller.referee.sight import Sight
 from controller.referee.testimony import Attempt, Testimony
-from controller.referee.throws import Reading, Throw, read
+from controller.referee.throws import Reading, Throw, Track, read
 from controller.referee.turns import Illegal, Turn
 from controller.rules import Position, Roll, Side
 from vision.profile import Seating
@@ -39,6 +39,8 @@ class Episode:
     """A throw that came before this turn was finished."""
     spare: Throw | None = None
     """Dice that are taken for this turn's put back, but may turn out to be the next turn's."""
+    lone: list[Track] = field(default_factory=list)
+    """Dice that were seen singly, which is all there is to go by when no throw was."""
     repeats: Roll | None = None
     """The last turn's roll."""
     mover: Side | None = None
@@ -87,7 +89,12 @@ class Episode:
         if self.given:
             return self.given
         throw = self.throw or self.spare
-        return throw.reading if throw else read(senses.dice.lone(self.started))
+        if throw:
+            return throw.reading
+        self.lone = senses.dice.lone(self.started) or [
+            track for track in self.lone if track.frames > 1 and not track.thrown
+        ]
+        return read(self.lone)
 
     def testimony(
         self, senses: Senses, sight: Sight, seating: Seating, side: Side | None, options: Options
@@ -109,9 +116,10 @@ class Episode:
             return habit + named - math.log(max(valid, PLAYED_ANYWAY))
 
         t = max(self.started, sight.moved_at, self.ended_at if self.ended_at < math.inf else 0.0)
+        blinded = senses.missed_at >= self.started - REREADING_S and not self.confirmed
         costs = side_cost(Side.LIGHT), side_cost(Side.DARK)
         return Testimony(
-            t, sight, seating, dice, void_cost, costs, self.ended_at, self.attempt, self.remade, self.pictures
+            t, sight, seating, dice, void_cost, costs, self.ended_at, self.attempt, self.remade, blinded, self.pictures
         )
 
 

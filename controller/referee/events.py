@@ -47,7 +47,7 @@ class Ruling(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class MatchStarted:
-    """Always the first event. The last four fields are for a match that starts in mid-game."""
+    """Always the first event. `position` to `doubled` are for a match that starts in mid-game."""
 
     t: float
     match: Match = field(default_factory=Match)
@@ -58,6 +58,8 @@ class MatchStarted:
     """None when the opening roll decides."""
     roll: Roll | None = None
     doubled: bool = False
+    recording: str = ""
+    """The name of the video that it was transcribed from. No table resumes such a match."""
 
 
 @dataclass(frozen=True, slots=True)

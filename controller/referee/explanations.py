@@ -27,6 +27,8 @@ CHANGED_LATE = 8.0
 """The last play was changed after the next throw, or was not what it looked like. More than an illegal play costs."""
 LOST = 16.0
 """Turns went by unseen, and the game goes on from the board as it stands."""
+BLINDED = 8.0
+"""Added to an illegal play when the camera was blind for a while, as missed turns are then far likelier."""
 OPENING_DOUBLES = 3.0
 """Some homes let the winner of the opening roll throw again."""
 OVERRULED = 7.0
@@ -180,7 +182,7 @@ class _Search:
 
     def _illegal(self, line: Line) -> None:
         """Only dice that were seen can convict."""
-        roll, board = self.testimony.dice.roll, self.testimony.board(line)
+        roll, board, blinded = self.testimony.dice.roll, self.testimony.board(line), self.testimony.blinded
         if roll is None or line.cost + ILLEGAL >= self.bound:
             return
         for side in _movers(line):
@@ -192,8 +194,8 @@ class _Search:
                 if oddness is not None:
                     turn = replace(self._turn(line, side, roll, after), illegal=Illegal.STOOD, attempt=after)
                     # Scooping up the last checkers may only be the way a player claims a game that is won.
-                    turn = replace(turn, doubts=(Doubt.LEGALITY,)) if after.winner else turn
-                    self.offer(line.then(turn, cost, oddness + board.cost(after)))
+                    turn = replace(turn, doubts=(Doubt.LEGALITY,)) if after.winner or blinded else turn
+                    self.offer(line.then(turn, cost, oddness + BLINDED * blinded + board.cost(after)))
 
     def _unseen_plays(self, line: Line, side: Side) -> list[tuple[Roll, Position]]:
         rolls = sorted(ROLLS, key=lambda roll: roll.chance)
@@ -209,7 +211,7 @@ class _Search:
             attempt = None
         misread = dice.roll not in (None, roll)
         doubts = {
-            Doubt.BOARD: board.worst(after) >= OVERRULED,
+            Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded,
             Doubt.DICE: misread,
             Doubt.LEGALITY: not attempt.sure if attempt else testimony.remade,
             Doubt.MISSED: not dice.faces,

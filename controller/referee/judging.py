@@ -27,7 +27,7 @@ def judge(docket: Docket) -> None:
     stance = docket.stance()
     if stance.fits and (stance.stage.moves or docket.lines[0].side) and not episode.verdict:
         episode.mover = stance.side
-    if episode.stirred_at is None:
+    if episode.stirred_at is None and not docket.senses.sight.wavering:
         if stance.complete:
             episode.finished_sight = docket.senses.sight
         elif stance.untouched and not episode.verdict and not docket.senses.hands:
@@ -59,7 +59,7 @@ def _note_the_end(docket: Docket, stance: Stance) -> None:
             docket.void(Void.TIE)
             episode.throw, episode.ended_at, episode.lifted_first = None, math.inf, False
             episode.void, episode.started = None, senses.t
-    elif not (lifted or won or episode.pressed) and 0 <= senses.t - episode.ended_at < RETURN_S:
+    elif not (lifted or won or episode.pressed or episode.spare) and 0 <= senses.t - episode.ended_at < RETURN_S:
         if episode.verdict:
             episode.attempt = episode.attempt if episode.misplay else None
             episode.verdict, episode.confirmed, episode.announced = None, False, None
@@ -124,6 +124,8 @@ def _convict(docket: Docket, stance: Stance, lines: list[Line], turn: Turn) -> N
         episode.verdict_stood_s = max(
             episode.verdict_stood_s, senses.t - max(episode.verdict_at, senses.sight.moved_at)
         )
+        if senses.hands and episode.attempt:
+            return
     else:
         by_lifting = docket.options.lifting_ends_turn and not episode.lifted_first and not episode.early
         if stance.fits and (episode.judged_illegal or not (episode.pressed or by_lifting)):

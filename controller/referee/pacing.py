@@ -22,14 +22,13 @@ FINISHED_S = 1.0
 
 
 def on_throw(docket: Docket, new: Throw) -> None:
+    if docket.episode.stirred_at is not None and docket.closing_sight(new) is docket.senses.sight:
+        _hand_over_to_mover(docket)
     episode, senses = docket.episode, docket.senses
-    if docket.restoring and not docket.stance().fits:
-        episode.spare = None
-        return
-    docket.restoring = False
-    stance = docket.stance(docket.closing_sight())
+    stance = docket.stance(docket.closing_sight(new))
     if not episode.has_dice:
-        if stance.untouched or docket.stance_with(new).fits:
+        believable = not docket.testimony().blinded and senses.habits.cost(new.reading, stance.side) < OTHER_HALF
+        if stance.untouched or (believable and docket.stance_with(new).fits):
             episode.throw, episode.spare = new, None
         else:
             docket.seal(throw=new)
@@ -45,11 +44,19 @@ def on_throw(docket: Docket, new: Throw) -> None:
             docket.seal(throw=new)
         return
     lying = episode.throw is not None and episode.throw.lies_at(senses.t - LYING_S)
-    if same_roll and not lying and episode.void is None and senses.habits.cost(reading, stance.side) < OTHER_HALF:
+    other_pair = bool(old.colours) and all(
+        math.dist(a, b) > TELLING_COLOUR for a in old.colours for b in reading.colours
+    )
+    if (
+        same_roll
+        and not lying
+        and not other_pair
+        and episode.void is None
+        and senses.habits.cost(reading, stance.side) < OTHER_HALF
+    ):
         episode.throw = episode.spare = new
         return
     if stance.untouched:
-        other_pair = all(math.dist(a, b) > TELLING_COLOUR for a in old.colours for b in reading.colours)
         unfinished = lying and other_pair and episode.void is None and docket.lines[0].side is not None
     else:
         under_way = stance.fits or lifted_from(stance, docket.board) is not None
@@ -65,7 +72,7 @@ def watch_opponent(docket: Docket) -> None:
     episode = docket.episode
     if episode.mover and _stirred(docket.board, docket.lines[0].position, episode.mover):
         episode.stirred_at = docket.senses.t if episode.stirred_at is None else episode.stirred_at
-    else:
+    elif not docket.senses.sight.wavering:
         episode.own_sight, episode.stirred_at = docket.senses.sight, None
 
 
@@ -84,12 +91,12 @@ def _hand_over_to_mover(docket: Docket) -> None:
     throw = episode.early or (episode.spare if episode.has_dice else None)
     if throw is None and episode.throw and episode.throw.lies_at(docket.senses.t - LYING_S):
         return
-    lines = docket.explained(episode.own_sight)
+    lines = docket.explained(episode.own_sight or docket.senses.sight)
     if not lines[0].fresh:
         return
     stance = docket.stance_with(throw, narrowed(lines)[:1])
     if stance.fits and stance.stage.moves and stance.side is not episode.mover:
-        started = episode.ended_at if episode.ended_at < math.inf else episode.started
+        started = min(episode.ended_at, episode.own_sight.touched_at if episode.own_sight else episode.started)
         docket.seal(episode.own_sight, throw)
         docket.episode.started = started
 
@@ -107,7 +114,7 @@ def _settle_early_throw(docket: Docket, early: Throw) -> None:
         episode.throw, episode.given, episode.early, episode.by_hand = early, None, None, False
     elif not episode.flagged_early:
         finished = [line for line in docket.explained() if line.fresh and line.turns[-1].illegal is not Illegal.STOOD]
-        if not finished or finished[0].last_play_cost > ILLEGAL:
+        if not finished or finished[0].cost > ILLEGAL:
             episode.flagged_early = True
             docket.ledger.add(Flagged(senses.t, Breach.PREMATURE_ROLL, stance.side.opponent))
 

@@ -69,6 +69,8 @@ class Sight:
     """When a count last changed."""
     touched_at: float
     """When a count last changed, or a place was covered or uncovered."""
+    wavering: bool = False
+    """Whether the last few frames disagree about a place."""
 
     @property
     def blank(self) -> bool:
@@ -87,7 +89,7 @@ class BoardWatch:
     def look(self, observation: Observation) -> None:
         """`sight` stays the same object unless something changed."""
         old, t = self.sight, observation.t
-        counts, costs, hidden = list(old.counts), list(old.costs), {}
+        counts, costs, hidden, wavering = list(old.counts), list(old.costs), {}, False
         for index, (place, recent) in enumerate(zip(observation.places, self._recent, strict=True)):
             if place.hidden:
                 hidden[index] = old.hidden.get(index, self._last_t)
@@ -97,13 +99,14 @@ class BoardWatch:
             if place.chances != self._means[index]:
                 mean = self._means[index] = _mean(recent)
                 counts[index] = best = max(mean, key=mean.__getitem__)
+                wavering = wavering or any(best != max(reading, key=reading.__getitem__) for reading in recent)
                 costs[index] = {count: min(math.log(mean[best] / p), PLAIN) for count, p in mean.items() if p > 0}
         self._last_t = t
         if hidden != old.hidden or tuple(costs) != old.costs:
             moved = tuple(counts) != old.counts
             touched = moved or hidden.keys() != old.hidden.keys()
             moved_at, touched_at = t if moved else old.moved_at, t if touched else old.touched_at
-            self.sight = Sight(tuple(counts), tuple(costs), hidden, moved_at, touched_at)
+            self.sight = Sight(tuple(counts), tuple(costs), hidden, moved_at, touched_at, wavering)
 
 
 def _mean(readings: deque[Mapping[Count, float]]) -> Mapping[Count, float]:

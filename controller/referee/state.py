@@ -73,6 +73,7 @@ class MatchState:
     flags: tuple[ev.Flagged, ...] = ()
     rulings: tuple[ev.Ruled, ...] = ()
     closed: ev.MatchClosed | None = None
+    recording: str = ""
 
     @property
     def games(self) -> tuple[Game, ...]:
@@ -174,7 +175,7 @@ def apply(state: MatchState, event: ev.Event) -> MatchState:
 def _started(event: ev.MatchStarted) -> MatchState:
     offer = (CubeCall(event.t, event.on_roll, CubeAction.DOUBLE),) if event.doubled and event.on_roll else ()
     game = Game(event.match, event.position, event.on_roll, offer)
-    return MatchState(event.light, event.dark, (), game, event.roll, roll_by_hand=event.roll is not None)
+    return MatchState(event.light, event.dark, (), game, event.roll, bool(event.roll), recording=event.recording)
 
 
 def _with_game(state: MatchState, index: int, game: Game) -> MatchState:

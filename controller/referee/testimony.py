@@ -35,6 +35,8 @@ class Testimony:
     ended_at: float = math.inf
     attempt: Attempt | None = None
     remade: bool = False
+    blinded: bool = False
+    """The board changed while nothing could be seen."""
     pictures: tuple[float, ...] = ()
 
     def side_cost(self, side: Side) -> float:

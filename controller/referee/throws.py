@@ -101,6 +101,9 @@ class Track:
     def gone(self) -> bool:
         return max(self.missed, self.contradicted) >= CONFIRMING_FRAMES
 
+    def lies_under(self, die: Die) -> bool:
+        return math.hypot(self.die.x - die.x, self.die.y - die.y) < SAME_SPOT
+
     def contradicts(self, die: Die) -> bool:
         faces = self.faces
         return max(faces) > 0.9 and sum(a * b for a, b in zip(faces, die.faces, strict=True)) < CONTRADICTED
@@ -160,17 +163,21 @@ class DiceWatch:
 
     def look(self, observation: Observation) -> None:
         t = observation.t
+        if self.throw and self.throw.lifted:
+            back = [any(track.lies_under(die) for die in observation.dice) for track in self.throw.tracks]
+            if any(back) and not all(back) and all(track.gone for track in self.throw.tracks):
+                # One die of the next throw can land where one of the last lay. Only both together are the old dice.
+                self._tracks = [track for track in self._tracks if track not in self.throw.tracks]
         unmatched = list(self._tracks)
         for die in observation.dice:
-            near = [track for track in unmatched if math.hypot(track.die.x - die.x, track.die.y - die.y) < SAME_SPOT]
-            track = next((track for track in near if not track.contradicts(die)), None)
+            track = next((track for track in unmatched if track.lies_under(die) and not track.contradicts(die)), None)
             if track:
                 track.add(die, t)
                 unmatched.remove(track)
             else:
                 self._tracks.append(Track(die, t))
         for track in unmatched:
-            if any(math.hypot(track.die.x - die.x, track.die.y - die.y) < SAME_SPOT for die in observation.dice):
+            if any(track.lies_under(die) for die in observation.dice):
                 track.contradicted += 1
             elif not observation.hides(track.die.x, track.die.y):
                 track.missed += 1

@@ -54,7 +54,7 @@ def short_game() -> Script:
         (light, Roll(3, 1), [Move(8, 5), Move(6, 5)], None),
         (dark, Roll(6, 2), [Move(24, 18), Move(13, 11)], None),
         (light, Roll(6, 1), [Move(13, 7, hit=True), Move(8, 7)], None),
-        (dark, Roll(4, 3), [Move(BAR, 21), Move(13, 10)], [Move(BAR, 21), Move(13, 9)]),
+        (dark, Roll(4, 3), [Move(BAR, 21), Move(13, 10)], [Move(BAR, 21), Move(13, 8)]),
         (light, Roll(2, 2), [Move(6, 4, hit=True), Move(6, 4), Move(13, 11), Move(13, 11)], None),
         (dark, Roll(6, 5), [], None),
     ]

@@ -18,6 +18,7 @@ UNTIDY = 0.03
 MOVING_BLUR_MM = 18.0
 COCKED_TILT = 0.55
 """Radians."""
+ARM_REACH_MM = 150.0
 LANDING_TRIES = 200
 
 Spot = tuple[float, float]
@@ -92,6 +93,8 @@ class Stagehand:
             side, (self._towards(side) * self.size.width / 4, self._towards(side) * self.size.depth / 4)
         )
         self.scene = replace(self.scene, dice=dice)
+        # Nobody throws under a hand.
+        self.resting = tuple(hand for hand in self.resting if all(abs(die.x - hand.x) > ARM_REACH_MM for die in dice))
 
     def lift_dice(self, side: Side) -> Frames:
         while dice := self.scene.dice:

@@ -1,0 +1,182 @@
+"""`gammoneye transcribe`: referee a recording and write the match."""
+
+import json
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from calibration.eye import Eye
+from controller.cli.corners import CornersOption, parse_corners
+from controller.cli.refusal import Refusal
+from controller.devices.video import Recording, VideoError
+from controller.feedback import wording
+from controller.feedback.language import Language, language
+from controller.formats import FormatError, Situation, read_xgid
+from controller.record.export import ExportError, check_suffix, render, save
+from controller.record.journal import JournalError
+from controller.referee.events import Breach, GameStarted, MatchStarted
+from controller.referee.options import RECORDING
+from controller.referee.state import MatchState
+from controller.referee.transcript import as_json
+from controller.rules import OPENING, Terms
+from controller.table.archive import Archive
+from controller.table.openings import opening_events
+from controller.table.orders import NewMatch
+from controller.table.paths import find_paths
+from controller.table.settings import LONGEST_MATCH, Settings
+from controller.table.settings_file import SettingsError, load_settings
+from controller.table.table import Table
+
+FRAMES_A_SECOND = 6.0
+"""Dice that lie still for half a second are seen in the three frames that it takes to believe them."""
+LATE_START_S = 60.0
+"""A recording that shows no set-up for this long may have begun in mid-game."""
+
+_verdicts = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+_messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+
+
+def command(
+    video: Annotated[Path, typer.Argument(help="A recording of the board from above.")],
+    length: Annotated[
+        int | None, typer.Option(min=0, max=LONGEST_MATCH, help="Points to win the match; 0 for a money session.")
+    ] = None,
+    light: Annotated[str, typer.Option(metavar="NAME", help="The player with the lighter checkers.")] = "",
+    dark: Annotated[str, typer.Option(metavar="NAME", help="The player with the darker checkers.")] = "",
+    start: Annotated[
+        str | None, typer.Option(metavar="XGID", help="Where a recording that begins in mid-game begins. X is light.")
+    ] = None,
+    jacoby: Annotated[bool, typer.Option("--jacoby", help="For money, gammons count only after a double.")] = False,
+    corners: CornersOption = None,
+    output: Annotated[
+        list[Path] | None, typer.Option("--output", "-o", help="Write a .mat, .sgf or .html file. May be repeated.")
+    ] = None,
+    as_data: Annotated[bool, typer.Option("--json", help="Print the match as JSON.")] = False,
+) -> None:
+    """Referee a recorded match: check every turn, and write the match and a report."""
+    outputs = output or []
+    for path in outputs:
+        _check_output(path)
+    eye = Eye(corners=parse_corners(corners) if corners else None)
+    try:
+        with Recording(video, FRAMES_A_SECOND) as recording:
+            started = _opening(video, length, light, dark, start, jacoby)
+            settings = load_settings()
+            archive = Archive(find_paths(), settings)
+            with closing(Table(eye=eye, archive=archive, started=started, options=RECORDING)) as table:
+                _watch(recording, table)
+                _check_something_was_seen(recording, table, started)
+                lang = language(settings.language)
+                if as_data:
+                    print(json.dumps(as_json(table.state)))
+                else:
+                    _print_verdicts(table.state, lang)
+                _advise(recording, table, archive)
+                _write(outputs, table, archive, lang)
+    except (VideoError, SettingsError, JournalError, ExportError) as error:
+        raise Refusal(str(error)) from None
+
+
+def _check_output(path: Path) -> None:
+    """Before the long work, not after it."""
+    try:
+        check_suffix(path.suffix)
+    except ExportError as error:
+        raise Refusal(f"{path}: {error}") from None
+    if not path.parent.is_dir():
+        raise Refusal(f"{path}: there is no folder {path.parent}. Make it, or choose another.")
+
+
+def _opening(video: Path, length: int | None, light: str, dark: str, start: str | None, jacoby: bool) -> MatchStarted:
+    if length is None and start is None:
+        raise Refusal("give the match's length, such as --length 7, or --length 0 for a money session.")
+    situation = _situation(start, length) if start is not None else None
+    order = NewMatch(Terms(length or 0, jacoby=jacoby, beavers=True), light, dark, start=situation)
+    started = opening_events(order, Settings())[0]
+    assert isinstance(started, MatchStarted)
+    return replace(started, recording=video.name.encode(errors="replace").decode())
+
+
+def _situation(xgid: str, length: int | None) -> Situation:
+    try:
+        situation = read_xgid(xgid)
+    except FormatError as error:
+        raise Refusal(f"--start: {error}") from None
+    match = situation.match
+    if length is not None and length != match.terms.length:
+        _messages.print(f"The XGID's length is {match.terms.length}; going by --length {length}.")
+        match = replace(match, terms=replace(match.terms, length=length), crawford=match.crawford and length > 0)
+    if match.winner or situation.position.winner:
+        raise Refusal("--start: the game or the match is already over there. Check the XGID and --length.")
+    return replace(situation, match=match)
+
+
+def _watch(recording: Recording, table: Table) -> None:
+    with Progress(console=_messages, transient=True, refresh_per_second=2) as progress:
+        task = progress.add_task("Watching", total=recording.duration)
+        for frame in recording:
+            table.see(frame)
+            progress.update(task, completed=frame.t)
+    table.finish()
+
+
+def _check_something_was_seen(recording: Recording, table: Table, started: MatchStarted) -> None:
+    if any(isinstance(event, GameStarted) for event in table.events):
+        return
+    if table.profile is None:
+        cause = "no backgammon board was found in it. Film the whole board from above, or give --corners."
+    elif started.position == OPENING:
+        cause = "it never shows the opening position. If it begins in mid-game, give that position as --start XGID."
+    else:
+        cause = "it never shows the position of --start. In the XGID, X must be the player with the lighter checkers."
+    raise Refusal(f"{recording.path}: {cause}")
+
+
+def _clock(t: float) -> str:
+    return "{}:{:02}".format(*divmod(int(t), 60))
+
+
+def _print_verdicts(state: MatchState, lang: Language) -> None:
+    for number, game in enumerate((game for game in state.games if game.entries), 1):
+        score = game.opening.capped_score
+        _verdicts.print(f"Game {number}: {state.light} {score.light}, {state.dark} {score.dark}", style="bold")
+        for entry in game.entries:
+            style = "red" if getattr(entry, "illegal", None) else "yellow" if entry.unsure else ""
+            _verdicts.print(f"{_clock(entry.t):>7}  {wording.judged_entry_text(lang, entry, state)}", style=style)
+        _verdicts.print(wording.outcome_text(lang, game.outcome, state) if game.outcome else "Unfinished.", end="\n\n")
+    for flag in state.flags:
+        if flag.breach is not Breach.MISPLAY:
+            _verdicts.print(f"{_clock(flag.t):>7}  {wording.breach_text(lang, flag)}", style="red")
+    score = state.match.capped_score
+    _verdicts.print(f"Score: {state.light} {score.light}, {state.dark} {score.dark}", style="bold")
+
+
+def _advise(recording: Recording, table: Table, archive: Archive) -> None:
+    state = table.state
+    begun = next(event.t for event in table.events if isinstance(event, GameStarted))
+    if begun > LATE_START_S:
+        _messages.print(f"The first set-up is at {_clock(begun)}. For a game under way before it, give --start XGID.")
+    if recording.broke_off:
+        _messages.print(f"{recording.path} breaks off at {_clock(recording.reached)}. These are the turns until then.")
+    if any(game.entries and game.opening.winner for game in state.games):
+        _messages.print("Play went on after the match was won. Check --length and the results.")
+    unsure = sum(entry.unsure for game in state.games for entry in game.entries)
+    unsure += sum(game.outcome.unsure for game in state.games if game.outcome)
+    if archive.journal.trouble:
+        _messages.print(f"{archive.journal.path} cannot be written, so the match and its pictures are not stored.")
+    elif unsure:
+        _messages.print(f"Unsure: {unsure}. To see the pictures and answer: gammoneye review {archive.number}")
+
+
+def _write(outputs: Sequence[Path], table: Table, archive: Archive, lang: Language) -> None:
+    pictures = partial(archive.evidence.picture, archive.number or 0)
+    for path in outputs:
+        save(path, render(path.suffix, table.events, pictures=pictures, lang=lang))
+        _messages.print(f"Wrote {path}.")

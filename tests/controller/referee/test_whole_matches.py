@@ -1,0 +1,43 @@
+"""Seeded matches with every kind of behaviour, read by a stand-in for vision."""
+
+from dataclasses import replace
+
+import pytest
+
+from controller.referee.codec import decode, encode
+from controller.referee.state import fold
+from controller.referee.turns import CubeCall
+from controller.simulation.acting import Manners
+from controller.simulation.marking import mark
+from controller.simulation.players import play_match
+from tests.controller.referee.sighting import refereed
+
+RESTLESS = Manners(cocked=0.15, tried=0.25, fast=0.3, resting=0.15, tie=1.0, reseated=1.0)
+
+
+@pytest.mark.parametrize("seed, shared_dice", [(0, False), (3, True)])
+def test_every_turn_of_a_restless_match_is_right(seed, shared_dice):
+    script = play_match(seed, 3, errors=0.08)
+    referee, events = refereed(script, replace(RESTLESS, shared_dice=shared_dice), seed)
+    marks = mark(script.truth, referee.state)
+    assert marks.right == marks.turns > 40
+    assert marks.illegal_flagged == marks.illegal > 2
+    assert (marks.false_alarms, marks.games_wrong) == (0, 0)
+    assert fold(decode(encode(event)) for event in events) == referee.state
+
+
+def test_poor_vision_and_missed_turns_cost_sureness_but_not_truth():
+    script = play_match(22, 3, errors=0.04)
+    referee, _ = refereed(script, replace(Manners.lifelike(22), missed=0.06), 22, noise=0.02)
+    marks = mark(script.truth, referee.state)
+    assert (marks.silent_wrong, marks.false_alarms, marks.games_wrong) == (0, 0, 0)
+    assert marks.unsure > 0
+    assert marks.right >= 0.9 * marks.turns
+
+
+def test_a_recording_may_start_in_mid_game():
+    whole = play_match(24, 1, errors=0.0)
+    assert not isinstance(whole.games[0].entries[20], CubeCall)
+    script = whole.joined_at(20)
+    marks = mark(script.truth, refereed(script, Manners())[0].state)
+    assert marks.right == marks.turns == len(whole.games[0].entries) - 20
