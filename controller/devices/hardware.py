@@ -93,7 +93,8 @@ def _open_controls(wiring: Wiring, stack: ExitStack, settings: DeviceSettings, o
 @contextmanager
 def open_hardware(settings: DeviceSettings, led_map_path: Path, on_press: OnPress) -> Iterator[Hardware]:
     with open_wiring(settings, led_map_path, on_press) as wiring, ExitStack() as stack:
-        lamps = stack.enter_context(closing(Lamps(*filter(None, (wiring.strip, wiring.plain)))))
+        lamps = Lamps(wiring.strip, wiring.plain) if wiring.strip else Lamps(wiring.plain)
+        stack.callback(lamps.close)
         display = None
         if settings.display.enabled:
             display = stack.enter_context(closing(Display(settings.display, lambda: SerialPort(settings.display))))

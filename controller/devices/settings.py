@@ -34,21 +34,21 @@ class Section(BaseModel):
 class CameraSettings(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    source: str = Field("auto", min_length=1)
-    width: int = Field(2304, ge=640, le=4608)
-    height: int = Field(1296, ge=480, le=3456)
-    fps: float = Field(8.0, ge=1, le=30)
-    distance_cm: float = Field(80.0, ge=20, le=300)
+    source: str = Field(default="auto", min_length=1)
+    width: int = Field(default=2304, ge=640, le=4608)
+    height: int = Field(default=1296, ge=480, le=3456)
+    fps: float = Field(default=8.0, ge=1, le=30)
+    distance_cm: float = Field(default=80.0, ge=20, le=300)
     mains_hz: Literal[50, 60] = 50
     lock: bool = True
-    frozen_after_s: float = Field(10.0, ge=0)
+    frozen_after_s: float = Field(default=10.0, ge=0)
     rpicam_options: tuple[str, ...] = ()
 
 
 class LedSettings(Section):
-    count: int = Field(90, ge=0, le=MOST_LEDS)
-    brightness: int = Field(6, ge=1, le=31)
-    max_ma: int = Field(500, ge=50, le=10_000)
+    count: int = Field(default=90, ge=0, le=MOST_LEDS)
+    brightness: int = Field(default=6, ge=1, le=31)
+    max_ma: int = Field(default=500, ge=50, le=10_000)
     order: ColourOrder = "bgr"
     map: dict[LampName, tuple[NonNegativeInt, ...]] = {}
     pins: dict[LampName, Pin] = {"ready": 17, "attention": 27, "fault": 22, "turn_top": 23, "turn_bottom": 24}
@@ -76,7 +76,7 @@ class BuzzerSettings(Section):
 
 class DisplaySettings(Section):
     enabled: bool = True
-    port: str = Field("auto", min_length=1)
+    port: str = Field(default="auto", min_length=1)
     upside_down: bool = False
     mirrored: bool = False
     swap_red_blue: bool = False

@@ -10,6 +10,7 @@ from controller.engine.advice import BLUNDER
 from controller.feedback.view import Aids
 from controller.referee.options import HOME, Options
 from controller.rules import Score, Terms
+from controller.table.hall_settings import HallSettings
 
 LONGEST_MATCH = 99
 LONGEST_NAME = 40
@@ -90,6 +91,7 @@ class Settings(DeviceSettings):
     coach: CoachSettings = CoachSettings()
     storage: StorageSettings = StorageSettings()
     web: WebSettings = WebSettings()
+    hall: HallSettings = HallSettings()
 
     @property
     def terms(self) -> Terms:

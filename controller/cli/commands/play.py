@@ -21,6 +21,8 @@ from controller.feedback.buttons import Button
 from controller.feedback.captions import Tone
 from controller.feedback.terminal import terminal_lines
 from controller.feedback.view import Role, Trouble, View
+from controller.hall import publisher
+from controller.hall.broker import BrokerError
 from controller.record.journal import JournalError
 from controller.table import orders
 from controller.table.archive import Archive
@@ -64,7 +66,7 @@ def command(
     try:
         with ExitStack() as stack:
             _play(stack, load_settings(overrides=overrides), find_paths(), camera, length)
-    except (SettingsError, CameraError, DevicesHeld, JournalError, CannotListen) as error:
+    except (SettingsError, CameraError, DevicesHeld, JournalError, CannotListen, BrokerError) as error:
         raise Refusal(str(error)) from error
 
 
@@ -94,6 +96,8 @@ def _play(stack: ExitStack, settings: Settings, paths: Paths, source: str | None
         announce(stack.enter_context(open_site(loop, paths, archive)))
     if settings.tournament.enabled and settings.tournament.director_credential is None:
         _messages.print(f"The director's credential is in {paths.director_credential}.")
+    if settings.hall.broker:
+        stack.enter_context(publisher.attach(loop, archive.journal, paths, _messages.print))
     keepsakes = Keepsakes(paths)
     loop.watch(keepsakes.save_profile)
     loop.watch(keepsakes.save_match)

@@ -1,0 +1,75 @@
+"""`gammoneye hall`: one page for all the tables of a tournament."""
+
+import signal
+import sys
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from controller.cli.refusal import Refusal
+from controller.hall.broker import Broker, BrokerError
+from controller.hall.floor import Floor
+from controller.hall.site import open_hall_site
+from controller.hall.store import Store, StoreError
+from controller.table.paths import Paths, find_paths
+from controller.table.settings import Settings
+from controller.table.settings_file import SettingsError, load_settings
+from controller.web.access import stored_token
+from controller.web.server import CannotListen
+
+PORT = 8766
+"""Beside a table's, so that one computer can be both."""
+
+
+def command(
+    event_file: Annotated[
+        Path | None, typer.Argument(help="The settings that the tables share.", show_default="this computer's own")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(help="0.0.0.0 opens the page to the local network.", show_default="web.host")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port.")] = PORT,
+) -> None:
+    """Show every table of a tournament on one page, with alerts, assignments and results."""
+    paths, stopped = find_paths(), threading.Event()
+    try:
+        settings = load_settings(event_file)
+        source = event_file or paths.settings
+        if not settings.hall.broker:
+            raise Refusal(f'{source} names no MQTT broker. Add broker = "HOST" under [hall]; see docs/hall.md.')
+        with ExitStack() as stack:
+            database = paths.home / "hall" / f"{quote(settings.hall.event, safe='')}.sqlite3"
+            store = stack.enter_context(closing(Store(database)))
+            broker = stack.enter_context(closing(Broker(settings.hall, source.parent, _say)))
+            floor = Floor(store, broker, settings.hall.event)
+            site = open_hall_site(floor, settings, _credential(settings, paths), host or settings.web.host, port)
+            url = stack.enter_context(site).url
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: stopped.set())
+            _say(f"To watch:  {url}\nTo direct: {url}director")
+            floor.listen()
+            # Windows delivers no signal to a thread that waits for ever.
+            while not stopped.wait(1):
+                pass
+    except (SettingsError, StoreError, BrokerError, CannotListen) as error:
+        raise Refusal(str(error)) from error
+
+
+def _credential(settings: Settings, paths: Paths) -> str:
+    if chosen := settings.tournament.director_credential:
+        return chosen.get_secret_value()
+    try:
+        credential = stored_token(paths.director_credential)
+    except (OSError, UnicodeError):
+        remedy = "Delete it, or set director_credential under [tournament]."
+        raise Refusal(f"{paths.director_credential} cannot be used. {remedy}") from None
+    _say(f"The director's credential is in {paths.director_credential}.")
+    return credential
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)

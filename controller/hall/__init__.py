@@ -1,0 +1,1 @@
+"""Many tables on one page. Tables report over MQTT, and never depend on it."""

@@ -1,0 +1,181 @@
+"""The hall's side: it listens to every table, asks for what it lacks, and hands out assignments."""
+
+import secrets
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from urllib.parse import unquote
+
+from controller.hall.broker import Broker
+from controller.hall.messages import HEARTBEAT_S, Assignment, Events, Gone, Message, RollCall, Status, Topics, Wanted
+from controller.hall.records import Records, Story
+from controller.hall.store import Kept, Store
+from controller.referee.codec import UnreadableEvent
+from controller.referee.events import Event
+from controller.table.settings import LONGEST_NAME
+
+SILENT_S = 3 * HEARTBEAT_S
+MOST_TABLES = 1000
+"""Five times the largest tournaments."""
+ASK_AGAIN_S = 2.0
+"""Time for a table to answer before it is asked the same again."""
+NEVER = float("-inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """What the hall knows of one table."""
+
+    name: str
+    status: Status
+    story: Story
+    assignment: Assignment | None = None
+    """Until the table has accepted it."""
+    silent: bool = True
+    namesake: bool = False
+    """Whether two tables are using this name."""
+    unreadable: bool = False
+
+    @property
+    def refused(self) -> bool:
+        answer = self.status.answer
+        return bool(self.assignment and answer and answer.assignment == self.assignment.id)
+
+
+@dataclass(slots=True)
+class _Seat:
+    card: Card
+    heard_at: float = NEVER
+    runs: dict[str, float] = field(default_factory=dict)
+    """When each start of the table's program was last heard."""
+    clashed_at: float = NEVER
+    wanted: Wanted | None = None
+    asked_at: float = NEVER
+
+
+class Floor:
+    """Every method may be called from any thread."""
+
+    def __init__(self, store: Store, broker: Broker, event: str, now: Callable[[], float] = time.monotonic) -> None:
+        self._store = store
+        self._broker = broker
+        self._topics = Topics(event)
+        self._now = now
+        self._lock = threading.Lock()
+        self._records = Records(store)
+        self._seats = {
+            name: _Seat(Card(name, status, self._records.story(name, status.playing), assignment))
+            for name, status, assignment in store.tables()
+        }
+        self.unsaved = False
+        """Whether the disk refused the last write."""
+
+    def listen(self) -> None:
+        def call_the_roll() -> None:
+            self._broker.send(self._topics.to_all, RollCall())
+
+        self._broker.open([self._topics.from_table(None)], call_the_roll, self.hear)
+
+    @property
+    def connected(self) -> bool:
+        return self._broker.connected
+
+    @property
+    def results(self) -> tuple[Kept, ...]:
+        """The same object until one changes."""
+        return self._records.results
+
+    def cards(self) -> list[Card]:
+        """Each is the same object until its table has news."""
+        with self._lock:
+            now = self._now()
+            for seat in self._seats.values():
+                _amend(seat, silent=now - seat.heard_at > SILENT_S, namesake=now - seat.clashed_at < SILENT_S)
+            return [seat.card for seat in self._seats.values()]
+
+    def events(self, number: int) -> list[Event]:
+        with self._lock:
+            return self._records.events(number)
+
+    def assign(self, name: str, light: str, dark: str, length: int, replaces: str | None) -> None:
+        """It waits for a table that is away. Raises KeyError for an unknown table."""
+        assignment = Assignment(id=secrets.token_hex(8), light=light, dark=dark, length=length, replaces=replaces)
+        with self._lock:
+            seat = self._seats[name]
+            self._store.keep_table(name, seat.card.status, assignment)
+            _amend(seat, assignment=assignment)
+        self._broker.send(self._topics.to_table(name), assignment)
+
+    def forget(self, name: str) -> None:
+        """Its matches stay, and it comes back if it is heard again."""
+        with self._lock:
+            self._store.forget_table(name)
+            self._seats.pop(name, None)
+
+    def hear(self, topic: str, message: Message | None) -> None:
+        name = unquote(topic.rpartition("/")[2])
+        with self._lock:
+            seat = self._seats.get(name)
+            try:
+                if isinstance(message, Status) and 0 < len(name) <= LONGEST_NAME:
+                    self._note_status(name, message)
+                elif seat and isinstance(message, Events):
+                    self._note_events(seat, message)
+                elif seat and isinstance(message, Gone) and message.run == seat.card.status.run:
+                    seat.heard_at = NEVER
+                elif seat and message is None:
+                    _amend(seat, unreadable=True)
+            except sqlite3.Error:
+                self.unsaved = True
+
+    def _note_events(self, seat: _Seat, batch: Events) -> None:
+        name = seat.card.name
+        try:
+            self._records.take(name, batch)
+        except UnreadableEvent:
+            _amend(seat, unreadable=True)
+            return
+        self.unsaved = False
+        if batch.match == seat.card.status.playing:
+            _amend(seat, story=self._records.story(name, batch.match))
+
+    def _note_status(self, name: str, status: Status) -> None:
+        story, now = self._records.story(name, status.playing), self._now()
+        if new := name not in self._seats:
+            if len(self._seats) >= MOST_TABLES:
+                return
+            self._seats[name] = _Seat(Card(name, status, story))
+        seat = self._seats[name]
+        before, assignment = seat.card, seat.card.assignment
+        # A restart brings a new run, and only a namesake brings an earlier one back.
+        if status.run != before.status.run and status.run in seat.runs:
+            seat.clashed_at = now
+        seat.runs = {run: at for run, at in seat.runs.items() if now - at < SILENT_S} | {status.run: now}
+        seat.heard_at = now
+        if assignment and (answer := status.answer) and answer.assignment == assignment.id and answer.accepted:
+            assignment = None
+        lacking = self._records.differing(name, status.has)
+        _amend(seat, status=status, story=story, assignment=assignment, unreadable=before.unreadable and bool(lacking))
+        self._ask(seat, Wanted(has=lacking), now)
+        # On the disk a table's picture only has to be recognisable after a restart, so not every turn is written.
+        if new or assignment != before.assignment or _outline(status) != _outline(before.status):
+            self._store.keep_table(name, status, assignment)
+
+    def _ask(self, seat: _Seat, wanted: Wanted, now: float) -> None:
+        topic, card = self._topics.to_table(seat.card.name), seat.card
+        if wanted.has and (wanted != seat.wanted or now - seat.asked_at >= ASK_AGAIN_S):
+            seat.wanted, seat.asked_at = wanted, now
+            self._broker.send(topic, wanted)
+        if card.assignment and not card.refused:
+            self._broker.send(topic, card.assignment)
+
+
+def _outline(status: Status) -> object:
+    return status.playing, status.public.match, status.public.over, status.answer
+
+
+def _amend(seat: _Seat, **changes: object) -> None:
+    if any(getattr(seat.card, key) != value for key, value in changes.items()):
+        seat.card = replace(seat.card, **changes)  # type: ignore[arg-type]

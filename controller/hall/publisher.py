@@ -1,0 +1,146 @@
+"""A table's side of the hall: it reports, fills the hall's gaps and takes assignments. The game never waits for it."""
+
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from controller.feedback.view import Denial, Role
+from controller.hall.broker import Broker
+from controller.hall.messages import (
+    HEARTBEAT_S,
+    Answer,
+    Assignment,
+    Glimpse,
+    Gone,
+    Message,
+    RollCall,
+    Status,
+    Topics,
+    Wanted,
+)
+from controller.hall.outbox import Outbox
+from controller.record.journal import Journal
+from controller.table.loop import Loop
+from controller.table.orders import Denied, NewMatch
+from controller.table.paths import Paths
+from controller.table.settings import LONGEST_NAME, Settings
+from controller.table.snapshot import Snapshot
+
+OBEYED_S = 5.0
+"""How long the loop may take to start a match. If it does not, the hall asks again."""
+
+
+@contextmanager
+def attach(loop: Loop, journal: Journal, paths: Paths, say: Callable[[str], object]) -> Iterator[None]:
+    """Reports to the hall while the block runs. Raises BrokerError if the settings can never work."""
+
+    def start_match(order: NewMatch) -> Snapshot:
+        started = loop.submit(order, Role.DIRECTOR)
+        try:
+            started.result(OBEYED_S)
+        finally:
+            started.cancel()
+        return loop.snapshot
+
+    with closing(Publisher(loop.snapshot.settings, journal, paths, start_match, say)) as publisher:
+        loop.watch(publisher.report)
+        yield
+
+
+class Publisher:
+    def __init__(
+        self,
+        settings: Settings,
+        journal: Journal,
+        paths: Paths,
+        start_match: Callable[[NewMatch], Snapshot],
+        say: Callable[[str], object],
+    ) -> None:
+        name, topics = settings.table.name.strip() or socket.gethostname()[:LONGEST_NAME], Topics(settings.hall.event)
+        self._topic = topics.from_table(name)
+        self._run = secrets.token_hex(8)
+        self._start_match = start_match
+        self._outbox = Outbox(journal, settings.hall.event, paths.home / "hall.json")
+        self._lock = threading.Lock()
+        self._snapshot: Snapshot | None = None
+        self._sent: Status | None = None
+        self._beat_at = 0.0
+        self._broker = Broker(settings.hall, paths.home, say)
+        farewell = (self._topic, Gone(run=self._run))
+        self._broker.open([topics.to_table(name), topics.to_all], self._greet, self._hear, farewell)
+
+    def report(self, snapshot: Snapshot) -> float:
+        """Takes each snapshot, and gives the seconds after which it wants to be called even without a new one."""
+        with self._lock:
+            self._follow(snapshot)
+            self._send_status(even_if_same=time.monotonic() >= self._beat_at)
+            return max(0.0, self._beat_at - time.monotonic())
+
+    def close(self) -> None:
+        self._broker.close()
+
+    def _greet(self) -> None:
+        with self._lock:
+            self._send_status(even_if_same=True)
+
+    def _hear(self, _topic: str, message: Message | None) -> None:
+        with self._lock:
+            match message:
+                case Wanted():
+                    for uid, theirs in message.has.items():
+                        for batch in self._outbox.missing(uid, theirs):
+                            self._broker.send(self._topic, batch)
+                case Assignment():
+                    self._consider(message)
+                    self._send_status(even_if_same=False)
+                case RollCall():
+                    self._send_status(even_if_same=True)
+
+    def _consider(self, assignment: Assignment) -> None:
+        answer = self._outbox.answer
+        if not self._snapshot or (answer and answer.assignment == assignment.id):
+            return
+        state = self._snapshot.view(Role.DIRECTOR).state
+        in_play = not state.over and bool(state.past or state.game.entries)
+        accepted = not in_play or assignment.replaces == self._outbox.playing
+        if accepted:
+            terms = replace(self._snapshot.settings.terms, length=assignment.length)
+            try:
+                self._follow(self._start_match(NewMatch(terms, assignment.light, assignment.dark)))
+            except TimeoutError:
+                return
+            except Denied as denied:
+                if denied.reason is Denial.BUSY:
+                    return
+                accepted = False
+        self._outbox.note_answer(Answer(assignment=assignment.id, accepted=accepted))
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        # An assignment may have brought a later snapshot while this one waited for the lock.
+        if not self._snapshot or snapshot.serial > self._snapshot.serial:
+            self._snapshot = snapshot
+            for batch in self._outbox.follow(snapshot.match_id, snapshot.events):
+                self._broker.send(self._topic, batch)
+
+    def _send_status(self, *, even_if_same: bool) -> None:
+        if not (snapshot := self._snapshot):
+            return
+        true = snapshot.view(Role.DIRECTOR)
+        status = Status(
+            run=self._run,
+            # The link's query is the table's token, which the hall has no use for.
+            url=true.link.partition("?")[0],
+            public=Glimpse.of(snapshot.view(Role.SPECTATOR)),
+            true=Glimpse.of(true),
+            troubles=true.troubles,
+            playing=self._outbox.playing,
+            has=self._outbox.has,
+            answer=self._outbox.answer,
+        )
+        if even_if_same or status != self._sent:
+            self._sent, self._beat_at = status, time.monotonic() + HEARTBEAT_S
+            self._broker.send(self._topic, status)

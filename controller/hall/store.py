@@ -1,0 +1,102 @@
+"""The hall's copy of an event, in SQLite: the tables that it has heard from, and their matches."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from controller.hall.messages import Assignment, Extent, Status
+from controller.hall.results import Result
+
+VERSION = 1
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+-- A power cut may cost the last writes, which the tables then send again.
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS tables (name TEXT PRIMARY KEY, status TEXT NOT NULL, assignment TEXT);
+CREATE TABLE IF NOT EXISTS matches (
+    number INTEGER PRIMARY KEY, at_table TEXT NOT NULL, uid TEXT NOT NULL, started TEXT NOT NULL,
+    events INTEGER NOT NULL, checksum INTEGER NOT NULL, result TEXT
+);
+CREATE TABLE IF NOT EXISTS events (match INTEGER, place INTEGER, event TEXT NOT NULL, PRIMARY KEY (match, place));
+PRAGMA user_version = {VERSION};
+"""
+
+
+class StoreError(Exception):
+    """The message names the file, the cause and what to do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """A match belongs to its table as well as its uid: tables cloned from one SD card resume the same match."""
+
+    number: int
+    table: str
+    uid: str
+    started: datetime
+    extent: Extent
+    result: Result | None = None
+
+
+class Store:
+    """For one thread at a time. Once it is open, its methods raise sqlite3.Error."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(path, check_same_thread=False)
+            if self._db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+                raise StoreError(f"{path} was written by a later release. Update gammoneye.")
+            self._db.executescript(_SCHEMA)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(
+                f"{path} cannot be used ({error}). Move it aside: the tables will send their matches again."
+            ) from None
+
+    def close(self) -> None:
+        self._db.close()
+
+    def tables(self) -> list[tuple[str, Status, Assignment | None]]:
+        return [
+            (name, Status.model_validate_json(status), Assignment.model_validate_json(asked) if asked else None)
+            for name, status, asked in self._db.execute("SELECT name, status, assignment FROM tables")
+        ]
+
+    def keep_table(self, name: str, status: Status, assignment: Assignment | None) -> None:
+        row = (name, status.model_dump_json(), assignment and assignment.model_dump_json())
+        with self._db:
+            self._db.execute("REPLACE INTO tables VALUES (?, ?, ?)", row)
+
+    def forget_table(self, name: str) -> None:
+        with self._db:
+            self._db.execute("DELETE FROM tables WHERE name = ?", (name,))
+
+    def matches(self) -> list[Kept]:
+        return [
+            Kept(
+                number,
+                table,
+                uid,
+                datetime.fromisoformat(started),
+                Extent(events, checksum),
+                Result.model_validate_json(result) if result else None,
+            )
+            for number, table, uid, started, events, checksum, result in self._db.execute("SELECT * FROM matches")
+        ]
+
+    def keep_match(self, match: Kept, lines: Sequence[str]) -> None:
+        """The lines are the last of its extent, and replace whatever stood from there on."""
+        first = match.extent.events - len(lines)
+        result = match.result and match.result.model_dump_json()
+        row = (match.number, match.table, match.uid, match.started.isoformat(), *match.extent, result)
+        with self._db:
+            self._db.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            self._db.execute("DELETE FROM events WHERE match = ? AND place >= ?", (match.number, first))
+            rows = [(match.number, place, line) for place, line in enumerate(lines, first)]
+            self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+
+    def lines(self, number: int) -> list[str]:
+        rows = self._db.execute("SELECT event FROM events WHERE match = ? ORDER BY place", (number,))
+        return [line for (line,) in rows]

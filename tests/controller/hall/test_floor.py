@@ -1,0 +1,116 @@
+"""The hall's side alone, with messages lost, repeated and damaged at will."""
+
+import csv
+import io
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from controller.feedback.view import View
+from controller.hall import outbox
+from controller.hall.floor import SILENT_S, Floor
+from controller.hall.messages import Events, Extent, Glimpse, Status, parse
+from controller.hall.records import Records
+from controller.hall.results import Result, as_csv
+from controller.hall.store import Store, StoreError
+from controller.record.journal import Journal
+from controller.referee.codec import encode
+from controller.referee.events import MatchClosed, MatchStarted, Remark, Rewound
+from controller.referee.progress import Phase, Progress
+from controller.referee.state import fold
+from controller.rules import Side
+
+NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
+STARTED = MatchStarted(0.0)
+GLIMPSE = Glimpse.of(View(fold([STARTED]), Progress(Phase.SET_UP)))
+STATUS = Status(run="a", public=GLIMPSE, true=GLIMPSE)
+
+
+class Deaf:
+    def send(self, topic, message):
+        pass
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path / "hall.sqlite3")) as store:
+        yield store
+
+
+def batch(*events):
+    return Events(match="ab", started=NOON, after=Extent(), lines=tuple(map(encode, events)))
+
+
+@given(st.lists(st.tuples(st.integers(1, 5), st.sampled_from(["lost", "once", "twice", "late"])), max_size=8))
+def test_whatever_happens_to_messages_one_request_makes_the_copy_whole(fates):
+    with TemporaryDirectory() as name, Journal(Path(name, "j")) as journal, closing(Store(Path(name, "h"))) as store:
+        events, late = [STARTED], []
+        number, table, hall = journal.begin(events), outbox.Outbox(journal, "e", Path(name, "m")), Records(store)
+        table.follow(number, events)
+        for news in table.missing(table.playing, Extent()):
+            hall.take("1", news)
+        for count, fate in fates:
+            events = [*events, *(Remark(float(len(events) + step), "note") for step in range(count))]
+            (news,) = table.follow(number, events)
+            late += [news] * (fate == "late")
+            for _ in range({"once": 1, "twice": 2}.get(fate, 0)):
+                hall.take("1", news)
+        for news in reversed(late):
+            hall.take("1", news)
+        for uid, extent in hall.differing("1", table.has).items():
+            for news in table.missing(uid, extent):
+                hall.take("1", news)
+        assert hall.events(1) == events and not hall.differing("1", table.has)
+
+
+def test_a_table_that_just_goes_quiet_is_marked(store):
+    now = 0.0
+    floor = Floor(store, Deaf(), "e", lambda: now)
+    floor.hear("from/1", STATUS)
+    (card,) = floor.cards()
+    now = SILENT_S - 1
+    floor.hear("from/1", parse(STATUS.model_dump_json().encode()))
+    assert floor.cards()[0] is card and not card.silent
+    now += SILENT_S + 1
+    assert floor.cards()[0].silent
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        parse(b"\xff{"),
+        parse(STATUS.model_dump_json().replace('"version":1', '"version":2').encode()),
+        parse(STATUS.model_dump_json().replace('"url":""', '"url":"javascript:alert(1)//"').encode()),
+        batch(STARTED, Rewound(1.0, 5, 0)),
+        batch(STARTED).model_copy(update={"lines": ("{}",)}),
+    ],
+)
+def test_what_cannot_be_read_is_told_and_not_kept(store, message):
+    floor = Floor(store, Deaf(), "e")
+    floor.hear("from/1", STATUS)
+    floor.hear("from/1", message)
+    assert floor.cards()[0].unreadable and not store.matches()
+
+
+def test_a_renamed_tables_result_is_listed_once(store):
+    records = Records(store)
+    for table in ("1", "One"):
+        records.take(table, batch(STARTED, MatchClosed(1.0, Side.DARK)))
+    assert len(records.results) == len(Records(store).results) == 1
+
+
+def test_names_stay_text_in_the_csv():
+    state = fold([MatchStarted(0.0, light="=1+1", dark='Åse "Bo", Jr'), MatchClosed(1.0, Side.DARK)])
+    (row,) = csv.DictReader(io.StringIO(as_csv([Result.of("@1", NOON, state)]).decode("utf-8-sig")))
+    assert (row["table"], row["light"], row["winner"], row["ending"]) == ("'@1", "'=1+1", 'Åse "Bo", Jr', "forfeit")
+
+
+def test_a_damaged_store_says_what_to_do(tmp_path):
+    (tmp_path / "hall.sqlite3").write_text("not a database " * 99)
+    with pytest.raises(StoreError, match="Move it aside"):
+        Store(tmp_path / "hall.sqlite3")

@@ -1,0 +1,84 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from controller.feedback.view import Role
+from controller.referee import commands
+from controller.referee.events import Ruling
+from tests.controller.table.players import DARK, LIGHT
+from tests.controller.web.conftest import QUIET
+from tests.controller.web.served import CREDENTIAL
+from tests.rigs.waiting import wait_until
+
+
+def forfeit(table):
+    table.loop.submit(commands.Rule(Ruling.FORFEIT, "A private note", DARK), Role.DIRECTOR).result(30)
+
+
+def test_in_silent_mode_the_public_cannot_tell_an_illegal_play_from_a_legal_one(venue):
+    venue.table("legal", "silent").open()
+    venue.table("illegal", "silent").misplay()
+    for name in ("legal", "illegal"):
+        venue.card(name, lambda card: len(card.story.state.game.entries) == 2 and card.status.true.turn is LIGHT)
+    legal, illegal = sorted(venue.shown()["tables"], key=lambda table: table.pop("name"), reverse=True)
+    assert legal == illegal and legal["board"]["light"][4] == 2
+    told = {table["name"]: table for table in venue.shown("director")["tables"]}
+    assert told["legal"]["alerts"] == [] and told["legal"]["board"] != told["illegal"]["board"]
+    assert [alert["tone"] for alert in told["illegal"]["alerts"]] == ["bad"]
+
+
+def test_verdicts_records_and_assignments_are_the_directors_alone(venue):
+    table = venue.table("1").misplay()
+    forfeit(table)
+    wait_until(lambda: venue.floor.results)
+    public, director = venue.visitor(), venue.visitor(director=True)
+    for path in ("/director", "/events/director", "/events/player", "/matches/1/match.mat"):
+        assert public.get(path).status_code == 403
+    wanted = {"table": "1", "light": "Ann", "dark": "Bo", "length": 5}
+    assert public.post("/assignments", json=wanted).status_code == 403
+    assert public.post("/forget", json={"table": "1"}).status_code == 403
+    assert director.post("/assignments", json=wanted, headers={"Origin": "http://127.0.0.1:1"}).status_code == 403
+    assert director.post("/assignments", json=wanted | {"length": 100}).status_code == 422
+    assert director.post("/assignments", json=wanted | {"table": "2"}).status_code == 404
+    assert venue.card("1").assignment is None
+    assert "forfeit" in public.get("/results.csv").text
+    assert "42: Illegal play" in director.get("/matches/1/match.mat").text
+    assert "A private note" in director.get("/matches/1/match.html").text
+    assert table.site.token not in json.dumps(venue.shown("director"))
+
+
+def direct(venue, chromium):
+    from playwright.sync_api import expect, sync_playwright
+
+    table, faults = venue.table("Table 1", "silent"), []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        page = browser.new_page(reduced_motion="reduce")
+        page.on("pageerror", faults.append)
+        page.goto(f"{venue.url}director")
+        page.get_by_label("The director's credential").fill(CREDENTIAL)
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_role("button", name="Assign players").click()
+        page.get_by_label("Light").fill("<b>Ann</b>")
+        page.get_by_label("Dark").fill("Bo")
+        page.get_by_label("Match length").fill("3")
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator(".station")).to_contain_text("Match to 3", timeout=30_000)
+        expect(page.locator(".station")).to_contain_text("<b>Ann</b>")
+        table.wait(3)
+        table.misplay()
+        expect(page.locator("#attention")).to_contain_text("Bo", timeout=30_000)
+        expect(page.locator("#attention a")).to_have_attribute("href", f"{table.site.watch_url}director")
+        forfeit(table)
+        expect(page.locator("#results")).to_contain_text("forfeit", timeout=30_000)
+        expect(page.locator("#attention")).to_be_hidden()
+        table.close()
+        page.get_by_role("button", name="Remove").click()
+        expect(page.locator("#nobody")).to_be_visible(timeout=30_000)
+        browser.close()
+    assert not faults
+
+
+def test_a_director_assigns_players_sees_the_alert_and_the_result(venue, program):
+    # Playwright allows one instance to a thread, and the table's pages may be holding this thread's.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(direct, venue, program("chromium")).result()
