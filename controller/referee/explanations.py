@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from heapq import nsmallest
 
-from controller.referee.lines import BEAM, SURE, Line
+from controller.referee.lines import BEAM, MOST_LINES, SURE, Line
 from controller.referee.misplays import ILLEGAL, as_seen, misplay_cost
-from controller.referee.sight import HIDDEN, Evidence
+from controller.referee.sight import HIDDEN, Evidence, displaced
 from controller.referee.testimony import Testimony
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
 from controller.rules import BAR, ROLLS, Position, Roll, Side, legal_plays, partial_plays
@@ -27,6 +27,8 @@ CHANGED_LATE = 8.0
 """The last play was changed after the next throw, or was not what it looked like. More than an illegal play costs."""
 LOST = 16.0
 """Turns went by unseen, and the game goes on from the board as it stands."""
+MESS = 24.0
+"""The board shows nothing that a game could lead to, and says nothing about this one."""
 BLINDED = 8.0
 """Added to an illegal play when the camera was blind for a while, as missed turns are then far likelier."""
 OPENING_DOUBLES = 3.0
@@ -36,6 +38,8 @@ OVERRULED = 7.0
 ANY_ROLL = math.log(18)
 NEAREST = 3
 """How many of the best candidates are followed up where there are too many."""
+LABORIOUS_LINES = 3
+"""How many accounts are searched for missed turns and late changes."""
 UNCERTAIN_DIE = 0.7
 """A roll that costs more than this, yet is sure, was settled by the play."""
 
@@ -67,8 +71,16 @@ def dice_cost(line: Line, side: Side, roll: Roll, testimony: Testimony) -> float
 def explain(lines: list[Line], testimony: Testimony) -> list[Line]:
     """The lines carried through the turn, best first. There is always at least one."""
     search = _Search(testimony)
-    for ways in (search.plain, search.illegal, search.after_a_miss, search.before_a_miss, search.amended, search.lost):
-        for line in lines:
+    search.bound = lines[0].cost + testimony.void_cost + MESS + BEAM
+    search.lost(lines[0])
+    for ways, among in (
+        (search.plain, lines),
+        (search.illegal, lines),
+        (search.after_a_miss, lines[:LABORIOUS_LINES]),
+        (search.before_a_miss, lines[:LABORIOUS_LINES]),
+        (search.amended, lines[:LABORIOUS_LINES]),
+    ):
+        for line in among:
             ways(line)
     return sorted((line for line in search.found if line.cost < search.bound), key=lambda line: line.cost)
 
@@ -95,11 +107,11 @@ class _Search:
             self.found.append(line)
             self.bound = min(self.bound, line.cost + BEAM)
 
-    def plain(self, line: Line) -> None:
-        void = self.testimony.void_cost + self.testimony.board(line).cost(line.position)
+    def plain(self, line: Line, rolls_within: float = math.inf) -> None:
+        void = self.testimony.void_cost + min(self.testimony.board(line).cost(line.position), MESS)
         self.offer(replace(line, cost=line.cost + void))
         for start in self._starts(line):
-            self._legal(start)
+            self._legal(start, rolls_within)
 
     def illegal(self, line: Line) -> None:
         for start in self._starts(line):
@@ -114,11 +126,11 @@ class _Search:
             for roll, after in self._unseen_plays(line, side):
                 turn, luck = _unseen(self.testimony.t, side, roll, line.position, after), -math.log(roll.chance)
                 self.offer(line.then(turn, rethrow + luck, self.testimony.board(line).cost(after)))
-                if not after.winner:
-                    self._legal(line.then(turn, UNSEEN_TURN + luck))
+                if not after.winner and self.testimony.dice.faces:
+                    self._legal(line.then(turn, UNSEEN_TURN + luck), SURE)
         if line.side:
             turn = _unseen(self.testimony.t, line.side, None, line.position, line.position)
-            self._legal(line.then(turn, SKIPPED_TURN))
+            self._legal(line.then(turn, SKIPPED_TURN), SURE)
 
     def before_a_miss(self, line: Line) -> None:
         """The dice that were seen belong to the first of two turns."""
@@ -126,7 +138,9 @@ class _Search:
         if seen is None or line.cost + UNSEEN_TURN + ANY_ROLL >= self.close:
             return
         for side in _movers(line):
-            for after in _closest(board, side, afters(line.position, side, seen)):
+            if not displaced(board.likeliest(line.position, 0.0), line.position, [side.opponent]):
+                continue
+            for after in _closest(board, side, afters(line.position, side, seen))[:NEAREST]:
                 first = line.then(self._turn(line, side, seen, after), dice_cost(line, side, seen, self.testimony))
                 for roll, last in [] if after.winner else self._unseen_plays(first, side.opponent):
                     turn = _unseen(self.testimony.t, side.opponent, roll, after, last)
@@ -148,12 +162,10 @@ class _Search:
             if after != last.after:
                 turns = (*line.turns[:-1], _changed_late(last, after, is_legal=not cost))
                 amended = Line(base + cost, after, line.side, turns, line.misreads)
-                self.plain(amended)
+                self.plain(amended, SURE)
                 self._illegal(amended)
 
     def lost(self, line: Line) -> None:
-        if line.cost + LOST >= self.close:
-            return
         board, t, side = self.testimony.board(line), self.testimony.t, line.side or Side.LIGHT
         for seen in as_seen(board, line.position, [line.position]):
             if seen.fault is None and not seen.winner:
@@ -170,15 +182,24 @@ class _Search:
             if later := passed_over(line, self.testimony.t):
                 yield later
 
-    def _legal(self, line: Line) -> None:
+    def _legal(self, line: Line, rolls_within: float = math.inf) -> None:
         board, dice = self.testimony.board(line), self.testimony.dice
+        least = min(dice.costs.values())
         for side in _movers(line):
-            for roll in dice.costs:
+            options = []
+            bound = self.bound - line.cost
+            for roll, misread in dice.costs.items():
                 cost = dice_cost(line, side, roll, self.testimony)
-                for after in afters(line.position, side, roll) if line.cost + cost < self.bound else ():
-                    play_cost = board.cost(after)
-                    if line.cost + cost + play_cost < self.bound and (dice.faces or after != line.position):
-                        self.offer(line.then(self._turn(line, side, roll, after), cost, play_cost))
+                for after in (
+                    afters(line.position, side, roll) if cost < bound and misread < least + rolls_within else ()
+                ):
+                    total = cost + board.cost(after)
+                    if total < bound and (dice.faces or after != line.position):
+                        options.append((total, cost, roll, after))
+                        bound = min(bound, total + BEAM)
+            for total, cost, roll, after in nsmallest(MOST_LINES, options):
+                if line.cost + total < self.bound:
+                    self.offer(line.then(self._turn(line, side, roll, after), cost, total - cost))
 
     def _illegal(self, line: Line) -> None:
         """Only dice that were seen can convict."""

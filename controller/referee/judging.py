@@ -7,7 +7,8 @@ from controller.referee.episode import invalidity
 from controller.referee.events import Breach, Flagged, Rolled, Void, Voided
 from controller.referee.explanations import OVERRULED
 from controller.referee.lines import SURE, Line, with_doubts
-from controller.referee.misplays import nearly_home
+from controller.referee.misplays import MOST_DISPLACED, nearly_home
+from controller.referee.sight import displaced
 from controller.referee.stance import Stance, lifted_from
 from controller.referee.testimony import Attempt
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
@@ -100,6 +101,8 @@ def _give_verdict(docket: Docket, stance: Stance) -> None:
     episode, senses = docket.episode, docket.senses
     if episode.confirmed and not stance.complete:
         return  # What happens to the board after a turn is not that turn's, unless play goes on from it.
+    if displaced(docket.board.likeliest(stance.board), stance.board) > MOST_DISPLACED:
+        return
     lines = docket.explained()
     if not lines[0].fresh or Inference.TURN in lines[0].turns[-1].inferred:
         return

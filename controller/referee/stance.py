@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass, replace
 
 from controller.referee.explanations import dice_cost, passed_over
-from controller.referee.lines import Line
-from controller.referee.misplays import ILLEGAL
+from controller.referee.lines import SURE, Line
+from controller.referee.misplays import ILLEGAL, MOST_DISPLACED
 from controller.referee.sight import Evidence, displaced
 from controller.referee.testimony import Testimony
 from controller.rules import BAR, Position, Roll, Side, Stage, partial_plays
@@ -46,6 +46,8 @@ def stances(lines: list[Line], testimony: Testimony) -> list[Stance]:
     """For each account and mover, the stage that fits best. Best first."""
     found = []
     for line in lines:
+        if found and line.cost > min(stance.line.cost for stance in found) + SURE:
+            break
         for start in (line, passed_over(line, testimony.t)):
             for side in () if start is None else (start.side,) if start.side else Side:
                 assert start is not None
@@ -64,6 +66,8 @@ def _stance(line: Line, side: Side, testimony: Testimony) -> Stance:
             misfit = cost - least + board.cost(position) + PER_MOVE * len(stage.moves)
             if best is None or misfit < best[0]:
                 best = misfit, roll, position, stage
+        if best and displaced(board.likeliest(best[2]), best[2]) > MOST_DISPLACED + len(roll.dice):
+            break  # No other roll will explain such a mess.
     assert best is not None
     misfit, roll, position, stage = best
     total = line.cost + dice_cost(line, side, next(iter(costs)), testimony) + misfit
