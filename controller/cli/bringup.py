@@ -1,13 +1,14 @@
 """Tries out the parts that only a person can judge: LEDs, buzzer, buttons and the display's picture."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, Queue
 from threading import Event, Thread
 
 from controller.cli.dialogue import Dialogue
+from controller.devices.buzzer import Buzzer
 from controller.devices.display import PING_S, DisplayFault, Link
 from controller.devices.hardware import Wiring, open_wiring
 from controller.devices.lampnames import NAMES
@@ -33,17 +34,23 @@ def try_wiring(settings: DeviceSettings, led_map: Path, dialogue: Dialogue) -> I
         for fault in wiring.faults:
             part, _, text = fault.partition(": ")
             yield Finding(part[0].upper() + part[1:], Verdict.FAULT, text)
-        if wiring.strip:
-            yield _try_strip(wiring.strip, dialogue)
+        # Nothing on these pins can be sensed, and the defaults name every part.
+        if strip := wiring.strip:
+            yield from _if_fitted("LED strip", "an LED strip", dialogue, lambda: [_try_strip(strip, dialogue)])
         if wiring.plain.switches:
-            yield _try_plain_leds(wiring, dialogue)
-        if wiring.buzzer:
-            wiring.buzzer.play(WIN)
-            wiring.buzzer.wait()
-            remedy = f"Wire a passive piezo from GPIO{settings.buzzer.pin} to ground, or set `pin = 0` under [buzzer]."
-            yield _judged("Buzzer", "played four notes", dialogue.confirm("Did you hear four rising notes?"), remedy)
-        for button in wiring.buttons:
-            yield _try_button(button, wiring, presses, dialogue)
+            yield from _if_fitted("Plain LEDs", "plain LEDs", dialogue, lambda: [_try_plain_leds(wiring, dialogue)])
+        if buzzer := wiring.buzzer:
+            pin = settings.buzzer.pin
+            yield from _if_fitted("Buzzer", "a buzzer", dialogue, lambda: [_try_buzzer(buzzer, pin, dialogue)])
+        if wiring.buttons:
+            trials = (_try_button(button, wiring, presses, dialogue) for button in wiring.buttons)
+            yield from _if_fitted("Buttons", "buttons", dialogue, lambda: trials)
+
+
+def _if_fitted(part: str, what: str, dialogue: Dialogue, trial: Callable[[], Iterable[Finding]]) -> Iterable[Finding]:
+    if dialogue.confirm(f"Have you wired {what}?") is False:
+        return [Finding(part, Verdict.ABSENT, "not wired")]
+    return trial()
 
 
 def _judged(part: str, done: str, right: bool | None, remedy: str) -> Finding:
@@ -69,7 +76,7 @@ def _try_strip(strip: Strip, dialogue: Dialogue) -> Finding:
     if walked is False:
         remedy = (
             "If it stayed dark, check 5 V, ground, and that data and clock enter where the arrows start. If the light "
-            "stopped short, correct `count` under [leds]; with no strip, set it to 0."
+            "stopped short, correct `count` under [leds]."
         )
     elif len(set(seen.values())) < len(PRIMARIES):
         remedy = "Its colours are garbled. Check the ground wire and the 74AHCT125, and keep data and clock short."
@@ -89,6 +96,13 @@ def _try_plain_leds(wiring: Wiring, dialogue: Dialogue) -> Finding:
         switch(False)
     remedy = "Each LED's long leg goes through its resistor to the pin. List only those you have under [leds.pins]."
     return _judged("Plain LEDs", f"lit {names}", dialogue.confirm("Did each light, in that order?"), remedy)
+
+
+def _try_buzzer(buzzer: Buzzer, pin: int, dialogue: Dialogue) -> Finding:
+    buzzer.play(WIN)
+    buzzer.wait()
+    remedy = f"Wire a passive piezo, not an active buzzer, from GPIO{pin} to ground."
+    return _judged("Buzzer", "played four notes", dialogue.confirm("Did you hear four rising notes?"), remedy)
 
 
 def _try_button(button: Button, wiring: Wiring, presses: Queue[Button], dialogue: Dialogue) -> Finding:

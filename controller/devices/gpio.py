@@ -3,8 +3,8 @@
 import os
 import tempfile
 import warnings
-from collections.abc import Callable
-from contextlib import chdir
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import gpiozero
@@ -37,6 +37,23 @@ def pi_model() -> str | None:
     return model if model.startswith("Raspberry Pi") else None
 
 
+def pi_memory() -> str:
+    """Such as '2GB', from the board's revision code."""
+    with _importing("rpi-lgpio"):
+        import RPi.GPIO
+    return str(RPi.GPIO.RPI_INFO["RAM"])
+
+
+@contextmanager
+def _importing(library: str) -> Iterator[None]:
+    """Importing lgpio makes a pipe in the working directory, and fails if it may not write there."""
+    try:
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            yield
+    except (ImportError, OSError, RuntimeError) as error:
+        raise GpioFault(f"{library} does not load ({error}). Run scripts/install-pi again.") from None
+
+
 def has_pins() -> bool:
     """Whether this is a Pi, or gpiozero has been given pins some other way, such as its mock or remote ones."""
     return _pins_are_given() or pi_model() is not None
@@ -64,13 +81,9 @@ def open_pins(settings: GpioSettings) -> None:
         gpiozero.Device.ensure_pin_factory()
         return
     chip = find_chip(settings)
-    try:
-        # Importing lgpio makes a pipe in the working directory, and fails if it may not write there.
-        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-            import lgpio
-            from gpiozero.pins.lgpio import LGPIOFactory
-    except (ImportError, OSError) as error:
-        raise GpioFault(f"lgpio does not load ({error}). Run scripts/install-pi again.") from None
+    with _importing("lgpio"):
+        import lgpio
+        from gpiozero.pins.lgpio import LGPIOFactory
     try:
         gpiozero.Device.pin_factory = LGPIOFactory(chip=chip)
     except (lgpio.error, gpiozero.GPIOZeroError) as error:

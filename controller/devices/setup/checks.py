@@ -1,6 +1,7 @@
 """The checks that need no person: the disk, the Pi and the camera."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -20,6 +21,7 @@ from controller.devices.setup.viewfinder import Viewfinder
 from vision.frame import BrokenFrame, Frame
 
 GROUPS = ("gpio", "spi", "video", "dialout")
+SLOW_MODELS = re.compile(r"Pi (Zero|[23])\b")
 SAMPLE_S = 2.0
 LEAST_FPS = 3.0
 """Vision waits for two like frames, so below this an answer takes most of a second."""
@@ -66,7 +68,7 @@ def check_pi(settings: DeviceSettings) -> Iterator[Finding]:
         if not gpio.has_pins():
             yield Finding("GPIO", Verdict.ABSENT, "this is no Raspberry Pi, so there are no LEDs, buttons or buzzer")
         return
-    yield Finding("Computer", Verdict.OK, model)
+    yield _check_computer(model)
     yield from _check_power()
     yield _check_groups()
     # A failure to find the chip, or SPI, is reported when the parts are opened.
@@ -74,6 +76,16 @@ def check_pi(settings: DeviceSettings) -> Iterator[Finding]:
         yield Finding("GPIO chip", Verdict.OK, f"gpiochip{gpio.find_chip(settings.gpio)}")
     if settings.leds.count and os.access(gpio.SPI_DEVICE, os.W_OK):
         yield Finding("SPI", Verdict.OK, str(gpio.SPI_DEVICE))
+
+
+def _check_computer(model: str) -> Finding:
+    try:
+        found = f"{model} with {gpio.pi_memory()}"
+    except gpio.GpioFault as fault:
+        return Finding("Computer", Verdict.WARNING, f"{model}, but {fault}")
+    if SLOW_MODELS.search(model):
+        return Finding("Computer", Verdict.WARNING, f"{found}, which is too slow to answer promptly. Use a Pi 4 or 5.")
+    return Finding("Computer", Verdict.OK, found)
 
 
 def _check_power() -> Iterator[Finding]:

@@ -87,9 +87,15 @@ def test_the_colours_that_the_user_sees_give_the_strips_order(doctor):
     # The strip takes green, red, blue. Sent as blue, green, red, our red is its blue and our green its red.
     with mock_pi(count=2):
         settings = f"[leds]\ncount = 2\npins = {{}}\n{NO_BUTTONS}"
-        status, lines = doctor("--ask", settings=settings, answers="\ny\nBlue\n?\nr\ng\nn\n")
+        status, lines = doctor("--ask", settings=settings, answers="y\n\ny\nBlue\n?\nr\ng\ny\nn\n")
     assert status == 1 and 'order = "grb"' in line_with(lines, "fault LED strip")
     assert "passive piezo" in line_with(lines, "fault Buzzer")
+
+
+def test_parts_that_were_left_out_are_no_faults(doctor):
+    with mock_pi(count=2):
+        status, lines = doctor("--ask", settings="[leds]\ncount = 2", answers="n\n" * 4)
+    assert status == 0 and sum(line.endswith("not wired") for line in lines) == 4
 
 
 def test_a_button_on_the_wrong_pin_is_named(doctor, monkeypatch):
@@ -100,7 +106,7 @@ def test_a_button_on_the_wrong_pin_is_named(doctor, monkeypatch):
         monkeypatch.setattr(
             bringup.Dialogue, "say", lambda _, text: (pin := wired.get(text.split()[2])) and pi.press(pin)
         )
-        _, lines = doctor("--ask", settings=settings)
+        _, lines = doctor("--ask", settings=settings, answers="y\n")
     assert line_with(lines, "ok Button top")
     assert "wired as menu" in line_with(lines, "fault Button undo")
     assert "no press came" in line_with(lines, "fault Button menu")

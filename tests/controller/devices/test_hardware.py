@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import create_autospec
 
 import gpiozero
@@ -7,6 +8,7 @@ import pytest
 from controller.devices import blank, gpio
 from controller.devices.hardware import open_hardware
 from controller.devices.settings import DeviceSettings
+from controller.devices.setup.checks import check_pi
 from controller.feedback.buttons import Button
 from controller.feedback.lights import Fixture
 from controller.feedback.sounds import Note
@@ -123,6 +125,19 @@ def test_a_chip_that_will_not_open_names_the_group(tmp_path, lgpio):
     with opened(tmp_path) as hardware:
         (fault,) = hardware.faults
     assert "usermod -aG gpio" in fault
+
+
+def test_the_pi_itself_is_checked(tmp_path, lgpio, monkeypatch):
+    (tmp_path / "vcgencmd").write_text("#!/bin/sh\necho throttled=0x50000\n")
+    (tmp_path / "vcgencmd").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("RPI_LGPIO_REVISION", PI_5)
+    monkeypatch.setattr("grp.getgrall", lambda: [SimpleNamespace(gr_name="spi", gr_gid=54321)])
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
+    found = {finding.part: f"{finding.verdict} {finding.text}" for finding in check_pi(SETTINGS)}
+    assert found["Computer"] == "ok Raspberry Pi 5 Model B Rev 1.0 with 8GB"
+    assert found["Power"].startswith("warning the voltage") and "usermod -aG spi $USER" in found["Groups"]
+    assert found["GPIO chip"] == "ok gpiochip15" and found["SPI"].startswith("ok")
 
 
 def test_the_services_last_act_puts_out_what_a_crash_left_lit(lgpio):

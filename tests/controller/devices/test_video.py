@@ -1,4 +1,5 @@
 import random
+import struct
 import threading
 
 import cv2
@@ -77,6 +78,15 @@ def test_an_mp4_without_its_index_is_explained(film):
     path.write_bytes(path.read_bytes()[:2000])
     with pytest.raises(VideoError, match="cut short"):
         Recording(path)
+
+
+def test_a_phone_held_upright_is_turned_as_its_file_says(film):
+    path = film("a.mp4", 10, codec="mp4v")
+    data = path.read_bytes()
+    matrix = data.index(b"tkhd") + 44
+    quarter_turn = struct.pack(">9i", 0, 0x10000, 0, -0x10000, 0, 0, 0, 0, 0x40000000)
+    path.write_bytes(data[:matrix] + quarter_turn + data[matrix + 36 :])
+    assert read(path)[1][0].picture.shape == (160, 96, 3)
 
 
 def test_a_folder_is_refused(tmp_path):
