@@ -157,7 +157,7 @@ def open_page(stack: ExitStack, url: str) -> Page:
 def main(tables: int = 200, seconds: float = 60, turn_s: float = 6) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        program = shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")
+        program = shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin") or "mosquitto"
         port = stack.enter_context(Mosquitto(program, folder)).port
         pid, url = start_hall(stack, folder, port)
         page = open_page(stack, url)

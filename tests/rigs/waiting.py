@@ -1,11 +1,15 @@
 """Waits for what other threads and processes bring about."""
 
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 PATIENCE_S = 60
 
+Value = TypeVar("Value")
 
-def wait_until(condition, patience=PATIENCE_S):
+
+def wait_until(condition: Callable[[], Value], patience: float = PATIENCE_S) -> Value:
     """The condition's first true value."""
     deadline = time.monotonic() + patience
     while not (value := condition()):
