@@ -1,0 +1,175 @@
+"""`play` as it runs on a Pi: a stand-in rpicam-vid in, mock SPI pins and the real firmware out."""
+
+import signal
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from vision.synthetic.studio import Studio
+
+from controller.cli.commands.play import command as play
+from controller.cli.refusal import Refusal
+from controller.devices.holding import hold_devices
+from controller.devices.settings import ButtonSettings
+from controller.feedback import lighting
+from controller.feedback.layout import draw_screen
+from controller.feedback.lights import Fixture
+from controller.feedback.palette import Ink
+from controller.record.journal import Journal
+from controller.referee.turns import Illegal
+from controller.rules import Cube
+from controller.simulation.stagehand import FRAME_S
+from controller.table.paths import Paths
+from tests.controller.table.players import DARK, LIGHT, SEATING, Players
+from tests.rigs.camera import StandInCamera
+from tests.rigs.pico import Pico
+from tests.rigs.pins import mock_pi
+from tests.rigs.waiting import wait_until
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMMONEYE_HOME", str(tmp_path))
+    return Paths(tmp_path)
+
+
+def played_while(act, **flags):
+    """Runs `play` on this thread, since it handles signals, and stops it as systemd would when `act` is done."""
+    over = threading.Event()
+
+    def act_and_stop():
+        try:
+            act()
+        finally:
+            while not over.wait(0.2):
+                signal.raise_signal(signal.SIGTERM)
+
+    before = signal.signal(signal.SIGTERM, lambda *_: None)
+    with ThreadPoolExecutor(1) as pool:
+        acting = pool.submit(act_and_stop)
+        try:
+            play(**flags)
+        finally:
+            over.set()
+    signal.signal(signal.SIGTERM, before)
+    acting.result()
+
+
+class FilmedPlayers(Players):
+    """They play in real time under the camera. Their own table, which is told the scenes, says what should show."""
+
+    def __init__(self, camera, settings):
+        self.camera, self.drawn, self.shown = camera, Studio(), None
+        super().__init__(settings)
+
+    def film(self, scenes):
+        for scene in scenes:
+            super().film([scene])
+            if scene is not self.shown:
+                self.shown = scene
+                self.camera.show(self.drawn.draw(scene))
+            time.sleep(FRAME_S)
+
+
+def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program, capsys):
+    camera = StandInCamera(home.home)
+    monkeypatch.setenv("PATH", camera.path)
+    players = FilmedPlayers(camera, {"match": {"length": 5}})
+
+    def points(colour):
+        lamps = pi.strip.lamps()
+        return {point for point in range(1, 25) if lamps.get(SEATING.place(point, light=True)) == colour}
+
+    def panel_agrees(headline):
+        assert players.says.startswith(headline)
+        wait_until(lambda: pico.shows(draw_screen(players.view())))
+
+    def match():
+        panel_agrees("Opening roll")
+        players.throw(LIGHT, 3, 1, opening=True)
+        wait_until(lambda: (pico.screen()[60:100, 10:120] == Ink.WHITE).mean() > 0.5)
+        players.move(LIGHT, (8, 5), (6, 5))
+        players.lift(LIGHT)
+        panel_agrees("Dark to roll Light 31: 8/5 6/5")
+        players.throw(DARK, 4, 2)
+        panel_agrees("Dark to play")
+        players.move(DARK, (8, 4), (6, 4))
+        players.lift(DARK)
+        panel_agrees("Light to roll")
+
+        players.throw(LIGHT, 6, 3)
+        wait_until(lambda: points(lighting.WHITE) == {24, 13, 8, 6, 5})
+        players.move(LIGHT, (24, 21), (13, 7))
+        players.lift(LIGHT)
+        panel_agrees("Illegal play The 21 point is blocked.")
+        assert pico.screen()[1, 1] == Ink.RED
+        wait_until(lambda: points(lighting.RED) == {21, 7} and points(lighting.GREEN) == {24, 13})
+        players.move(LIGHT, (21, 24), (13, 10))
+        players.wait(3)
+        panel_agrees("Dark to roll Light 63: 13/10 13/7")
+        wait_until(lambda: not points(lighting.RED) and Fixture.TURN_TOP in pi.strip.lamps())
+
+        players.offer_cube(DARK)
+        panel_agrees("Dark doubles to 2")
+        wait_until(lambda: pi.strip.lamps().get(Fixture.CUBE_BOTTOM) == lighting.AMBER)
+        players.place_cube(LIGHT, LIGHT, 2)
+        panel_agrees("Dark to roll Light takes.")
+        wait_until(lambda: pi.strip.lamps().get(Fixture.CUBE_BOTTOM) == lighting.VIOLET)
+
+        pi.press(ButtonSettings().menu)
+        wait_until(lambda: pico.screen()[1, 1] == Ink.SLATE)
+        pi.press(ButtonSettings().undo)
+        camera.behave("unplugged")
+        wait_until(lambda: pi.pin(22).state and not pi.strip.colours())
+        camera.behave("well")
+        panel_agrees("Dark to roll")
+
+    with mock_pi() as pi, Pico(program("micropython"), home.home) as pico:
+        home.settings.write_text(f"[display]\nport = '{pico.port}'\n[camera]\nfps = 5\n[web]\nport = 0")
+        played_while(match, length=5, camera="pi")
+        assert not pi.strip.colours()
+
+    with Journal(home.journal) as journal:
+        state = journal.last_played().state
+    assert (state.game.entries[2].illegal, state.match.cube) == (Illegal.CORRECTED, Cube(2, LIGHT))
+    assert "Illegal play: The 21 point is blocked." in capsys.readouterr().out
+    assert home.profile.exists() and any(run["shutter"] for run in camera.runs())
+
+
+@pytest.fixture
+def blank_camera(home, monkeypatch):
+    monkeypatch.setenv("PATH", StandInCamera(home.home).path)
+
+
+def test_a_tournament_table_tells_systemd_it_lives_and_never_shows_the_credential(
+    home, blank_camera, monkeypatch, capsys
+):
+    home.settings.write_text("[web]\nport = 0\n[display]\nenabled = false")
+    heard = []
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(home.home / "notify"))
+        systemd.settimeout(60)
+        monkeypatch.setenv("NOTIFY_SOCKET", systemd.getsockname())
+        played_while(lambda: heard.extend([systemd.recv(99), systemd.recv(99)]), tournament=True, camera="pi")
+    assert heard == [b"READY=1", b"WATCHDOG=1"]
+    printed = "".join(capsys.readouterr())
+    assert home.token.read_text().strip() in printed and "Match to 7" in printed
+    assert home.director_credential.read_text().strip() not in printed
+
+
+def test_what_cannot_be_used_is_refused_with_its_cause(home, blank_camera):
+    with pytest.raises(Refusal, match=r"nowhere\.mp4"):
+        play(camera="nowhere.mp4")
+    with hold_devices(home.home), pytest.raises(Refusal, match="using the table's devices"):
+        play(camera="pi")
+    with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(Refusal, match="port"):
+        home.settings.write_text(f"[web]\nport = {busy.getsockname()[1]}\n[display]\nenabled = false")
+        play(camera="pi")
+    home.journal.write_text("not a journal" * 99)
+    with pytest.raises(Refusal, match="Move it aside"):
+        play(camera="pi")
+    home.settings.write_text("[web]\nprot = 1")
+    with pytest.raises(Refusal, match=r"web\.prot"):
+        play()
