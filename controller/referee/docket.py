@@ -133,7 +133,9 @@ class Docket:
             replace(line, misreads=testimony.board(line).misreads(line.position, line.misreads)) for line in lines
         ]
         last = self.ledger.state.game.last_turn
-        self.episode = Episode(self.senses.t, throw, repeats=last.roll if last else None)
+        old, self.episode = self.episode, Episode(self.senses.t, throw, repeats=last.roll if last else None)
+        if not fresh and old.attempt:  # The turn is begun again with the dice put back, or with new ones.
+            self.episode.attempt, self.episode.pictures = old.attempt, old.pictures
 
     def void(self, reason: Void) -> None:
         """Withdraws the roll that was announced, or records a tie."""

@@ -15,6 +15,7 @@ from controller.referee.testimony import Attempt, Testimony
 from controller.referee.throws import Reading, Throw, Track, read
 from controller.referee.turns import Illegal, Turn
 from controller.rules import Position, Roll, Side
+from vision.observation import Count
 from vision.profile import Seating
 
 COUNTS = 0.975
@@ -61,8 +62,10 @@ class Episode:
     verdict_stood_s: float = 0.0
     confirmed: bool = False
     """Whether a legal verdict has been seen in full."""
+    strained: tuple[Count, ...] | None = None
+    """What was seen of a play that stood for a while, and that is legal only if a checker is out of sight."""
     remade: bool = False
-    """A play that looked legal was taken back after the turn had ended, and the dice put back."""
+    """A play that passed for legal was changed after the turn had ended, or after it had stood strained."""
     attempt: Attempt | None = None
     misplay: Position | None = None
     """The wrong position that is on the board now."""

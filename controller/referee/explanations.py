@@ -9,7 +9,7 @@ from heapq import nsmallest
 
 from controller.referee.lines import BEAM, MOST_LINES, SURE, Line
 from controller.referee.misplays import ILLEGAL, as_seen, misplay_cost
-from controller.referee.sight import HIDDEN, Evidence, displaced
+from controller.referee.sight import HIDDEN, Evidence, displaced, pairs
 from controller.referee.testimony import Testimony
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
 from controller.rules import BAR, ROLLS, Position, Roll, Side, legal_plays, partial_plays
@@ -215,7 +215,8 @@ class _Search:
                 if oddness is not None:
                     turn = replace(self._turn(line, side, roll, after), illegal=Illegal.STOOD, attempt=after)
                     # Scooping up the last checkers may only be the way a player claims a game that is won.
-                    turn = replace(turn, doubts=(Doubt.LEGALITY,)) if after.winner or blinded else turn
+                    if after.winner or blinded or _rests_on_a_misread(line, after, nearest[0]):
+                        turn = replace(turn, doubts=(Doubt.LEGALITY,))
                     self.offer(line.then(turn, cost, oddness + BLINDED * blinded + board.cost(after)))
 
     def _unseen_plays(self, line: Line, side: Side) -> list[tuple[Roll, Position]]:
@@ -254,6 +255,11 @@ class _Search:
             dice.roll if misread else None,
             pictures=testimony.pictures,
         )
+
+
+def _rests_on_a_misread(line: Line, illegal: Position, legal: Position) -> bool:
+    """Whether the two differ in a place whose count was never seen, so that the record may be what is wrong."""
+    return any(pairs(illegal)[slot] != pairs(legal)[slot] for slot, _, _ in line.misreads)
 
 
 def _movers(line: Line) -> tuple[Side, ...]:

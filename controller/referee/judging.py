@@ -8,7 +8,7 @@ from controller.referee.events import Breach, Flagged, Rolled, Void, Voided
 from controller.referee.explanations import OVERRULED
 from controller.referee.lines import SURE, Line, with_doubts
 from controller.referee.misplays import MOST_DISPLACED, nearly_home
-from controller.referee.sight import displaced
+from controller.referee.sight import DOUBTFUL, displaced
 from controller.referee.stance import Stance, lifted_from
 from controller.referee.testimony import Attempt
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
@@ -36,7 +36,8 @@ def judge(docket: Docket) -> None:
     if not stance.fits and docket.senses.untouched_for > episode.odd_sight_s and not docket.senses.hands:
         episode.odd_sight, episode.odd_sight_s = docket.senses.sight, docket.senses.untouched_for
     if episode.confirmed and episode.spare and stance.untouched and not docket.senses.sight.hidden:
-        episode.remade = not episode.attempt
+        episode.remade = True
+    _note_strained_play(docket, stance)
     _note_the_end(docket, stance)
     if not episode.verdict:
         if stance.misfit < SURE and stance is not episode.told:
@@ -47,6 +48,19 @@ def judge(docket: Docket) -> None:
         _give_verdict(docket, stance)
     if not episode.verdict:
         _look_for_misplay(docket, stance)
+
+
+def _note_strained_play(docket: Docket, stance: Stance) -> None:
+    """A play that is legal only if a checker is out of sight, yet stands a while and is changed, was perhaps not."""
+    episode, senses = docket.episode, docket.senses
+    if senses.hands or senses.sight.wavering or episode.stirred_at is not None or episode.attempt:
+        return
+    played = episode.judged.after if episode.judged else stance.board if stance.fits else None
+    if episode.strained and episode.strained != senses.sight.counts:
+        episode.remade = True
+    elif senses.untouched_for >= MISPLAY_S and not episode.judged_illegal:
+        strained = docket.board.worst(played) > DOUBTFUL if played else lifted_from(stance, docket.board) is not None
+        episode.strained = senses.sight.counts if strained and episode.has_dice else None
 
 
 def _note_the_end(docket: Docket, stance: Stance) -> None:

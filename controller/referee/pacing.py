@@ -36,9 +36,10 @@ def on_throw(docket: Docket, new: Throw) -> None:
     old, reading = episode.reading(senses), new.reading
     same_roll = reading.roll is not None and old.costs.get(reading.roll, math.inf) < SURE
     if stance.complete or (episode.verdict and not episode.judged_illegal):
-        habits, mover = senses.habits, stance.side
+        habits, mover = senses.habits, episode.mover or stance.side
         put_back = habits.cost(reading, mover) + OTHER_HALF <= habits.cost(reading, mover.opponent)
-        if same_roll and put_back and stance.stage.moves and not stance.board.at(mover.opponent, BAR):
+        played = episode.judged.after if episode.judged else stance.board
+        if same_roll and put_back and played != docket.lines[0].position and not played.at(mover.opponent, BAR):
             episode.throw = episode.spare = new
         else:
             docket.seal(throw=new)

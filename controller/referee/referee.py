@@ -8,6 +8,7 @@ from controller.referee.commands import Command
 from controller.referee.docket import Docket
 from controller.referee.doubling import Doubling, infer_answer
 from controller.referee.events import Event, Rewound, Seated
+from controller.referee.habits import Habits
 from controller.referee.ledger import Ledger
 from controller.referee.lines import SURE
 from controller.referee.misplays import MOST_DISPLACED
@@ -103,6 +104,7 @@ class Referee:
         if self._set_up.see(thrown):
             docket, state = self._docket, self.state
             docket.restoring = False
+            self._senses.habits = Habits()  # Players may have changed seats, or dice.
             board = evidence(self._senses.sight, docket.seating)
             docket.restart(board.misreads(state.position)[:1])
             if (throw := self._throw) and not throw.lifted:

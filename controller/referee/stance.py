@@ -44,7 +44,7 @@ class Stance:
 
 def stances(lines: list[Line], testimony: Testimony) -> list[Stance]:
     """For each account and mover, the stage that fits best. Best first."""
-    found = []
+    found: list[Stance] = []
     for line in lines:
         if found and line.cost > min(stance.line.cost for stance in found) + SURE:
             break

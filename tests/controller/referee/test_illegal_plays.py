@@ -6,6 +6,7 @@ from controller.referee.progress import Phase
 from controller.referee.turns import Doubt, Illegal
 from controller.rules import Reason, Roll, Shift
 from tests.controller.referee.scenes import DARK, LIGHT, Club, position
+from vision.observation import Count
 
 BEARING_OFF = position({6: 3, 5: 2, 2: 3, 1: 2}, {6: 5, 5: 5})
 
@@ -115,6 +116,14 @@ def test_a_checker_too_many_borne_off_is_caught_with_the_dice_still_lying():
     club = Club(start=BEARING_OFF, on_roll=LIGHT).throw(LIGHT, 6, 1).move(LIGHT, "6/off 2/off").wait(4)
     club.move(LIGHT, "off/2").move(LIGHT, "1/off").throw(DARK, 2, 1)
     assert (club.last.illegal, club.last.play, club.last.unsure) == (Illegal.CORRECTED, "6/off 1/off", False)
+
+
+def test_a_checker_too_many_off_a_pile_is_queried_when_it_comes_back():
+    club = Club(start=position({6: 6, 5: 3}, {6: 5}), on_roll=LIGHT).throw(LIGHT, 2, 1)
+    club.readings[club.place(LIGHT, 6)] = {Count(5, 0): 0.85, Count(6, 0): 0.15}
+    club.move(LIGHT, "5/2 6/off").wait(4).readings.clear()
+    club.move(LIGHT, "off/6").throw(DARK, 2, 1)
+    assert (club.last.play, club.last.doubts) == ("5/2", (Doubt.LEGALITY,))
 
 
 def test_a_correction_after_the_next_throw_is_followed_and_queried():

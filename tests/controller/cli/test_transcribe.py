@@ -1,0 +1,136 @@
+import json
+import sys
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from controller.cli.main import main
+from controller.formats import read_match, write_xgid
+from controller.referee.state import fold
+from controller.referee.transcript import as_json, as_situation
+from controller.simulation.acting import Manners, act
+from controller.simulation.players import short_game
+from controller.simulation.recorder import Recorder
+from vision.frame import Frame
+from vision.synthetic.studio import Studio
+
+OPENING_XGID = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:3:10"
+
+
+def film(script, path):
+    studio = Studio()
+    with closing(Recorder(path)) as recorder:
+        for t, scene in act(script, studio.dimensions, Manners()):
+            recorder.write(Frame(t, studio.draw(scene)))
+    return path
+
+
+def turns(record):
+    keys = ("player", "cube", "roll", "after", "illegal", "unsure")
+    return [[turn.get(key) for key in keys] for game in record["games"] for turn in game["turns"]]
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return film(short_game(), tmp_path_factory.mktemp("films") / "whole.avi")
+
+
+@pytest.fixture(scope="module")
+def late(tmp_path_factory):
+    return film(short_game().joined_at(4), tmp_path_factory.mktemp("films") / "late.avi")
+
+
+@pytest.fixture
+def gammoneye(monkeypatch, capsys, tmp_path):
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["gammoneye", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    monkeypatch.setenv("GAMMONEYE_HOME", str(tmp_path / "home"))
+    return run
+
+
+def test_a_recording_becomes_json_a_match_file_a_report_and_a_stored_match(gammoneye, whole, tmp_path):
+    mat, report = tmp_path / "match.MAT", tmp_path / "report.html"
+    status, out, _ = gammoneye(
+        "transcribe", whole, "--length", 3, "--light", "<Ann>", "--json", "-o", mat, "-o", report
+    )
+    assert status == 0
+    assert turns(json.loads(out)) == turns(as_json(short_game().truth))
+    assert read_match(mat).score == (1, 0)
+    page = report.read_text(encoding="utf-8")
+    assert "data:image/jpeg" in page
+    assert "&lt;Ann&gt;" in page
+    assert "<Ann>" in gammoneye("matches")[1]
+
+
+def test_a_recording_that_breaks_off_yields_the_turns_so_far(gammoneye, whole, tmp_path):
+    cut = tmp_path / "cut.avi"
+    cut.write_bytes(whole.read_bytes()[: whole.stat().st_size // 3])
+    status, out, err = gammoneye("transcribe", cut, "--length", 3)
+    assert status == 0
+    assert "Light 31: 8/5 6/5" in out
+    assert "Unfinished" in out
+    assert "breaks off" in err
+
+
+def test_a_recording_that_begins_in_mid_game_needs_its_start(gammoneye, late):
+    status, _, err = gammoneye("transcribe", late, "--length", 3)
+    assert status == 2
+    assert "never shows the opening position" in err
+    script = short_game().joined_at(4)
+    status, out, _ = gammoneye(
+        "transcribe", late, "--start", write_xgid(as_situation(fold([script.started]))), "--json"
+    )
+    assert (status, turns(json.loads(out))) == (0, turns(as_json(script.truth)))
+
+
+def test_a_recording_with_no_board_is_refused(gammoneye, tmp_path):
+    with closing(Recorder(tmp_path / "dark.avi")) as recorder:
+        recorder.write(Frame(0, np.zeros((720, 1280, 3), np.uint8)))
+        recorder.write(Frame(1, np.zeros((720, 1280, 3), np.uint8)))
+    status, out, err = gammoneye("transcribe", tmp_path / "dark.avi", "--length", 3, "--json")
+    assert (status, out) == (2, "")
+    assert "no backgammon board" in err
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (None, "no such file"),
+        (b"", "empty"),
+        (b"3 point match\n" * 50, "not a video"),
+        (cv2.imencode(".png", np.zeros((64, 64), np.uint8))[1].tobytes(), "still picture"),
+    ],
+    ids=["missing", "empty", "text", "picture"],
+)
+def test_a_file_that_is_no_video_is_refused_by_name(gammoneye, tmp_path, content, cause):
+    path = tmp_path / "match.mp4"
+    if content is not None:
+        path.write_bytes(content)
+    status, _, err = gammoneye("transcribe", path, "--length", 3)
+    assert status == 2
+    assert str(path) in err
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        ([], "--length"),
+        (["--start", OPENING_XGID.replace("E", "O")], "--start"),
+        (["--start", OPENING_XGID.replace(":0:0:0:3:", ":2:0:0:3:"), "--length", 1], "already over"),
+        (["--length", 3, "-o", "match.doc"], ".mat"),
+        (["--length", 3, "-o", "nowhere/match.mat"], "no folder"),
+        (["--length", 3, "--corners", "1,2,3"], "eight numbers"),
+        (["--length", 3, "--corners", "0,0,0,9,9,9,9,0"], "clockwise"),
+    ],
+)
+def test_unusable_options_are_refused_before_the_work(gammoneye, late, words, cause):
+    status, _, err = gammoneye("transcribe", late, *words)
+    assert status == 2
+    assert cause in err
