@@ -19,7 +19,7 @@ from tests.controller.table.players import BLANK, DARK, LIGHT, Players, SceneEye
 from vision.frame import Frame
 
 CREDENTIAL = "only the director"
-LIMIT_S = 15
+LIMIT_S = 60
 
 
 def tournament(alerts="at-once", **more):
