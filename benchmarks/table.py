@@ -15,7 +15,6 @@ from random import Random
 
 import cv2
 import typer
-from vision.synthetic.studio import Studio
 
 from controller.feedback.layout import draw_screen
 from controller.formats import Situation
@@ -34,6 +33,7 @@ from controller.table.settings import Settings
 from controller.table.table import Table
 from tests.rigs.camera import StandInCamera
 from vision.frame import Frame
+from vision.synthetic.studio import Studio
 
 PI_CAMERA = (2304, 1296)
 IDLE_S = 20

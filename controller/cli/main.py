@@ -16,7 +16,10 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     app.callback(help="A camera that referees backgammon on an ordinary board.")(lambda: None)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     for name in [wanted] if wanted in names else names:
-        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").command)
+        # An XGID without its prefix begins with a hyphen, and is no option.
+        app.command(name, context_settings={"ignore_unknown_options": name == "plays"})(
+            importlib.import_module(f"{commands.__name__}.{name}").command
+        )
     return app
 
 

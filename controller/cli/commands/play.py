@@ -8,10 +8,10 @@ from contextlib import ExitStack, closing
 from typing import Annotated, Any
 
 import typer
-from calibration.eye import Eye
-from calibration.store import ProfileError, load_profile
 from rich.console import Console
 
+from calibration.eye import Eye
+from calibration.store import ProfileError, load_profile
 from controller.cli.refusal import Refusal
 from controller.devices.camera import Camera, CameraError, CameraState, CameraStatus, open_camera
 from controller.devices.hardware import open_hardware

@@ -7,7 +7,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from vision.synthetic.studio import Studio
 
 from controller.cli.commands.play import command as play
 from controller.cli.refusal import Refusal
@@ -27,6 +26,7 @@ from tests.rigs.camera import StandInCamera
 from tests.rigs.pico import Pico
 from tests.rigs.pins import mock_pi
 from tests.rigs.waiting import wait_until
+from vision.synthetic.studio import Studio
 
 
 @pytest.fixture

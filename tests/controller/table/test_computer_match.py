@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from vision.synthetic.studio import Studio
 
 from controller.devices.display import Display
 from controller.devices.ledmap import standard_map
@@ -31,6 +30,7 @@ from controller.table.orders import Computer, NewMatch
 from tests.controller.engine.test_analysis import gnubgs_own_rates
 from tests.controller.table.players import DARK, LIGHT, Players
 from tests.rigs.waiting import wait_until
+from vision.synthetic.studio import Studio
 
 MOST_TURNS = 200
 

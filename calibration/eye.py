@@ -1,0 +1,81 @@
+"""Frames in, observations out: finds the board, keeps hold of it and hands each frame to the watch."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from calibration.locating import LEAST_SCORE, Located, at_corners, locate, near
+from vision.colours import contrast
+from vision.frame import Frame
+from vision.observation import Count, Observation
+from vision.profile import Corners, Profile
+from vision.watch import Watch
+
+SEARCH_S = 1.0
+"""Between searches for a board that is not there. Each costs several readings."""
+PALETTE_DRIFT = 0.25
+"""The share of the contrast between the sides by which a colour must change for the profile to follow."""
+
+
+class Eye:
+    def __init__(self, profile: Profile | None = None, *, corners: Corners | None = None) -> None:
+        """A profile says where to look first. Given corners hold for as long as the board stays there."""
+        self.profile = profile
+        self._given = corners
+        self._watch: Watch | None = None
+        self._searched_at = -math.inf
+        self._last: tuple[Frame, Observation] | None = None
+        self._repeats = 0
+
+    def reset(self, corners: Corners | None = None) -> None:
+        self.profile, self._given, self._watch, self._last, self._searched_at = None, corners, None, None, -math.inf
+
+    def look(self, frame: Frame) -> Observation | None:
+        """None while there is no board to be seen."""
+        self._repeats = self._repeats + 1 if self._last and frame.source is self._last[0].source else 0
+        if self._last and self._repeats > 2 and self._watch and not self._watch.moved:
+            return replace(self._last[1], t=frame.t)
+        if self._last and frame.glance.shape != self._last[0].glance.shape:
+            self._watch = self._last = None
+        if (self._watch is None or self._watch.moved) and abs(frame.t - self._searched_at) >= SEARCH_S:
+            self._search(frame)
+        if self._watch is None:
+            return None
+        self._last = frame, self._watch.look(frame)
+        return self._last[1]
+
+    def confirm(self, counts: Sequence[Count]) -> None:
+        """Keeps the checkers' present colours in the profile, if they gave the reading that proved right."""
+        palette = self._watch.palette if self._watch else None
+        if not (self.profile and self._last and palette):
+            return
+        agrees = all(
+            place.hidden or place.count == count for place, count in zip(self._last[1].places, counts, strict=True)
+        )
+        kept = self.profile.palette
+        if agrees and (
+            not kept or math.dist(kept.light + kept.dark, palette.light + palette.dark) > PALETTE_DRIFT * contrast(kept)
+        ):
+            self.profile = replace(self.profile, palette=palette)
+
+    def _search(self, frame: Frame) -> None:
+        self._searched_at, self._repeats = frame.t, 0
+        palette = self._watch.palette if self._watch else self.profile.palette if self.profile else None
+        found = self._find(frame)
+        self._watch = found and Watch(found.straight, found.lattice, palette)
+        if found:
+            size, corners = found.straight.picture_size, found.straight.corners
+            self.profile = (
+                replace(self.profile, picture_size=size, corners=corners) if self.profile else Profile(size, corners)
+            )
+            self._given = None
+
+    def _find(self, frame: Frame) -> Located | None:
+        picture = frame.picture
+        if self._given:
+            found = at_corners(picture, self._given)
+            return found if found.lattice.score >= LEAST_SCORE / 2 else near(picture, self._given)
+        if self.profile is None:
+            return locate(picture)
+        same_camera = self.profile.picture_size == picture.shape[1::-1]
+        return (near(picture, self.profile.corners) if same_camera else None) or locate(picture, self.profile.corners)

@@ -1,0 +1,105 @@
+"""Finds the board in a picture: roughly by the finder network, then exactly by its 24 points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, as_corners, scaling, transform
+from vision.lattice import Lattice, along_row, fit_lattice
+from vision.networks import FINDER_PX, Board, Finder, infer
+from vision.profile import Corners
+from vision.straight import Straightener, board_maps
+
+WIDE_SLACK_PX, SLACK_PX = 42.0, 14.0
+"""In view pixels: how far off a first guess may be, and how far corners that were given or fitted."""
+WIDE_MARGIN_PX = (60, 52)
+LEAST_SCORE = 0.25
+"""Of a lattice, below which there is no board."""
+GOOD_SCORE = 0.55
+"""From which no other guess is tried."""
+LEAST_SHARE = 0.02
+"""Of the finder's square that a field must fill."""
+
+
+@dataclass(frozen=True)
+class Located:
+    straight: Straightener
+    lattice: Lattice
+
+
+def at_corners(picture: Array, corners: Corners) -> Located:
+    """Keeps the corners, and finds the points between them."""
+    straight = Straightener(corners, (picture.shape[1], picture.shape[0]))
+    return Located(straight, fit_lattice(board_maps(straight.view(picture))[Board.BASE], straight, SLACK_PX))
+
+
+def near(picture: Array, corners: Corners) -> Located | None:
+    """The board whose corners are roughly those, the same way round."""
+    for _ in range(2):
+        straight = Straightener(corners, (picture.shape[1], picture.shape[0]), WIDE_MARGIN_PX)
+        lattice = fit_lattice(board_maps(straight.view(picture))[Board.BASE], straight, WIDE_SLACK_PX)
+        if lattice.strength.mean() < LEAST_SCORE / 3 or (fitted := _corners_of(lattice, straight)) is None:
+            return None
+        corners = fitted
+    found = at_corners(picture, corners)
+    return found if found.lattice.score >= LEAST_SCORE else None
+
+
+def locate(picture: Array, like: Corners | None = None) -> Located | None:
+    """The plainest board. Its top row is the upper one, or the one that lies as in `like`."""
+    best = None
+    for guess in _guesses(picture):
+        along = np.subtract(like[1], like[0]) if like else np.array([1, -0.01])
+        found = near(picture, as_corners(guess if (guess[1] - guess[0]) @ along > 0 else np.roll(guess, 2, axis=0)))
+        if found and (best is None or found.lattice.score > best.lattice.score):
+            best = found
+        if best and best.lattice.score >= GOOD_SCORE:
+            break
+    return best
+
+
+def _corners_of(lattice: Lattice, straight: Straightener) -> Corners | None:
+    xs = along_row(lattice.bar) * (11 + lattice.bar)
+    model = np.array([(x, 10.0 * row) for row in (0, 1) for x in xs])
+    matrix, _ = cv2.findHomography(model, lattice.bases.reshape(-1, 2))
+    if matrix is None:
+        return None
+    corners = transform(straight.to_picture @ matrix, [(-0.5, 0), (xs[-1] + 0.5, 0), (xs[-1] + 0.5, 10), (-0.5, 10)])
+    return (
+        as_corners(corners) if np.isfinite(corners).all() and cv2.isContourConvex(corners.astype(np.float32)) else None
+    )
+
+
+def _guesses(picture: Array) -> Iterator[Array]:
+    """Quadrilaterals that may be the field, clockwise from along a row, likeliest first."""
+    height, width = picture.shape[:2]
+    for fill in (0.85, 1.0, 0.65):
+        shrink = FINDER_PX * fill / max(width, height)
+        across, down = max(1, round(width * shrink)), max(1, round(height * shrink))
+        left, top = (FINDER_PX - across) // 2, (FINDER_PX - down) // 2
+        square = np.full((FINDER_PX, FINDER_PX, 3), 110, np.uint8)
+        square[top : top + down, left : left + across] = cv2.resize(
+            picture, (across, down), interpolation=cv2.INTER_AREA
+        )
+        maps = cv2.resize(infer("finder", square[None])[0].transpose(1, 2, 0), square.shape[:2])
+        field = (maps[..., Finder.FIELD] > 0).astype(np.uint8)
+        field = cv2.morphologyEx(
+            cv2.morphologyEx(field, cv2.MORPH_OPEN, np.ones((7, 7))), cv2.MORPH_CLOSE, np.ones((9, 9))
+        )
+        outlines = sorted(cv2.findContours(field, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
+        for outline in outlines[:-3:-1]:
+            hull = cv2.convexHull(outline)
+            if cv2.contourArea(outline) < LEAST_SHARE * FINDER_PX**2 or len(hull) < 4:
+                continue
+            quad = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(np.float64)
+            if cv2.contourArea(quad.astype(np.float32), True) < 0:
+                quad = quad[::-1]
+            inside = cv2.fillConvexPoly(np.zeros_like(field), hull, (1,)) > 0
+            rows = maps[inside][:, [Finder.COS, Finder.SIN]].mean(axis=0)
+            angle = 2 * np.arctan2(*(quad[1] - quad[0] + quad[2] - quad[3])[::-1])
+            quad = quad if rows @ (np.cos(angle), np.sin(angle)) > 0 else np.roll(quad, 1, axis=0)
+            quad = transform(np.linalg.inv(scaling(shrink, shrink, left, top)), quad)
+            yield quad
+            yield np.roll(quad, 1, axis=0)

@@ -1,0 +1,40 @@
+"""The profile on disk: versioned JSON."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from vision.profile import Profile
+
+
+class ProfileError(Exception):
+    """The file is no profile that this release can read. The message says what to do."""
+
+
+class _Stored(BaseModel, allow_inf_nan=False):
+    version: Literal[1]
+    profile: Profile
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    """A power cut leaves the old profile or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".tmp")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(_Stored(version=1, profile=profile).model_dump_json(indent=1))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def load_profile(path: Path) -> Profile:
+    try:
+        return _Stored.model_validate_json(path.read_bytes()).profile
+    except OSError as error:
+        raise ProfileError(f"{path} cannot be read: {error.strerror}.") from None
+    except ValidationError as error:
+        if any(fault["loc"] == ("version",) and fault["type"] == "literal_error" for fault in error.errors()):
+            raise ProfileError(f"{path} was written by a later release. Update gammoneye.") from None
+        raise ProfileError(f"{path} is damaged. Run `gammoneye calibrate` to make a new one.") from None

@@ -1,0 +1,84 @@
+"""Tells the two sides' checkers apart by splitting them in two, never by a fixed threshold."""
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array
+from vision.profile import Palette
+
+LEAST_CONTRAST = 14.0
+"""Between two checkers' descriptions, below which they are the same colour in different light."""
+LIGHTNESS_WEIGHT = 0.7
+"""Shadows change lightness more than hue."""
+USUAL_BRIGHTNESS = 115.0
+SURENESS = 22.0
+"""Log-odds for light from one side's colour to the other's."""
+
+_TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+_RINGS = np.array([0.2, 0.4, 0.62, 0.78])[:, None, None] * np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
+
+
+def to_lab(colours: Array) -> Array:
+    """Blue, green and red from 0 to 255, of shape (rows, columns, 3)."""
+    return cv2.cvtColor(np.clip(colours / 255, 0, 1).astype(np.float32), cv2.COLOR_BGR2Lab)
+
+
+def describe(view: Array, spots: Array, radius: float) -> Array:
+    """For each checker the colour of its middle and of its rim, as if the light were of usual strength."""
+    if not len(spots):
+        return np.zeros((0, 6))
+    where = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32)
+    gain = min(USUAL_BRIGHTNESS / (view[::8, ::8].mean() + 1), 6.0)
+    colours = cv2.remap(view, where, np.empty(0), cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
+    lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
+    return np.asarray(np.median(lab.reshape(len(spots), 2, -1, 3), axis=2).reshape(-1, 6) / np.sqrt(2))
+
+
+def contrast(palette: Palette) -> float:
+    return float(np.linalg.norm(np.subtract(palette.light, palette.dark)))
+
+
+def palette_of(one: Array, other: Array) -> Palette:
+    """Of two groups of descriptions; the paler is light."""
+    light, dark = sorted((one.mean(axis=0), other.mean(axis=0)), key=lambda colour: -colour[0] - colour[3])
+    return Palette(tuple(light.tolist()), tuple(dark.tolist()))
+
+
+def split(descriptions: Array) -> Palette | None:
+    """The two colours, or None when the checkers all look alike."""
+    if len(descriptions) < 2:
+        return None
+    centred = descriptions - descriptions.mean(axis=0)
+    best: tuple[float, Array] | None = None
+    for direction in np.linalg.svd(centred, full_matrices=False)[2][:2]:
+        order = np.argsort(centred @ direction)
+        sizes = np.arange(1, len(order))
+        explained = (np.cumsum(centred[order], axis=0)[:-1] ** 2).sum(axis=1) / (sizes * (len(order) - sizes))
+        if best is None or explained.max() > best[0]:
+            best = float(explained.max()), np.isin(np.arange(len(order)), order[: explained.argmax() + 1])
+    assert best is not None
+    palette = palette_of(descriptions[best[1]], descriptions[~best[1]])
+    return palette if contrast(palette) >= LEAST_CONTRAST else None
+
+
+def follow(known: Palette | None, descriptions: Array) -> Palette | None:
+    """The colours in the present light, under the names that they had. One side alone changes nothing."""
+    found = split(descriptions)
+    if found is None or known is None:
+        return found or known
+    # More checkers than one side owns must be of both colours, however alike: another set, or a dimmer lamp.
+    if contrast(found) < 0.5 * contrast(known) and len(descriptions) <= 17:
+        return known
+    before, now = np.subtract(known.light, known.dark), np.subtract(found.light, found.dark)
+    reversed_ = before @ now < -0.7 * np.linalg.norm(before) * np.linalg.norm(now)
+    return Palette(found.dark, found.light) if reversed_ else found
+
+
+def light_odds(descriptions: Array, palette: Palette | None) -> Array:
+    """The log-odds that each checker is light. With one colour on the board, its lightness is a weak guess."""
+    if palette is None:
+        lightness = descriptions[:, 0].sum() / max(len(descriptions), 1) * np.sqrt(2) / LIGHTNESS_WEIGHT
+        return np.full(len(descriptions), np.clip((lightness - 50) / 10, -2, 2))
+    axis = np.subtract(palette.light, palette.dark)
+    along = (descriptions - palette.dark) @ axis / (axis @ axis)
+    return np.asarray(np.clip((along - 0.5) * SURENESS, -11, 11))

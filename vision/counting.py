@@ -1,0 +1,157 @@
+"""From the checker map to how likely each count is in each place."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.colours import describe
+from vision.geometry import Array
+from vision.lattice import Lattice
+from vision.networks import sigmoid
+from vision.observation import BAR, NEVER, POINTS, Count, Place
+from vision.straight import peaks
+
+FAINTEST = 0.1
+EVEN_PEAK = 0.4
+"""The height of a peak that is as likely a checker as not."""
+ODDS_A_HEIGHT = 22.0
+PLAINEST = 9.5
+"""The largest log-odds that a checker is there."""
+UNSEEN = 1e-4
+"""The chance of one more checker on a point, where the map shows none."""
+UNSEEN_IN_GAP = 0.1
+"""The same where a row has a gap that one checker would fill, as behind a deep frame."""
+UNSEEN_ON_PILE = 0.01
+"""The same on a full row: from above, a checker squarely on another looks like one."""
+FULL_ROW = 5
+MIXED = 0.01
+"""How much rarer two colours on a point are than one."""
+
+
+@dataclass(frozen=True)
+class Checkers:
+    """Everything that may be a checker on a point or the bar."""
+
+    spots: Array
+    places: Array
+    odds: Array
+    """Log-odds that each is one."""
+    descriptions: Array
+    diameter: float
+    gapped: frozenset[int]
+    """The points whose row has room for a checker that was not found."""
+
+    @property
+    def plain(self) -> Array:
+        return self.odds > 2
+
+
+def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
+    found, pitch = peaks(heat, FAINTEST), lattice.pitch
+    top, bottom = lattice.bases[0, :, 1].mean(), lattice.bases[1, :, 1].mean()
+    found = found[(found[:, 1] > top - 0.35 * pitch) & (found[:, 1] < bottom + 0.35 * pitch)]
+    columns, off_axis = _columns(found, lattice)
+    on_field = off_axis < 0.62 * pitch
+    found, columns = found[on_field], columns[on_field]
+    odds = np.minimum((found[:, 2] - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST)
+    diameter = _diameter(found[odds > 0], columns[odds > 0], pitch)
+    places, gapped = np.full(len(found), BAR), set()
+    for column in range(12):
+        members = np.flatnonzero(columns == column)
+        members = members[np.argsort(found[members, 1])]
+        ends = lattice.bases[:, column, 1]
+        # The two facing rows part at the widest gap between checkers that are likely there.
+        ys = np.concatenate([[ends[0] - diameter / 2], found[members[odds[members] > 0], 1], [ends[1] + diameter / 2]])
+        gaps = np.diff(ys) - 0.3 * np.abs((ys[1:] + ys[:-1]) / 2 - ends.mean())
+        parting = ys[gaps.argmax() :][:2].mean()
+        for row, own in enumerate((members[found[members, 1] < parting], members[found[members, 1] >= parting][::-1])):
+            places[own] = 12 * row + column
+            odds[own], has_gap = _judge_row((found[own, 1] - ends[row]) * (1 - 2 * row) / diameter, odds[own])
+            if has_gap:
+                gapped.add(12 * row + column)
+    return Checkers(found[:, :2], places, odds, describe(view, found, diameter / 2), diameter, frozenset(gapped))
+
+
+def _columns(found: Array, lattice: Lattice) -> tuple[Array, Array]:
+    """Each spot's column, 12 for the bar, and its distance from that column's axis."""
+    top, bottom = lattice.bases
+    depth = ((found[:, 1] - top[:, 1].mean()) / (bottom - top)[:, 1].mean())[:, None]
+    axes = top[:, 0] + (bottom - top)[:, 0] * depth
+    axes = np.column_stack([axes, axes[:, 5:7].mean(axis=1)])
+    offsets = found[:, :1] - axes
+    lean = np.zeros(len(found))
+    plain = found[:, 2] > EVEN_PEAK
+    if plain.sum() >= 4:
+        # Checkers' tops lean away from the camera, by an amount that changes steadily across the board.
+        nearest = offsets[np.arange(len(found)), np.abs(offsets[:, :12]).argmin(axis=1)]
+        terms = np.column_stack([np.ones(len(found)), (found[:, 0] - axes[:, 12]) / (6 * lattice.pitch)])
+        usable = plain & (np.abs(nearest) < 0.4 * lattice.pitch)
+        lean = terms @ np.linalg.solve(terms[usable].T @ terms[usable] + np.eye(2), terms[usable].T @ nearest[usable])
+    distances = np.abs(offsets - lean[:, None])
+    # The bar stands higher, so what lies on it leans further. A narrow one must not rob the points beside it.
+    distances[:, 12] = np.minimum(distances[:, 12], np.abs(offsets[:, 12] - 2 * lean))
+    distances[:, 12] *= 1 if lattice.bar > 0.3 else 2.5
+    return distances.argmin(axis=1), distances.min(axis=1)
+
+
+def _diameter(found: Array, columns: Array, pitch: float) -> float:
+    order = np.lexsort((found[:, 1], columns))
+    steps = np.diff(found[order, 1])[np.diff(columns[order]) == 0]
+    steps = steps[(steps > 0.6 * pitch) & (steps < 1.3 * pitch)]
+    return float(np.median(steps)) if len(steps) >= 3 else 0.95 * pitch
+
+
+def _judge_row(depths: Array, odds: Array) -> tuple[Array, bool]:
+    """Weighs each peak by how checkers lie in a row. Depths are in diameters from the base, nearest first."""
+    odds, reach, has_gap = odds.copy(), -0.5, False
+    likely = depths[odds > 0]
+    room_to_pile = len(likely) > 0 and likely.max() > FULL_ROW - 1.5
+    for index, depth in enumerate(depths):
+        gap = depth - reach - 1
+        crowded = np.any((np.abs(depths - depth) < 0.62) & (odds > odds[index]))
+        if crowded and not room_to_pile:
+            odds[index] -= 4
+        elif abs(gap) < 0.25 and (
+            index + 1 < len(depths) and abs(depths[index + 1] - depth - 1) < 0.25 and odds[index + 1] > 2
+        ):
+            odds[index] += 3
+        odds[index] -= np.clip((gap - 1.2) * 4, 0, 7) + (1.5 if gap > 0.6 else 0)
+        if odds[index] > 0:
+            has_gap |= 0.7 < gap < 1.3
+            reach = depth
+    return odds, has_gap
+
+
+def count_places(checkers: Checkers, light_odds: Array) -> tuple[Place, ...]:
+    there, light = sigmoid(checkers.odds).tolist(), sigmoid(light_odds).tolist()
+    members = defaultdict(list)
+    for index, place in enumerate(checkers.places.tolist()):
+        members[place].append((there[index], light[index]))
+    places = []
+    for place in range(BAR + 1):
+        full = place < POINTS and sum(chance for chance, _ in members[place]) > FULL_ROW - 0.5
+        unseen = UNSEEN_IN_GAP if place in checkers.gapped else UNSEEN_ON_PILE if full else UNSEEN
+        places.append(_place([*members[place], (unseen, 0.5), (unseen if full else 0.0, 0.5)], on_bar=place == BAR))
+    return tuple(places)
+
+
+def _place(members: list[tuple[float, float]], *, on_bar: bool) -> Place:
+    """From each one's chances of being there and of being light."""
+    chances = {(0, 0): 1.0}
+    for there, light in members:
+        grown: dict[tuple[int, int], float] = defaultdict(float)
+        for (lights, darks), chance in chances.items():
+            if chance > NEVER**2:
+                grown[lights, darks] += chance * (1 - there)
+                grown[lights + 1, darks] += (
+                    chance * there * light * (MIXED if darks and not lights and not on_bar else 1)
+                )
+                grown[lights, darks + 1] += (
+                    chance * there * (1 - light) * (MIXED if lights and not darks and not on_bar else 1)
+                )
+        chances = grown
+    total = sum(chances.values())
+    return Place({Count(*count): chance / total for count, chance in chances.items() if chance / total > NEVER})

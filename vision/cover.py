@@ -1,0 +1,44 @@
+"""What hands and cups hide."""
+
+import cv2
+import numpy as np
+
+from vision.counting import Checkers
+from vision.geometry import Array
+from vision.lattice import Lattice
+from vision.networks import STRIDE, Board
+from vision.observation import BAR, POINTS
+
+LEAST_CELLS = 60
+"""Of a hand or a cup: about two checkers' area. Smaller patches are grain or glare."""
+PLAIN_SHARE = 0.25
+"""Of a patch, which the network must be nearly certain of."""
+
+
+def covered_cells(maps: Array, channel: Board) -> Array:
+    count, labels = cv2.connectedComponents((maps[channel] > 0.5).astype(np.uint8))
+    areas = np.bincount(labels.ravel(), minlength=count)
+    plain = np.bincount(labels[maps[channel] > 0.9], minlength=count)
+    kept = (areas >= LEAST_CELLS) & (plain >= PLAIN_SHARE * areas)
+    kept[0] = False
+    return np.asarray(kept[labels])
+
+
+def zones(lattice: Lattice, checkers: Checkers) -> list[tuple[slice, slice]]:
+    """For each place, the cells that must be in view to count it: its checkers and the room for one more."""
+
+    def cells(low: float, high: float) -> slice:
+        return slice(max(0, round(low / STRIDE)), max(1, round(high / STRIDE)))
+
+    half, boxes = lattice.pitch * 0.25, []
+    for place in range(POINTS):
+        x, y = lattice.bases[place // 12, place % 12]
+        own = checkers.spots[(checkers.places == place) & (checkers.odds > 0), 1]
+        reach = np.abs(own - y).max(initial=-checkers.diameter / 2) + checkers.diameter * 1.2
+        start = checkers.diameter * 0.2
+        boxes.append(
+            (cells(y + start, y + reach) if place < 12 else cells(y - reach, y - start), cells(x - half, x + half))
+        )
+    middle, (top, bottom) = lattice.bases[:, 5:7, 0].mean(), lattice.bases[..., 1].mean(axis=1)
+    boxes.insert(BAR, (cells(top + lattice.pitch, bottom - lattice.pitch), cells(middle - half, middle + half)))
+    return boxes

@@ -1,0 +1,55 @@
+"""Homographies between the picture and the playing field."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vision.profile import Corners
+
+Array = NDArray[Any]
+
+UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
+
+
+def homography(source: ArrayLike, target: ArrayLike) -> Array:
+    """Maps four points onto four others."""
+    return cv2.getPerspectiveTransform(np.asarray(source, np.float32), np.asarray(target, np.float32))
+
+
+def field_to_picture(corners: Corners) -> Array:
+    return homography(UNIT_SQUARE, corners)
+
+
+def transform(matrix: Array, points: ArrayLike) -> Array:
+    """Applies a homography to points of shape (..., 2)."""
+    mapped = np.asarray(points, np.float64) @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def scaling(x: float, y: float, left: float = 0.0, top: float = 0.0) -> Array:
+    """The homography that scales and then shifts."""
+    return np.array([[x, 0, left], [0, y, top], [0, 0, 1]], np.float64)
+
+
+def turning(angle: float) -> Array:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def as_corners(points: ArrayLike) -> Corners:
+    a, b, c, d = ((float(x), float(y)) for x, y in np.asarray(points).reshape(4, 2))
+    return a, b, c, d
+
+
+def resample(picture: Array, to_picture: Array, size: tuple[int, int]) -> Array:
+    """The view whose pixels `to_picture` maps into the picture, averaged where it shrinks. Outside is grey."""
+    centre = np.array(size) / 2
+    here, right, below = transform(to_picture, centre + np.array([[0, 0], [1, 0], [0, 1]]))
+    shrink = max(np.linalg.norm(right - here), np.linalg.norm(below - here))
+    over = 1 if shrink < 1.3 else 2 if shrink < 4.5 else 4
+    fine = to_picture @ scaling(1 / over, 1 / over, 0.5 / over - 0.5, 0.5 / over - 0.5)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    view = cv2.warpPerspective(picture, fine, (size[0] * over, size[1] * over), flags=flags, borderValue=(110,) * 3)
+    return view if over == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA)

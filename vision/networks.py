@@ -1,0 +1,89 @@
+"""The three trained networks: what each takes and gives. Training and reading both follow this file."""
+
+import threading
+from enum import IntEnum
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array
+
+MODELS = Path(__file__).parent / "models"
+
+STRIDE = 4
+"""Input pixels to a cell of the board's and the finder's maps."""
+FIELD_PX = 312
+"""The width of the field as the board network sees it: about 24 px a point."""
+FINDER_PX = 192
+"""The side of the square that the whole picture is shrunk into."""
+FACE_PX = 36
+FACE_SPAN = 1.9
+"""The side of a face crop, in sides of the die."""
+CUBE_VALUES = (2, 4, 8, 16, 32, 64)
+
+
+class Board(IntEnum):
+    """The board network's maps, over a straightened board. The first four peak at the middle of a thing."""
+
+    CHECKER = 0
+    DIE = 1
+    CUBE = 2
+    BASE = 3
+    """The middle of a point's base, also where a checker hides it."""
+    HAND = 4
+    CUP = 5
+    SIZE = 6
+    """At a die or the cube, the logarithm of its side over TYPICAL_SIDE_PX."""
+
+
+TYPICAL_SIDE_PX = 10.0
+
+
+class Finder(IntEnum):
+    """The finder's maps, over a whole picture."""
+
+    FIELD = 0
+    COS = 1
+    SIN = 2
+    """Of twice the angle of the rows in the picture."""
+
+
+class Face(IntEnum):
+    """The face network's outputs: fourteen classes, then one chance of its own."""
+
+    PIPS = 0
+    NUMBER = 6
+    LOGO = 12
+    NOTHING = 13
+    COCKED = 14
+
+
+def normalised(pictures: Array) -> Array:
+    """Pictures (n, height, width, 3) as network input. Dividing by the brightness makes dim light look like any."""
+    planes = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
+    planes *= 2 / (planes.mean(axis=(1, 2, 3), keepdims=True) + 16)
+    planes -= 1.7
+    return planes
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+class _Loaded(threading.local):
+    """A network may serve one thread only, and plans its memory anew for each shape."""
+
+    def __init__(self) -> None:
+        self.networks: dict[str, cv2.dnn.Net] = {}
+
+
+_loaded = _Loaded()
+
+
+def infer(name: str, pictures: Array) -> Array:
+    if name not in _loaded.networks:
+        _loaded.networks[name] = cv2.dnn.readNetFromONNX(str(MODELS / f"{name}.onnx"))
+    network = _loaded.networks[name]
+    network.setInput(normalised(pictures))
+    return np.array(network.forward())

@@ -1,0 +1,95 @@
+"""Reads a single picture, with no earlier one to lean on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.blocks import candidates, read_block, sort_out
+from vision.colours import light_odds, split
+from vision.counting import count_places, find_checkers
+from vision.cover import covered_cells, zones
+from vision.geometry import Array
+from vision.lattice import Lattice
+from vision.networks import Board
+from vision.observation import Count, Observation, Place
+from vision.straight import Straightener, board_maps
+
+A_SIDE = 15
+_TOTALS = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
+"""How likely each number of checkers a side is, beside 15: some may be borne off, or the set is a small one."""
+SURE = 0.97
+"""The chance of the whole position from which it is promised."""
+LEAST_COVER_CELLS = 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    observation: Observation
+    counts: tuple[Count, ...]
+    """The likeliest position, with the number of checkers a side as evidence."""
+    doubts: dict[int, Count | None]
+    """For each place in doubt, what else it may hold; None when it is hidden."""
+
+    @property
+    def covered(self) -> bool:
+        return not self.observation.clear
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubts
+
+
+def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Reading:
+    view = straight.view(picture)
+    maps = board_maps(view)
+    checkers = find_checkers(maps[Board.CHECKER], view, lattice)
+    places = count_places(checkers, light_odds(checkers.descriptions, split(checkers.descriptions[checkers.plain])))
+    weighed = weigh_by_totals(places)
+    counts = tuple(place.count for place in weighed)
+    cover = covered_cells(maps, Board.HAND)
+    if tuple(np.sum(counts, axis=0)) != (A_SIDE, A_SIDE):
+        # With all thirty in view, a cup hides none.
+        cover |= covered_cells(maps, Board.CUP)
+    hidden = [bool(cover[zone].sum() >= LEAST_COVER_CELLS) for zone in zones(lattice, checkers)]
+    blocks = [read_block(picture, straight, maps, checkers, spot) for spot in candidates(maps)]
+    dice, cube = sort_out([block for block in blocks if block])
+    seen = tuple(replace(place, hidden=hide) for place, hide in zip(weighed, hidden, strict=True))
+    return Reading(Observation(0.0, seen, dice, cube), counts, _doubts(seen))
+
+
+def weigh_by_totals(places: tuple[Place, ...]) -> tuple[Place, ...]:
+    """Each place's chances, given the others and how many checkers a side is likely to have."""
+    size = len(_TOTALS)
+
+    def shifted(table: Array, count: Count, sign: int) -> Array:
+        moved = np.zeros_like(table)
+        low, high = np.s_[: max(size - count.light, 0), : max(size - count.dark, 0)], np.s_[count.light :, count.dark :]
+        moved[high if sign > 0 else low] = table[low if sign > 0 else high]
+        return moved
+
+    before = [np.zeros((size, size))]
+    before[0][0, 0] = 1
+    for place in places[:-1]:
+        before.append(
+            np.sum([chance * shifted(before[-1], count, 1) for count, chance in place.chances.items()], axis=0)
+        )
+    after, weighed = np.outer(_TOTALS, _TOTALS), []
+    for place, so_far in zip(places[::-1], before[::-1], strict=True):
+        terms = {count: chance * shifted(after, count, -1) for count, chance in place.chances.items()}
+        weights = {count: float((term * so_far).sum()) for count, term in terms.items()}
+        total = sum(weights.values())
+        weighed.append(Place({count: weight / total for count, weight in weights.items()}) if total else place)
+        after = np.sum(list(terms.values()), axis=0)
+    return tuple(weighed[::-1])
+
+
+def _doubts(places: tuple[Place, ...]) -> dict[int, Count | None]:
+    """The hidden places, and the weakest of the others until the rest can be promised."""
+    doubts: dict[int, Count | None] = {index: None for index, place in enumerate(places) if place.hidden}
+    chance = 1.0
+    for index, place in sorted(enumerate(places), key=lambda entry: -entry[1].chance(entry[1].count)):
+        chance *= place.chance(place.count)
+        if (chance < SURE or (all(place.count) and index < len(places) - 1)) and not place.hidden:
+            others = sorted(place.chances, key=place.chance)
+            doubts[index] = others[max(len(others) - 2, 0)]
+    return dict(sorted(doubts.items()))

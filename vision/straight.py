@@ -1,0 +1,92 @@
+"""The board seen from straight above, at the scale that the board network knows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vision.geometry import Array, field_to_picture, resample, scaling
+from vision.networks import FIELD_PX, STRIDE, Board, infer, sigmoid
+from vision.profile import Corners
+
+MARGIN_PX = (52, 20)
+"""Around the field: a tray at each end, for the cube, and a rail above and below."""
+SIZE_STEP_PX = 16
+"""The board network halves its input four times."""
+ASPECTS = (0.85, 1.8)
+"""The narrowest and widest fields, width over depth."""
+TO_CELLS = scaling(1 / STRIDE, 1 / STRIDE, 0.5 / STRIDE - 0.5, 0.5 / STRIDE - 0.5)
+"""From pixels to the cells of a network's maps."""
+
+
+@dataclass(frozen=True)
+class Straightener:
+    """Converts between the picture, the straightened view and field coordinates."""
+
+    corners: Corners
+    picture_size: tuple[int, int]
+    margin: tuple[int, int] = MARGIN_PX
+
+    @cached_property
+    def extent(self) -> Array:
+        """The field's width and depth in the view. Its shape is what an ordinary lens would have made of it."""
+        width, height = self.picture_size
+        lens = scaling(max(width, height), max(width, height), width / 2, height / 2)
+        across, down, _ = np.linalg.norm(np.linalg.inv(lens) @ field_to_picture(self.corners), axis=0)
+        return np.array([FIELD_PX, FIELD_PX / np.clip(across / down, *ASPECTS)])
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        width, height = np.ceil((self.extent + 2 * np.array(self.margin)) / SIZE_STEP_PX) * SIZE_STEP_PX
+        return int(width), int(height)
+
+    @cached_property
+    def origin(self) -> Array:
+        """The field's top left corner in the view."""
+        return np.asarray((np.array(self.size) - self.extent) / 2)
+
+    @cached_property
+    def to_picture(self) -> Array:
+        return np.asarray(field_to_picture(self.corners) @ np.linalg.inv(scaling(*self.extent, *self.origin)))
+
+    def to_field(self, points: ArrayLike) -> Array:
+        return np.asarray((np.asarray(points) - self.origin) / self.extent)
+
+    def view(self, picture: Array) -> Array:
+        return resample(picture, self.to_picture, self.size)
+
+
+def board_maps(view: Array) -> Array:
+    """The board network's maps, all but the size from 0 to 1."""
+    maps: Array = infer("board", view[None])[0]
+    maps[: Board.SIZE] = sigmoid(maps[: Board.SIZE])
+    return maps
+
+
+def peaks(heat: Array, least: float) -> Array:
+    """Rows of x and y in view pixels and height, highest first."""
+    padded = np.pad(heat, 1, mode="edge")
+    rows, columns = np.nonzero((heat >= least) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    top = np.log(heat[rows, columns])
+    spot, rise = [], np.zeros(len(rows))
+    for at, down, right in ((columns, 0, 1), (rows, 1, 0)):
+        # A parabola through three logarithms finds the middle of a bell exactly.
+        before, after = (np.log(padded[rows + 1 + side * down, columns + 1 + side * right] + 1e-9) for side in (-1, 1))
+        shift = (after - before) / (2 * (2 * top - before - after) + 1e-6)
+        spot.append((at + shift + 0.5) * STRIDE - 0.5)
+        rise += np.minimum((after - before) * shift / 4, 0.15)
+    found = np.column_stack([*spot, np.minimum(np.exp(top + rise), 1)])
+    return found[np.argsort(-found[:, 2])]
+
+
+def sample(heat: Array, points: ArrayLike) -> Array:
+    """A map's values at view pixels of shape (..., 2)."""
+    cells = (np.asarray(points, np.float32) + 0.5) / STRIDE - 0.5
+    values = cv2.remap(
+        heat, cells.reshape(-1, cells.shape[-2] if cells.ndim > 1 else 1, 2), np.empty(0), cv2.INTER_LINEAR
+    )
+    return values.reshape(cells.shape[:-1])

@@ -1,0 +1,207 @@
+"""Ray-traces dice and the doubling cube: boxes with rounded corners, at any angle."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import Array, turning
+from vision.networks import CUBE_VALUES
+from vision.synthetic.camera import Camera, circle
+from vision.synthetic.canvas import Canvas
+from vision.synthetic.materials import Light, apart, colour_unlike, hsv, pick, surface
+from vision.synthetic.ornament import BUILT_IN_FONTS, Sheet, lettering
+from vision.synthetic.sets import LUMA
+
+FACE_PX = 48
+
+_CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)), np.float64)
+_DIAGONAL, _CROSS = [(-1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1), (1, -1)]
+_PIPS = [[(0, 0)], _DIAGONAL, [*_DIAGONAL, (0, 0)], _CROSS, [*_CROSS, (0, 0)], [*_CROSS, (-1, 0), (1, 0)]]
+
+
+@dataclass(frozen=True)
+class BlockStyle:
+    faces: Array
+    """Six pictures. Faces i and 5 - i are opposite."""
+    roundness: float
+    """The radius of the sphere that trims the corners, in half sides: 1.73 trims nothing."""
+    bevel: float
+    """How sharply the shading turns at an edge."""
+    gloss: float
+    clarity: float = 0.0
+    """How much the far faces show through."""
+
+
+def _ink(rng: Generator, body: Array, plain: bool) -> Array:
+    usual = hsv(0, 0, rng.uniform(0.02, 0.2) if body @ LUMA > rng.uniform(120, 150) else rng.uniform(0.8, 1))
+    return usual if plain or rng.random() < 0.8 else colour_unlike(rng, [body], 150)
+
+
+def _blank_faces(rng: Generator, body: Array, plain: bool) -> list[Sheet]:
+    """Two units across each."""
+    material = "cloth" if plain else pick(rng, ["cloth", "cloth", "cloth", "marble", "wood", "cork"])
+    strip = surface(rng, (6 * FACE_PX, FACE_PX), body, material, 1.0)
+    return [Sheet(face, FACE_PX / 2) for face in strip.reshape(6, FACE_PX, FACE_PX, 3)]
+
+
+def die_style(rng: Generator, body: Array, *, plain: bool = False) -> BlockStyle:
+    ink = _ink(rng, body, plain)
+    roundness = 1.5 if plain else pick(rng, [rng.uniform(1.36, 1.5), rng.uniform(1.45, 1.73)])
+    spread = 0.48 if plain else rng.uniform(0.4, 0.5 if roundness < 1.45 else 0.6)
+    radius = 0.18 if plain else min(rng.uniform(0.12, 0.23), spread * 0.48)
+    eastern = not plain and rng.random() < 0.12 and apart(body, hsv(0, 1, 0.8)) > 140
+    ace = rng.uniform(1.2, 2) if eastern or (not plain and rng.random() < 0.1) else 1.0
+    shine = None if plain or rng.random() < 0.5 else rng.uniform(-0.45, 0.45, 2) * radius
+    sheen = ink + (128 - ink) * rng.uniform(0.3, 1.3)
+    faces = _blank_faces(rng, body, plain)
+    for value, (face, pips) in enumerate(zip(faces, _PIPS, strict=True), 1):
+        colour = hsv(0, 0.9, 0.75) if eastern and value in (1, 4) else ink
+        for x, y in np.array(pips) * spread * (1, 1.08 if value == 6 else 1):
+            face.fill(circle(x, y, radius * (ace if value == 1 else 1) - 0.02, 14), colour)
+            if shine is not None:
+                face.fill(circle(x + shine[0], y + shine[1], radius * 0.22, 8), sheen)
+    clarity = 0.0 if plain or body @ LUMA > 150 or rng.random() < 0.55 else rng.uniform(0.08, 0.3)
+    return BlockStyle(
+        np.stack([face.picture for face in faces]), roundness, rng.uniform(5, 20), rng.random() * 0.7, clarity
+    )
+
+
+def cube_style(
+    rng: Generator,
+    body: Array,
+    fonts: Sequence[str] = BUILT_IN_FONTS,
+    *,
+    plain: bool = False,
+    logo: bool = False,
+    labels: Sequence[int] = CUBE_VALUES,
+) -> BlockStyle:
+    """With `logo`, an emblem takes the last label's place."""
+    ink, font, weight = _ink(rng, body, plain), fonts[0] if plain else pick(rng, fonts), int(rng.integers(400, 850))
+    height, widest = (1.0, 1.5) if plain else (rng.uniform(0.75, 1.4), rng.uniform(1.1, 1.65))
+    ringed, squeeze = not plain and rng.random() < 0.15, rng.uniform(0.8, 1.15)
+    faces = _blank_faces(rng, body, plain)
+    for label, face in zip(labels, faces, strict=True):
+        if ringed:
+            face.stroke(circle(0, 0, 0.88), ink, 0.05)
+        if logo and label == labels[-1]:
+            _emblem(rng, face, ink, body)
+            continue
+        text = lettering(str(label), font, weight)
+        width = min(widest, height * squeeze * text.shape[1] / text.shape[0])
+        across, down = (round(extent * face.unit * (0.8 if ringed else 1)) for extent in (width, height))
+        alpha = cv2.resize(text, (across, down), interpolation=cv2.INTER_AREA)[..., None]
+        left, top = (FACE_PX - across) // 2, (FACE_PX - down) // 2
+        area = face.picture[top : top + down, left : left + across]
+        area[:] = area * (1 - alpha) + ink * alpha
+    return BlockStyle(
+        np.stack([face.picture for face in faces]), rng.uniform(1.5, 1.73), rng.uniform(10, 30), rng.random() * 0.5
+    )
+
+
+def _emblem(rng: Generator, face: Sheet, ink: Array, body: Array) -> None:
+    large = Sheet(face.picture, face.unit / 30)
+    if rng.random() < 0.5:
+        large.scribble(rng, 0, 0, rng.uniform(18, 26), ink)
+    else:
+        large.fill(circle(0, 0, rng.uniform(16, 24), int(rng.integers(3, 12))), ink)
+        large.scribble(rng, 0, 0, 18, body)
+
+
+@dataclass(frozen=True)
+class Block:
+    style: BlockStyle
+    side: float
+    x: float
+    y: float
+    z: float
+    """The height that it rests at."""
+    face: int
+    """The index of the face that is up."""
+    angle: float
+    tilt: float = 0.0
+
+    @property
+    def rotation(self) -> Array:
+        cos, sin = np.cos(self.tilt), np.sin(self.tilt)
+        lean = np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]])
+        # A cocked die leans on an edge, give or take; which way follows from where it lies.
+        skew = np.sin(self.x * 12.9 + self.y * 7.3) * 0.5 if self.tilt else 0.0
+        return np.asarray(turning(self.angle) @ lean @ turning(skew))
+
+    @property
+    def centre(self) -> Array:
+        return np.array([self.x, self.y, self.z + self.side / 2 * (np.cos(self.tilt) + abs(np.sin(self.tilt)))])
+
+    @property
+    def top(self) -> Array:
+        """The middle of the face that is up."""
+        return np.asarray(self.centre + self.rotation[:, 2] * self.side / 2)
+
+    @property
+    def corners(self) -> Array:
+        return np.asarray(_CORNERS @ self.rotation.T * self.side / 2 + self.centre)
+
+
+def shade_block(canvas: Canvas, camera: Camera, light: Light, block: Block) -> None:
+    corners = (block.corners - block.centre) * 0.88 + block.centre
+    corners[:, :2] += (corners[:, 2:] - block.z) * light.cast(1)
+    corners[:, 2] = block.z
+    canvas.shade(camera.project(corners), light.shadow, max(1.0, light.softness * camera.scale * 0.7))
+
+
+def draw_block(canvas: Canvas, camera: Camera, light: Light, block: Block, tag: int) -> None:
+    box = canvas.box(camera.project(block.corners))
+    if box is None:
+        return
+    style, rotation = block.style, block.rotation.astype(np.float32)
+    over = 2 if max(box[2:]) < 56 else 1
+    xs, ys = (start + (np.arange(extent * over) + 0.5) / over - 0.5 for start, extent in (box[::2], box[1::2]))
+    to_ray = (rotation.T @ camera.to_ray).astype(np.float32)
+    rays = (
+        xs.astype(np.float32)[None, :, None] * to_ray[:, 0]
+        + ys.astype(np.float32)[:, None, None] * to_ray[:, 1]
+        + to_ray[:, 2]
+    )
+    eye = rotation.T @ (camera.position - block.centre) / (block.side / 2)
+    rays = rays / np.sqrt(np.einsum("ijk,ijk->ij", rays, rays))[..., None]
+    # Each ray starts where it is nearest the centre, which keeps float32 exact enough.
+    nearest = (eye - rays * (rays @ eye)[..., None]).astype(np.float32)
+    chord = np.sqrt(np.maximum(style.roundness**2 - np.einsum("ijk,ijk->ij", nearest, nearest), 0))
+    inverse = 1 / np.where(np.abs(rays) < 1e-6, np.float32(1e-6), rays)
+    entries, exits = -nearest * inverse - np.abs(inverse), -nearest * inverse + np.abs(inverse)
+    enter = np.maximum(np.maximum(entries[..., 0], entries[..., 1]), np.maximum(entries[..., 2], -chord))
+    leave = np.minimum(np.minimum(exits[..., 0], exits[..., 1]), np.minimum(exits[..., 2], chord))
+    hit = enter < leave
+    near = nearest[hit] + rays[hit] * enter[hit, None]
+    albedo = _look_up(block, near)
+    if style.clarity:
+        far = _look_up(block, np.clip(near + rays[hit] * (leave - enter)[hit, None] * 0.999, -1, 1))
+        albedo = albedo + (far - far.mean(axis=0)) * style.clarity if len(far) else albedo
+    normals = np.where((enter == -chord)[hit, None], near, np.sign(near) * np.abs(near) ** style.bevel)
+    normals = (normals / np.linalg.norm(normals, axis=1, keepdims=True)) @ rotation.T
+    shading = light.brightness(normals) * (0.8 + 0.2 * normals[:, 2])
+    colours = np.zeros((*hit.shape, 4), np.float32)
+    colours[hit, :3] = albedo * shading[:, None] + (light.glint(normals, 40) * style.gloss * 200)[:, None]
+    colours[hit, 3] = 1
+    small = cv2.resize(colours, box[2:], interpolation=cv2.INTER_AREA)
+    solid = np.clip(small[..., :3] / np.maximum(small[..., 3:], 1e-3), 0, 255).astype(np.uint8)
+    canvas.blend(box, solid, small[..., 3] * np.float32(1 - style.clarity * 0.6), tag)
+
+
+def _look_up(block: Block, points: Array) -> Array:
+    """The colours at points on the surface of the unit block."""
+    first, second = (face for face in range(3) if face not in (block.face, 5 - block.face))
+    if round(block.x * 3) % 2:
+        first, second = 5 - second, first
+    axis, rows = np.abs(points).argmax(axis=1), np.arange(len(points))
+    outwards = points[rows, axis] > 0
+    faces = np.array([first, second, block.face])[axis]
+    across = points[rows, (axis + 1) % 3] * np.where(outwards, 1, -1)
+    u, v = (np.clip((w + 1) * FACE_PX / 2, 0, FACE_PX - 1).astype(int) for w in (across, points[rows, (axis + 2) % 3]))
+    return np.asarray(block.style.faces[np.where(outwards, faces, 5 - faces), v, u], np.float32)

@@ -1,0 +1,88 @@
+"""Remakes the networks: `python -m vision.training WORK_FOLDER`. Run again, it goes on where it stopped."""
+
+import argparse
+import pickle
+from collections.abc import Callable
+from functools import partial
+from multiprocessing import Pool
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import numpy as np
+import torch
+
+from vision.networks import MODELS
+from vision.training import layers
+from vision.training.crops import board_batch, finder_batch
+from vision.training.faces import draw_faces, face_batch, photographed_faces
+from vision.training.fitting import fit
+from vision.training.tables import Table, draw_table
+
+T = TypeVar("T")
+STEPS = {"board": 20000, "face": 8000, "finder": 3000}
+FONT_FAMILIES = ("dejavu", "liberation")
+PHOTOGRAPH_WEIGHT = 2
+"""A photographed die is shown this many times as often as a drawn one."""
+
+
+def _kept(path: Path, make: Callable[[], T]) -> T:
+    if not path.exists():
+        path.write_bytes(pickle.dumps(make()))
+    made: T = pickle.loads(path.read_bytes())
+    return made
+
+
+def _table(seed: int, fonts: list[str], index: int) -> Table:
+    return draw_table(np.random.default_rng([seed, 1, index]), fonts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, help="keeps drawings and checkpoints")
+    parser.add_argument("--only", choices=STEPS, nargs="*", default=list(STEPS))
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tables", type=int, default=2600, help="how many to draw")
+    parser.add_argument("--steps", type=int, help="instead of each network's own number")
+    parser.add_argument("--dice", type=Path, help="photographed dice with labels.json files")
+    parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts/truetype"))
+    parser.add_argument("--models", type=Path, default=MODELS, help="where the ONNX files go")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    fonts = [
+        "sans",
+        *(str(path) for family in FONT_FAMILIES for path in sorted((options.fonts / family).glob("*.ttf"))),
+    ]
+
+    def draw_tables() -> list[Table]:
+        with Pool() as pool:
+            return pool.map(partial(_table, options.seed, fonts), range(options.tables))
+
+    tables = _kept(options.work / "tables.pickle", draw_tables)
+    for name in options.only:
+        torch.manual_seed(options.seed)
+        train = partial(
+            fit,
+            steps=options.steps or STEPS[name],
+            seed=options.seed,
+            checkpoint=options.work / f"{name}.pt",
+            model=options.models / f"{name}.onnx",
+        )
+        if name == "board":
+            train(layers.board_network(), partial(board_batch, tables=tables, count=16), layers.board_loss)
+        elif name == "finder":
+            train(layers.finder_network(), partial(finder_batch, tables=tables, count=12), layers.finder_loss)
+        else:
+            rng = np.random.default_rng([options.seed, 2])
+            crops = _kept(
+                options.work / "faces.pickle",
+                partial(list, (crop for table in tables for crop in draw_faces(rng, table, fonts))),
+            )
+            crops += list(photographed_faces(options.dice)) * PHOTOGRAPH_WEIGHT if options.dice else []
+            train(layers.face_network(), partial(face_batch, crops=crops, count=48), layers.face_loss)
+
+
+if __name__ == "__main__":
+    main()

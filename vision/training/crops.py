@@ -1,0 +1,115 @@
+"""Cuts training batches for the board network and the finder out of drawn tables."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import UNIT_SQUARE, Array, homography, resample, scaling, transform, turning
+from vision.networks import FIELD_PX, FINDER_PX, STRIDE, TYPICAL_SIDE_PX, Board
+from vision.straight import TO_CELLS
+from vision.synthetic.canvas import SUBPIXEL_BITS, subpixel
+from vision.training.tables import SIZE, Table
+
+CROP_PX = 112
+CROPS_A_TABLE = 2
+PEAK_CELLS = 0.95
+"""The spread of a target peak. Piled checkers lie under three cells apart and must stay two peaks."""
+
+
+def degraded(rng: Generator, picture: Array, blur: float = 1.0) -> Array:
+    """Another camera's version: colour, tone, focus, sharpening and noise."""
+    mix = np.eye(3) + (np.eye(3) - 1 / 3) * (rng.uniform(-0.5, 0.6) if rng.random() < 0.95 else -1)
+    mix = mix[rng.permutation(3)] if rng.random() < 0.2 else mix
+    mix = mix * rng.uniform(0.87, 1.13, (3, 1)) * np.exp(rng.uniform(-0.9, 0.35))
+    picture = cv2.transform(picture, np.column_stack([mix, np.full(3, rng.uniform(-12, 12))]))
+    picture = cv2.LUT(picture, (255 * (np.arange(256) / 255) ** np.exp(rng.normal(0, 0.2))).astype(np.uint8))
+    kind = rng.random()
+    if kind < 0.6:
+        soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 1.1) * blur)
+        picture = soft if kind < 0.4 else cv2.addWeighted(picture, 2, soft, -1, 0)
+    speckle = rng.standard_normal(picture.shape[:2], np.float32) * np.float32(rng.random() ** 2 * 6)
+    return cv2.add(picture, cv2.merge([speckle] * 3), dtype=cv2.CV_8U)
+
+
+def _peaks(spots: Array, cells: int) -> Array:
+    axis = np.arange(cells)
+    spots = spots[(spots > -3).all(axis=1) & (spots < cells + 2).all(axis=1)]
+    across, down = (np.exp(-((axis - spots[:, [i]]) ** 2) / (2 * PEAK_CELLS**2)) for i in (0, 1))
+    return np.asarray((down[:, :, None] * across[:, None, :]).max(axis=0, initial=0))
+
+
+def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> tuple[Array, Array]:
+    width = FIELD_PX * rng.uniform(0.9, 1.1)
+    extent = np.array([width, width / table.aspect * np.exp(rng.normal(0, 0.11))])
+    corners = np.roll(UNIT_SQUARE, 2 * rng.integers(2), axis=0)[:: rng.choice([1, -1])]
+    to_view = homography(table.corners, corners * extent + rng.normal(0, 3.5, (4, 2)))
+    middle = (
+        np.array([rng.uniform(-0.03, 1.03), rng.choice([rng.uniform(0.05, 0.3), rng.uniform(0.7, 0.95), rng.random()])])
+        * extent
+    )
+    if len(table.cubes) and rng.random() < 0.12:
+        middle = transform(to_view, table.cubes[0, :2]) + rng.uniform(-40, 40, 2)
+    to_crop = scaling(1, 1, *(CROP_PX / 2 - middle)) @ to_view
+    crop, cells = resample(picture, np.linalg.inv(to_crop), (CROP_PX, CROP_PX)), CROP_PX // STRIDE
+    if rng.random() < 0.08:
+        # A photograph cropped close to the field.
+        kept = np.zeros(crop.shape[:2], np.uint8)
+        edge = (transform(to_crop, table.corners) - (extent / 2 - middle + CROP_PX / 2)) * rng.uniform(1, 1.08) + (
+            extent / 2 - middle + CROP_PX / 2
+        )
+        cv2.fillConvexPoly(kept, edge.astype(np.int32), (1,))
+        crop[kept == 0] = 110
+    else:
+        kept = np.ones(crop.shape[:2], np.uint8)
+    to_cells = TO_CELLS @ to_crop
+    target = np.zeros((len(Board), cells, cells), np.float32)
+    for channel, spots in ((Board.CHECKER, table.checkers), (Board.DIE, table.dice), (Board.CUBE, table.cubes)):
+        target[channel] = _peaks(transform(to_cells, spots[:, :2]), cells) * kept[2::STRIDE, 2::STRIDE]
+    target[Board.BASE] = _peaks(transform(to_cells, table.bases), cells)
+    masks = (
+        cv2.warpPerspective(cover, to_cells @ scaling(4, 4, 1.5, 1.5), (cells, cells))
+        / 255
+        * kept[2::STRIDE, 2::STRIDE, None]
+    )
+    target[Board.HAND], target[Board.CUP] = masks[..., 0], masks[..., 1]
+    for x, y, side in (*table.dice, *table.cubes):
+        target[Board.SIZE][_peaks(transform(to_cells, [(x, y)]), cells) > 0.3] = np.log(side * width / TYPICAL_SIDE_PX)
+    return degraded(rng, crop), target
+
+
+def board_batch(rng: Generator, tables: Sequence[Table], count: int) -> tuple[Array, Array]:
+    crops = []
+    for index in rng.integers(len(tables), size=count // CROPS_A_TABLE):
+        table = tables[index]
+        picture, cover = (np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR)) for data in (table.jpeg, table.cover))
+        crops += [_board_crop(rng, table, picture, cover) for _ in range(CROPS_A_TABLE)]
+    return np.stack([crop for crop, _ in crops]), np.stack([target for _, target in crops])
+
+
+def _finder_view(rng: Generator, table: Table) -> tuple[Array, Array]:
+    picture = np.asarray(cv2.imdecode(table.jpeg, cv2.IMREAD_REDUCED_COLOR_2))
+    angle = rng.choice([rng.normal(0, 0.05) + rng.integers(4) * np.pi / 2, rng.uniform(0, 7)])
+    turned = (
+        turning(angle)
+        @ scaling(rng.choice([-1, 1]), np.exp(rng.normal(0, 0.12)))
+        @ scaling(1, 1, -SIZE[0] / 2, -SIZE[1] / 2)
+    )
+    corners = transform(turned, table.corners)
+    zoom = FINDER_PX * rng.uniform(0.36, 1.0) / np.ptp(corners, axis=0).max()
+    shift = (FINDER_PX - zoom * np.ptp(corners, axis=0)) * rng.uniform(0.1, 0.9, 2) - zoom * corners.min(axis=0)
+    to_view = scaling(zoom, zoom, *shift) @ turned
+    view = resample(picture, np.linalg.inv(to_view @ scaling(2, 2, 0.5, 0.5)), (FINDER_PX, FINDER_PX))
+    cells, corners = FINDER_PX // STRIDE, transform(to_view, table.corners)
+    field = np.zeros((FINDER_PX, FINDER_PX), np.uint8)
+    cv2.fillConvexPoly(field, subpixel(corners), (255,), cv2.LINE_8, SUBPIXEL_BITS)
+    x, y = corners[1] - corners[0] + corners[2] - corners[3]
+    rows = np.full((cells, cells), 2 * np.arctan2(y, x))
+    mask = cv2.resize(field, (cells, cells), interpolation=cv2.INTER_AREA) / 255
+    return degraded(rng, view, 0.6), np.stack([mask, np.cos(rows), np.sin(rows)]).astype(np.float32)
+
+
+def finder_batch(rng: Generator, tables: Sequence[Table], count: int) -> tuple[Array, Array]:
+    views = [_finder_view(rng, tables[index]) for index in rng.integers(len(tables), size=count)]
+    return np.stack([view for view, _ in views]), np.stack([target for _, target in views])

@@ -1,0 +1,121 @@
+"""Crops for the face network: drawn dice and cubes on drawn tables, things that are neither, and photographed dice."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import Array, resample, scaling, turning
+from vision.networks import FACE_PX, FACE_SPAN, Face
+from vision.synthetic.camera import Camera
+from vision.synthetic.canvas import Canvas
+from vision.synthetic.dice import Block, cube_style, die_style, draw_block, shade_block
+from vision.synthetic.materials import Light, any_colour, pale_colour, pick, vivid_colour
+from vision.training.crops import degraded
+from vision.training.tables import Table
+
+STORED_PX = 54
+STORED_SPAN = FACE_SPAN * 1.35
+"""Stored crops are wider than the network's, to leave room for shifting and zooming."""
+SIDE_MM = 16.0
+UNKNOWN = -1.0
+
+
+@dataclass(frozen=True)
+class Crop:
+    picture: Array
+    label: int
+    cocked: float = UNKNOWN
+
+
+def _around(picture: Array, x: float, y: float, side: float) -> Array:
+    step = side * STORED_SPAN / STORED_PX
+    corner = (STORED_PX - 1) / 2 * step
+    return resample(picture, scaling(step, step, x - corner, y - corner), (STORED_PX, STORED_PX))
+
+
+def draw_faces(rng: Generator, table: Table, fonts: Sequence[str]) -> Iterator[Crop]:
+    """A dozen or so crops, with the table as their background."""
+    picture = np.asarray(cv2.imdecode(table.jpeg, cv2.IMREAD_COLOR))
+    pieces = np.vstack([table.dice, table.cubes, [(0, 0, 0)]])[:, :2]
+
+    def background() -> Array:
+        while True:
+            spot = table.corners.T @ rng.dirichlet([0.6] * 4) + rng.normal(0, 35, 2)
+            spot = (
+                pick(rng, table.checkers.tolist()) + rng.normal(0, 3, 2)
+                if len(table.checkers) and rng.random() < 0.15
+                else spot
+            )
+            if np.linalg.norm(pieces - spot, axis=1).min() > 22:
+                return _around(picture, spot[0], spot[1], rng.uniform(9, 28))
+
+    for _ in range(3):
+        yield Crop(background(), Face.NOTHING)
+    body = pick(rng, [pale_colour, vivid_colour, any_colour])(rng)
+    logo = rng.random() < 0.5
+    die, cube = die_style(rng, body), cube_style(rng, pick(rng, [pale_colour, any_colour])(rng), fonts, logo=logo)
+    for style in [die] * 6 + [cube] * 4:
+        face, cocked = int(rng.integers(6)), style is die and rng.random() < 0.15
+        block = Block(
+            style, SIDE_MM, rng.normal(), rng.normal(), 0, face, rng.uniform(0, 7), rng.uniform(0.35, 0.68) * cocked
+        )
+        slant = rng.uniform(0, 0.45) if cocked or rng.random() < 0.55 else rng.uniform(0.2, 0.9)
+        camera, light = Camera.aimed(700, slant, rng.uniform(0, 7), 0), Light.random(rng)
+        step = STORED_PX / STORED_SPAN / SIDE_MM
+        flat = scaling(step, step, *((STORED_PX - 1) / 2 - block.top[:2] * step)) @ np.linalg.inv(
+            camera.plane(block.top[2])
+        )
+        camera, canvas = camera.warped(flat, (STORED_PX, STORED_PX)), Canvas.over(background())
+        blocks = [block]
+        if rng.random() < 0.2:
+            x, y = (turning(block.angle) @ [rng.uniform(1.03, 1.5), rng.uniform(-0.8, 0.8), 0])[:2] * SIDE_MM
+            blocks.append(Block(die, SIDE_MM, block.x + x, block.y + y, 0, int(rng.integers(6)), block.angle))
+        for each in blocks:
+            shade_block(canvas, camera, light, each)
+        for each in sorted(blocks, key=lambda each: -float(np.linalg.norm(each.centre - camera.position))):
+            draw_block(canvas, camera, light, each, 0)
+        label = face if style is die else Face.LOGO if logo and face == 5 else Face.NUMBER + face
+        yield Crop(canvas.picture, label, float(cocked) if style is die else UNKNOWN)
+
+
+def photographed_faces(folder: Path) -> Iterator[Crop]:
+    """From each labels.json under the folder: {"picture.jpg": [{"box": [left, top, right, bottom], "value": 5}]}."""
+    for labels in sorted(folder.glob("**/labels.json")):
+        for name, dice in json.loads(labels.read_text()).items():
+            picture = np.asarray(cv2.imread(str(labels.parent / name)))
+            for die in dice:
+                left, top, right, bottom = die["box"]
+                if die["value"]:
+                    # A box holds the whole die, turned and with its sides showing.
+                    side = np.sqrt((right - left) * (bottom - top)) / 1.3
+                    yield Crop(_around(picture, (left + right) / 2, (top + bottom) / 2, side), die["value"] - 1)
+
+
+def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array, Array]:
+    pictures, targets = [], []
+    for index in rng.integers(len(crops), size=count):
+        crop = crops[index]
+        step = STORED_PX / STORED_SPAN * FACE_SPAN / FACE_PX * np.exp(rng.normal(0, 0.13))
+        stretch = np.exp(rng.normal(0, 0.07))
+        middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.7, 2)
+        placed = (
+            scaling(step * stretch, step / stretch, *middle)
+            @ turning(rng.uniform(0, 7))
+            @ scaling(1, 1, *[(1 - FACE_PX) / 2] * 2)
+        )
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        picture = cv2.warpAffine(
+            crop.picture, placed[:2], (FACE_PX, FACE_PX), flags=flags, borderMode=cv2.BORDER_REFLECT
+        )
+        if rng.random() < 0.45:
+            small = cv2.resize(picture, (int(rng.integers(21, 36)),) * 2, interpolation=cv2.INTER_AREA)
+            jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
+            picture = cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), (FACE_PX, FACE_PX))
+        pictures.append(degraded(rng, picture, 0.9))
+        targets.append((crop.label, crop.cocked))
+    return np.stack(pictures), np.array(targets, np.float32)

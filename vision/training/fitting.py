@@ -1,0 +1,75 @@
+"""The training loop, with checkpoints and export to ONNX."""
+
+import copy
+import io
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+
+from vision.geometry import Array
+from vision.networks import normalised
+
+CHECKPOINT_STEPS = 500
+PEAK_RATE = 4e-3
+WARM_UP_STEPS = 100
+
+
+def _export(network: nn.Module, example: Tensor, path: Path) -> None:
+    data = io.BytesIO()
+    axes = {"pictures": {0: "count", 2: "height", 3: "width"}}
+    torch.onnx.export(
+        copy.deepcopy(network).eval(),
+        (example,),
+        data,
+        input_names=["pictures"],
+        dynamic_axes=axes,  # type: ignore[arg-type]
+        opset_version=13,
+        dynamo=False,
+    )
+    draft = path.with_suffix(".tmp")
+    draft.write_bytes(data.getvalue())
+    draft.replace(path)
+
+
+def fit(
+    network: nn.Module,
+    batch: Callable[[Generator], tuple[Array, Array]],
+    loss_of: Callable[[Tensor, Tensor], Tensor],
+    *,
+    steps: int,
+    seed: int,
+    checkpoint: Path,
+    model: Path,
+) -> None:
+    """Goes on from the checkpoint if there is one. The rate holds for the first half and then falls to nothing."""
+    network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, betas=(0.9, 0.98), fused=True)
+    done, total, started = 0, 0.0, time.monotonic()
+    if checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint)
+        network.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+    for step in range(done + 1, steps + 1):
+        optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP_STEPS, 1, 2 * (1 - step / steps))
+        pictures, target = batch(np.random.default_rng([seed, step]))
+        inputs = torch.from_numpy(normalised(pictures)).contiguous(memory_format=torch.channels_last)
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = network(inputs)
+        loss = loss_of(outputs.float(), torch.from_numpy(target))
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        optimiser.step()
+        total += loss.item()
+        if step % CHECKPOINT_STEPS == 0 or step == steps:
+            torch.save((step, network.state_dict(), optimiser.state_dict()), checkpoint)
+            _export(network, inputs[:1], model)
+            print(
+                f"{model.stem} {step}/{steps} loss {total / (step - done):.4f} {time.monotonic() - started:.0f} s",
+                flush=True,
+            )
+            done, total = step, 0.0

@@ -1,0 +1,166 @@
+"""Draws random tables and labels them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.geometry import Array
+from vision.observation import BAR
+from vision.synthetic.board import field_edge, outer_edge, paint_board
+from vision.synthetic.camera import Camera, at_height
+from vision.synthetic.canvas import CUP, HAND, Canvas
+from vision.synthetic.dice import Block
+from vision.synthetic.hands import draw_cup, draw_hand
+from vision.synthetic.materials import Light, any_colour, noise, pale_colour, pick
+from vision.synthetic.ornament import Sheet
+from vision.synthetic.scene import Checker, Cube, Die, Dimensions, Hand, Scene
+from vision.synthetic.sets import random_set
+from vision.synthetic.stage import Stage, paint_table
+
+SIZE = (704, 544)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A drawn picture and where things are in it."""
+
+    jpeg: Array
+    cover: Array
+    """A PNG whose first two channels mask hands and cups."""
+    corners: Array
+    aspect: float
+    checkers: Array
+    bases: Array
+    dice: Array
+    """Rows of x, y and side as a share of the field's width."""
+    cubes: Array
+
+
+def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
+    checkers, density, untidy = [], pick(rng, [0.0, 0.3, 0.45, 0.45, 0.6, 0.6, 0.8]), rng.uniform(0.3, 3)
+    row, leaning = pick(rng, [5, 5, 7]), rng.random()
+    for column in range(12):
+        room = int(size.depth / size.checker - 0.5)
+        for place in rng.permutation([column, column + 12]):
+            count = pick(rng, [1, 1, 2, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8]) if rng.random() < density else 0
+            light, length = rng.random() < leaning, max(1, min(row, room))
+            room -= min(count, length)
+            gap, drift = abs(rng.normal(0, untidy)), rng.normal(0, untidy * 0.3)
+            for index in range(min(count, 2 * length - 1)):
+                slot = size.slot(place, index, light=light, row=length)
+                gap += abs(rng.normal(0, untidy * 0.5)) if slot.level == 0 else 0
+                x = slot.x + rng.normal(0, untidy * 0.6) + drift * index
+                x = np.sign(x) * np.clip(abs(x), (size.bar + size.checker) / 2 + 0.1, (size.width - size.checker) / 2)
+                checkers.append(replace(slot, x=x, y=slot.y - np.sign(slot.y) * gap * (1 - slot.level / 2)))
+    for light in (True, False):
+        shift = rng.uniform(-0.3, 1.5) * size.checker * (1 if light else -1)
+        for index in range(pick(rng, [0, 0, 1, 1, 2, 3])):
+            slot = size.slot(BAR, index, light=light)
+            checkers.append(replace(slot, x=rng.normal(0, 2), y=slot.y + shift))
+        if size.tray and rng.random() < 0.4:
+            left, flat = rng.random() < 0.5, rng.random() < 0.3
+            for index in range(rng.integers(1, 5 if flat else 15)):
+                slot = size.tray_slot(index, light=light, top=light, left=left)
+                lying = Checker(slot.x, np.sign(slot.y) * (size.depth / 2 - (index + 0.5) * size.checker), light)
+                checkers.append(lying if flat else slot)
+    return checkers
+
+
+def _scene(rng: Generator, size: Dimensions) -> Scene:
+    checkers, dice = _checkers(rng, size), list[Die]()
+    x = y = 0.0
+    for _ in range(pick(rng, [0, 2, 4, 6, 8])):
+        beside = rng.uniform(0, 7)
+        x, y = (
+            (x + 1.3 * size.die * np.cos(beside), y + 1.3 * size.die * np.sin(beside))
+            if dice and rng.random() < 0.25
+            else (rng.uniform(-0.48, 0.48) * size.width, rng.uniform(-0.47, 0.47) * size.depth)
+        )
+        nearest = min((np.hypot(x - checker.x, y - checker.y) for checker in checkers), default=np.inf)
+        if nearest > size.checker / 2 + size.die * 0.4 or (nearest < size.checker * 0.3 and rng.random() < 0.4):
+            tilt = rng.uniform(0.3, 0.7) if rng.random() < 0.1 else 0.0
+            level = int(nearest < size.checker / 2)
+            dice.append(Die(x, y, int(rng.integers(1, 7)), int(rng.integers(2)), rng.uniform(0, 7), tilt, level))
+    x = pick(rng, [0, size.tray_x, -size.tray_x, rng.uniform(-0.6, 0.6) * size.width])
+    angle = pick(rng, [rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)])
+    cube = Cube(x, rng.uniform(-0.48, 0.48) * size.depth, 2 ** int(rng.integers(1, 7)), angle)
+    free = all(np.hypot(cube.x - other.x, cube.y - other.y) > size.cube for other in (*checkers, *dice))  # type: ignore[attr-defined]
+    return Scene(tuple(checkers), tuple(dice), cube if free else None)
+
+
+def _cover(rng: Generator, stage: Stage, canvas: Canvas) -> None:
+    size = stage.size
+    for _ in range(pick(rng, [0, 0, 0, 0, 0, 1, 2])):
+        draw_cup(rng, canvas, stage.camera, stage.light, rng.uniform(-0.6, 0.6) * size.width, rng.normal(0, 110))
+    for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 2])):
+        x, y = rng.uniform(-0.55, 0.55, 2) * (size.width, size.depth)
+        shoulder = rng.normal(0, 350), pick(rng, [-650, 650])
+        hand = Hand(
+            x, y, shoulder, int(rng.integers(1000, 1 << 30)), rng.random(), pick(rng, [0, 0, rng.uniform(0, 40)])
+        )
+        draw_hand(canvas, stage.camera, stage.light, hand, rng.uniform(0.85, 1.8))
+
+
+def exposed(rng: Generator, picture: Array) -> Array:
+    """Uneven light, glare and a watermark."""
+    shape = picture.shape[:2]
+    if rng.random() < 0.15:
+        ink, height, angle, opacity = (
+            pick(rng, [pale_colour, any_colour])(rng),
+            rng.uniform(10, 26),
+            rng.uniform(-1, 1),
+            rng.uniform(0.15, 0.5),
+        )
+        for x, y in rng.uniform(-0.5, 0.5, (14, 2)) * shape[::-1]:
+            Sheet(picture, 1).write(rng, x, y, height, ink, angle, opacity)
+    cell = shape[1] * rng.uniform(0.3, 1)
+    lighting = 1 + noise(rng, shape, cell, cell) * rng.uniform(0, 0.2)
+    if rng.random() < 0.25:
+        lighting *= 1 - rng.uniform(0.15, 0.5) * np.clip(noise(rng, shape, cell, cell) * rng.uniform(2, 20), 0, 1)
+    lit = cv2.multiply(picture, cv2.merge([lighting.astype(np.float32)] * 3), dtype=cv2.CV_8U)
+    if rng.random() < 0.25:
+        glare = np.clip(noise(rng, shape, cell / 2, cell / 2) - 0.5, 0, 1.5) * rng.uniform(20, 90)
+        lit = cv2.add(lit, cv2.merge([glare.astype(np.uint8)] * 3))
+    return lit
+
+
+def draw_table(rng: Generator, fonts: Sequence[str]) -> Table:
+    look, light = random_set(rng), Light.random(rng)
+    size = look.dimensions
+    tilt = pick(rng, [rng.uniform(0, 0.25), rng.uniform(0, 0.75)])
+    camera = Camera.aimed(
+        rng.uniform(600, 1600), tilt, pick(rng, [rng.normal(0, 0.15), rng.uniform(0, 7)]), rng.normal(0, 0.04)
+    )
+    camera = camera.framing(at_height(outer_edge(size), size.wall), SIZE, rng.uniform(0.7, 0.98))
+    table = paint_table(rng, camera, int(rng.integers(0, 22)))
+    if rng.random() < 0.08:
+        beside = camera.after_push(pick(rng, [-1, 1]) * (size.width + 330), rng.normal(0, 60), rng.normal(0, 0.1))
+        paint_board(rng, table, beside, random_set(rng), light)
+    stage = Stage(rng, look, camera, light, table, fonts)
+    canvas, pieces = stage.paint(_scene(rng, size))
+    _cover(rng, stage, canvas)
+    in_view = np.bincount(canvas.tags.ravel(), minlength=256) / camera.scale**2
+    checkers, dice, cubes = [], [], []
+    for piece in pieces:
+        x, y = camera.project(piece.top)
+        if isinstance(piece.thing, Block):
+            if in_view[piece.tag] > 0.5 * piece.thing.side**2:
+                (cubes if piece.thing.side == size.cube else dice).append((x, y, piece.thing.side / size.width))
+        elif not piece.thing.on_edge and in_view[piece.tag] > 0.07 * size.checker**2:
+            checkers.append((x, y))
+    bases = [(size.column_x(column), side * size.depth / 2, 0) for side in (-1, 1) for column in range(12)]
+    cover = np.dstack([canvas.tags == HAND, canvas.tags == CUP, canvas.tags == CUP]).astype(np.uint8) * 255
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))]
+    return Table(
+        cv2.imencode(".jpg", exposed(rng, canvas.picture), quality)[1],
+        cv2.imencode(".png", cv2.resize(cover, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA))[1],
+        camera.project(at_height(field_edge(size), 0)),
+        size.width / size.depth,
+        np.reshape(checkers, (-1, 2)),
+        camera.project(bases),
+        np.reshape(dice, (-1, 3)),
+        np.reshape(cubes, (-1, 3)),
+    )
