@@ -27,9 +27,9 @@ def describe(view: Array, spots: Array, radius: float) -> Array:
     """For each checker the colour of its middle and of its rim, as if the light were of usual strength."""
     if not len(spots):
         return np.zeros((0, 6))
-    where = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32)
+    xs, ys = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32).transpose(2, 0, 1).copy()
     gain = min(USUAL_BRIGHTNESS / (view[::8, ::8].mean() + 1), 6.0)
-    colours = cv2.remap(view, where, np.empty(0), cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
+    colours = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
     lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
     return np.asarray(np.median(lab.reshape(len(spots), 2, -1, 3), axis=2).reshape(-1, 6) / np.sqrt(2))
 

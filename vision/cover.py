@@ -12,13 +12,13 @@ from vision.observation import BAR, POINTS
 LEAST_CELLS = 60
 """Of a hand or a cup: about two checkers' area. Smaller patches are grain or glare."""
 PLAIN_SHARE = 0.25
-"""Of a patch, which the network must be nearly certain of."""
+"""Of a patch, which the network must be fairly certain of."""
 
 
 def covered_cells(maps: Array, channel: Board) -> Array:
     count, labels = cv2.connectedComponents((maps[channel] > 0.5).astype(np.uint8))
     areas = np.bincount(labels.ravel(), minlength=count)
-    plain = np.bincount(labels[maps[channel] > 0.9], minlength=count)
+    plain = np.bincount(labels[maps[channel] > 0.75], minlength=count)
     kept = (areas >= LEAST_CELLS) & (plain >= PLAIN_SHARE * areas)
     kept[0] = False
     return np.asarray(kept[labels])

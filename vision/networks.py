@@ -21,6 +21,8 @@ FACE_PX = 36
 FACE_SPAN = 1.9
 """The side of a face crop, in sides of the die."""
 CUBE_VALUES = (2, 4, 8, 16, 32, 64)
+BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_844, 25_950_528
+"""A test counts these on the layers, as OpenCV does not offer its count to Python."""
 
 
 class Board(IntEnum):
@@ -81,9 +83,13 @@ class _Loaded(threading.local):
 _loaded = _Loaded()
 
 
-def infer(name: str, pictures: Array) -> Array:
+def _network(name: str) -> cv2.dnn.Net:
     if name not in _loaded.networks:
         _loaded.networks[name] = cv2.dnn.readNetFromONNX(str(MODELS / f"{name}.onnx"))
-    network = _loaded.networks[name]
+    return _loaded.networks[name]
+
+
+def infer(name: str, pictures: Array) -> Array:
+    network = _network(name)
     network.setInput(normalised(pictures))
     return np.array(network.forward())

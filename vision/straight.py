@@ -86,7 +86,5 @@ def peaks(heat: Array, least: float) -> Array:
 def sample(heat: Array, points: ArrayLike) -> Array:
     """A map's values at view pixels of shape (..., 2)."""
     cells = (np.asarray(points, np.float32) + 0.5) / STRIDE - 0.5
-    values = cv2.remap(
-        heat, cells.reshape(-1, cells.shape[-2] if cells.ndim > 1 else 1, 2), np.empty(0), cv2.INTER_LINEAR
-    )
-    return values.reshape(cells.shape[:-1])
+    xs, ys = cells.reshape(-1, cells.shape[-2], 2).transpose(2, 0, 1).copy()
+    return cv2.remap(heat, xs, ys, cv2.INTER_LINEAR).reshape(cells.shape[:-1])

@@ -105,7 +105,7 @@ class Dimensions:
         return from_bar if column > 5 else -from_bar
 
     def slot(self, place: int, index: int, *, light: bool, row: int = 5) -> Checker:
-        """The checker that comes `index`th (from 0) in a place. Past a full `row` they go on top, between two others."""
+        """The checker that comes `index`th (from 0) in a place. Past a full `row` they lie on two others."""
         if place == BAR:
             return Checker(0.0, (index % 4 + 0.9) * self.checker * (1 if light else -1), light, index // 4)
         level = 0

@@ -15,13 +15,14 @@ import torch
 from vision.networks import MODELS
 from vision.training import layers
 from vision.training.crops import board_batch, finder_batch
-from vision.training.faces import draw_faces, face_batch, photographed_faces
+from vision.training.faces import draw_faces, face_batch, mistaken_faces, photographed_faces
 from vision.training.fitting import fit
 from vision.training.tables import Table, draw_table
 
 T = TypeVar("T")
-STEPS = {"board": 20000, "face": 8000, "finder": 3000}
+STEPS = {"board": 16000, "face": 14000, "finder": 2500}
 FONT_FAMILIES = ("dejavu", "liberation")
+MINED_TABLES = 900
 PHOTOGRAPH_WEIGHT = 2
 """A photographed die is shown this many times as often as a drawn one."""
 
@@ -46,7 +47,6 @@ def main() -> None:
     parser.add_argument("--steps", type=int, help="instead of each network's own number")
     parser.add_argument("--dice", type=Path, help="photographed dice with labels.json files")
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts/truetype"))
-    parser.add_argument("--models", type=Path, default=MODELS, help="where the ONNX files go")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
@@ -68,7 +68,7 @@ def main() -> None:
             steps=options.steps or STEPS[name],
             seed=options.seed,
             checkpoint=options.work / f"{name}.pt",
-            model=options.models / f"{name}.onnx",
+            model=MODELS / f"{name}.onnx",
         )
         if name == "board":
             train(layers.board_network(), partial(board_batch, tables=tables, count=16), layers.board_loss)
@@ -80,6 +80,8 @@ def main() -> None:
                 options.work / "faces.pickle",
                 partial(list, (crop for table in tables for crop in draw_faces(rng, table, fonts))),
             )
+            mistakes = (crop for table in tables[:MINED_TABLES] for crop in mistaken_faces(table))
+            crops += _kept(options.work / "mistakes.pickle", partial(list, mistakes))
             crops += list(photographed_faces(options.dice)) * PHOTOGRAPH_WEIGHT if options.dice else []
             train(layers.face_network(), partial(face_batch, crops=crops, count=48), layers.face_loss)
 

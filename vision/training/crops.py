@@ -16,6 +16,8 @@ CROP_PX = 112
 CROPS_A_TABLE = 2
 PEAK_CELLS = 0.95
 """The spread of a target peak. Piled checkers lie under three cells apart and must stay two peaks."""
+DIE_PEAK_CELLS = 0.7
+"""Dice that touch lie two cells apart."""
 
 
 def degraded(rng: Generator, picture: Array, blur: float = 1.0) -> Array:
@@ -33,10 +35,10 @@ def degraded(rng: Generator, picture: Array, blur: float = 1.0) -> Array:
     return cv2.add(picture, cv2.merge([speckle] * 3), dtype=cv2.CV_8U)
 
 
-def _peaks(spots: Array, cells: int) -> Array:
+def _peaks(spots: Array, cells: int, spread: float = PEAK_CELLS) -> Array:
     axis = np.arange(cells)
     spots = spots[(spots > -3).all(axis=1) & (spots < cells + 2).all(axis=1)]
-    across, down = (np.exp(-((axis - spots[:, [i]]) ** 2) / (2 * PEAK_CELLS**2)) for i in (0, 1))
+    across, down = (np.exp(-((axis - spots[:, [i]]) ** 2) / (2 * spread**2)) for i in (0, 1))
     return np.asarray((down[:, :, None] * across[:, None, :]).max(axis=0, initial=0))
 
 
@@ -66,7 +68,8 @@ def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> t
     to_cells = TO_CELLS @ to_crop
     target = np.zeros((len(Board), cells, cells), np.float32)
     for channel, spots in ((Board.CHECKER, table.checkers), (Board.DIE, table.dice), (Board.CUBE, table.cubes)):
-        target[channel] = _peaks(transform(to_cells, spots[:, :2]), cells) * kept[2::STRIDE, 2::STRIDE]
+        spread = DIE_PEAK_CELLS if channel is Board.DIE else PEAK_CELLS
+        target[channel] = _peaks(transform(to_cells, spots[:, :2]), cells, spread) * kept[2::STRIDE, 2::STRIDE]
     target[Board.BASE] = _peaks(transform(to_cells, table.bases), cells)
     masks = (
         cv2.warpPerspective(cover, to_cells @ scaling(4, 4, 1.5, 1.5), (cells, cells))

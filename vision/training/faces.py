@@ -9,20 +9,24 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.geometry import Array, resample, scaling, turning
+from vision.blocks import candidates
+from vision.geometry import Array, as_corners, resample, scaling, transform, turning
 from vision.networks import FACE_PX, FACE_SPAN, Face
+from vision.straight import Straightener, board_maps
 from vision.synthetic.camera import Camera
 from vision.synthetic.canvas import Canvas
 from vision.synthetic.dice import Block, cube_style, die_style, draw_block, shade_block
 from vision.synthetic.materials import Light, any_colour, pale_colour, pick, vivid_colour
 from vision.training.crops import degraded
-from vision.training.tables import Table
+from vision.training.tables import SIZE, Table
 
 STORED_PX = 54
 STORED_SPAN = FACE_SPAN * 1.35
 """Stored crops are wider than the network's, to leave room for shifting and zooming."""
 SIDE_MM = 16.0
 UNKNOWN = -1.0
+APART_PX = 22
+"""On a drawn table, from every die and the cube, for a crop to show neither."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ def draw_faces(rng: Generator, table: Table, fonts: Sequence[str]) -> Iterator[C
                 if len(table.checkers) and rng.random() < 0.15
                 else spot
             )
-            if np.linalg.norm(pieces - spot, axis=1).min() > 22:
+            if np.linalg.norm(pieces - spot, axis=1).min() > APART_PX:
                 return _around(picture, spot[0], spot[1], rng.uniform(9, 28))
 
     for _ in range(3):
@@ -81,6 +85,16 @@ def draw_faces(rng: Generator, table: Table, fonts: Sequence[str]) -> Iterator[C
             draw_block(canvas, camera, light, each, 0)
         label = face if style is die else Face.LOGO if logo and face == 5 else Face.NUMBER + face
         yield Crop(canvas.picture, label, float(cocked) if style is die else UNKNOWN)
+
+
+def mistaken_faces(table: Table) -> Iterator[Crop]:
+    """What the board network takes for a die or the cube on a drawn table, and is neither."""
+    picture = np.asarray(cv2.imdecode(table.jpeg, cv2.IMREAD_COLOR))
+    straight = Straightener(as_corners(table.corners), SIZE)
+    pieces = np.vstack([table.dice, table.cubes])[:, :2]
+    for x, y in transform(straight.to_picture, candidates(board_maps(straight.view(picture)))[:, :2]):
+        if np.linalg.norm(pieces - (x, y), axis=1).min(initial=np.inf) > APART_PX:
+            yield from (Crop(_around(picture, x, y, side), Face.NOTHING) for side in (11, 18))
 
 
 def photographed_faces(folder: Path) -> Iterator[Crop]:

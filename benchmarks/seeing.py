@@ -1,0 +1,64 @@
+"""Vision on real pictures that training never saw. See docs/accuracy.md."""
+
+import argparse
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.locating import Located, at_corners
+from vision.blocks import crop_face, read_face
+from vision.geometry import Array, as_corners
+from vision.networks import Face
+from vision.photo import read_photo
+
+WHOLE_DIE = 1.3
+"""A box around a whole die, turned and with its sides showing, in sides of the die."""
+
+
+def faces(folder: Path) -> None:
+    for labels in sorted(folder.glob("**/labels.json")):
+        right = total = 0
+        for name, dice in json.loads(labels.read_text()).items():
+            picture = np.asarray(cv2.imread(str(labels.parent / name)))
+            for die in (die for die in dice if die["value"]):
+                left, top, far, bottom = die["box"]
+                side = np.sqrt((far - left) * (bottom - top)) / WHOLE_DIE
+                classes, _ = read_face(crop_face(picture, np.eye(3), (left + far) / 2, (top + bottom) / 2, side))
+                right, total = right + int(classes[: Face.NUMBER].argmax() + 1 == die["value"]), total + 1
+        print(f"{labels.parent.name}: {right} of {total} faces")
+
+
+def hough_counts(picture: Array, found: Located) -> Array:
+    """Circles of a checker's size in the same straightened view, each given to the nearest point."""
+    grey, pitch = cv2.cvtColor(found.straight.view(picture), cv2.COLOR_BGR2GRAY), found.lattice.pitch
+    radii = {"minRadius": round(pitch * 0.35), "maxRadius": round(pitch * 0.55)}
+    circles = cv2.HoughCircles(grey, cv2.HOUGH_GRADIENT, 1, pitch * 0.7, None, 80, 14, *radii.values())
+    counts, bases = np.zeros(24, int), found.lattice.bases.reshape(-1, 2)
+    for x, y, _ in np.reshape(circles if circles is not None else [], (-1, 3)):
+        place = np.linalg.norm((bases - (x, y)) * (10, 1), axis=1).argmin()
+        counts[place] += abs(bases[place, 0] - x) < pitch / 2 and bases[0, 1] < y < bases[12, 1]
+    return counts
+
+
+def photos(folder: Path) -> None:
+    """Counts without colour, corners given."""
+    right: dict[str, list[int]] = {"networks": [], "Hough circles": []}
+    for name, truth in json.loads((folder / "labels.json").read_text()).items():
+        if not truth["covered"]:
+            picture = np.asarray(cv2.imread(str(folder / name)))
+            found = at_corners(picture, as_corners(truth["corners"]))
+            learned = np.sum(read_photo(picture, found.straight, found.lattice).counts[:24], axis=1)
+            for method, counts in zip(right, (learned, hough_counts(picture, found)), strict=True):
+                right[method].append(int((counts == np.abs(truth["top"] + truth["bottom"])).sum()))
+    for method, points in right.items():
+        print(f"{method}: {np.mean(points) / 24:.1%} of points, {points.count(24)} of {len(points)} boards")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["faces", "photos"])
+    parser.add_argument("folder", type=Path, help="pictures with labels.json")
+    options = parser.parse_args()
+    (faces if options.what == "faces" else photos)(options.folder)

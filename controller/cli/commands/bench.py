@@ -1,0 +1,54 @@
+"""`gammoneye bench`: how fast this machine reads a board."""
+
+import json
+import math
+import statistics
+import timeit
+from collections.abc import Callable
+from typing import Annotated
+
+import cv2
+import typer
+
+from calibration.locating import locate
+from controller.simulation.sample import PI_FRAME, sample_jpeg
+from vision.frame import Frame
+from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP
+from vision.photo import read_photo
+from vision.watch import Watch
+
+REPEATS = 15
+FACES = 3 * 4
+"""Two dice and the cube, each under four turns."""
+
+
+def _milliseconds(job: Callable[[], object]) -> float:
+    return round(1000 * statistics.median(timeit.repeat(job, number=1, repeat=REPEATS)), 1)
+
+
+def command(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Measure vision's speed on this machine, on one thread and a drawn frame."""
+    cv2.setNumThreads(1)
+    jpeg = sample_jpeg()
+    picture = Frame(0, jpeg).picture
+    found = locate(picture)
+    assert found, "the drawn board is one that vision finds"
+    watch = Watch(found.straight, found.lattice, None)
+    flop = BOARD_FLOP_A_PIXEL * math.prod(found.straight.size) + FACES * FACE_FLOP
+    figures = {
+        "decode_ms": _milliseconds(lambda: Frame(0, jpeg).picture),
+        "reading_ms": _milliseconds(lambda: read_photo(picture, found.straight, found.lattice)),
+        "idle_frame_ms": _milliseconds(lambda: watch.look(Frame(0, jpeg))),
+        "finding_ms": _milliseconds(lambda: locate(picture)),
+        "reading_gflop": round(flop / 1e9, 2),
+    }
+    figures["times_decode"] = round(figures["reading_ms"] / figures["decode_ms"], 1)
+    if as_json:
+        print(json.dumps(figures))
+        return
+    print(f"A {PI_FRAME[0]}x{PI_FRAME[1]} JPEG of {len(jpeg) // 1000} kB, on one thread; the median of {REPEATS}:")
+    print(f"  Decoding it            {figures['decode_ms']:7} ms")
+    print(f"  One full reading       {figures['reading_ms']:7} ms  {figures['times_decode']} decodes")
+    print(f"  Its networks           {figures['reading_gflop']:7} GFLOP")
+    print(f"  A frame with no change {figures['idle_frame_ms']:7} ms")
+    print(f"  Finding the board      {figures['finding_ms']:7} ms")

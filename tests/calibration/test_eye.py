@@ -1,0 +1,91 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.eye import Eye
+from calibration.seating import fit_seating
+from controller.rules import OPENING
+from tests.vision.drawn import DICE, OPENING_COUNTS, SEATING, changed, scene
+from vision import watch
+from vision.frame import Frame
+from vision.observation import Count
+from vision.synthetic.scene import Hand
+from vision.synthetic.studio import Studio
+
+PLAYED = changed(OPENING_COUNTS, {16: Count(2, 0), 18: Count(4, 0), 19: Count(2, 0)})
+
+
+class Table:
+    def __init__(self):
+        self.studio, self.eye, self.clock = Studio(), Eye(), itertools.count()
+
+    def show(self, picture, frames=10):
+        return [self.eye.look(Frame(next(self.clock) / 5, picture.copy())) for _ in range(frames)][-1]
+
+    def lay(self, *counts, **parts):
+        return self.show(self.studio.draw(scene(self.studio, *counts, **parts)))
+
+
+@pytest.fixture
+def table():
+    table = Table()
+    table.lay()
+    return table
+
+
+def counts(observation):
+    return tuple(place.count for place in observation.places)
+
+
+def test_the_opening_position_gives_corners_colours_and_seats(table):
+    fit = fit_seating(table.lay(), OPENING.light, OPENING.dark)
+    table.eye.confirm(fit.expected)
+    assert (fit.seating, fit.misplaced) == (SEATING, ())
+    assert np.abs(np.subtract(table.eye.profile.corners, table.studio.corners)).max() < 8
+    assert table.eye.profile.palette.light[0] > table.eye.profile.palette.dark[0]
+
+
+def test_colours_are_not_kept_from_a_reading_that_proved_wrong(table):
+    table.eye.confirm(PLAYED)
+    assert table.eye.profile.palette is None
+
+
+def test_follows_a_throw_and_a_play(table):
+    seen = table.lay(PLAYED, dice=DICE)
+    assert counts(seen) == PLAYED
+    assert [die.value for die in seen.dice] == [5, 3]
+    assert table.lay(PLAYED).dice == ()
+
+
+def test_a_resting_hand_does_not_blind_the_rest(table):
+    seen = table.lay(PLAYED, hands=(Hand(-250, -100, (-250, -700)),))
+    assert seen.places[0].hidden
+    assert [(place.hidden, place.count) for place in seen.places[16:20]] == [(False, count) for count in PLAYED[16:20]]
+
+
+@pytest.mark.parametrize("trouble", [{"bump": (14, -9, 0.03)}, {"brightness": 0.3}])
+def test_reads_on_after_a_bump_or_a_dimmed_lamp(table, trouble):
+    seen = table.lay(PLAYED, **trouble)
+    assert seen.clear
+    assert counts(seen) == PLAYED
+
+
+def test_another_set_is_found_and_learned(table):
+    table.studio = Studio(3)
+    assert counts(table.lay()) == OPENING_COUNTS
+
+
+def test_leds_blinking_on_the_rails_hide_nothing_and_cost_no_reading(table, monkeypatch):
+    dark = table.studio.draw(scene(table.studio))
+    lit = dark.copy()
+    (left, top), (right, _), (_, bottom), _ = table.studio.corners
+    for x, y in itertools.product(np.linspace(left, right, 12), (top - 13, bottom + 13)):
+        cv2.circle(lit, (round(x), round(y)), 7, (60, 60, 255), -1)
+    monkeypatch.setattr(watch, "board_maps", lambda view: pytest.fail("the board was read again"))
+    assert all(table.show(picture, 1).clear for picture in (lit, dark, lit, dark))
+
+
+def test_nothing_is_observed_without_a_board(table):
+    assert table.show(np.full((720, 1280, 3), 90, np.uint8), 15) is None

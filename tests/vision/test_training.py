@@ -1,0 +1,42 @@
+import importlib.util
+
+import numpy as np
+
+from tests.conftest import missing
+from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board
+from vision.training.crops import board_batch
+from vision.training.tables import draw_table
+
+
+def test_a_seed_gives_the_same_drawing_and_another_seed_another():
+    first, again, other = (draw_table(np.random.default_rng(seed), ["sans"]).jpeg.tobytes() for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_crops_come_with_peaks_to_learn():
+    rng = np.random.default_rng(3)
+    crops, targets = board_batch(rng, [draw_table(rng, ["sans"]) for _ in range(3)], 8)
+    assert crops.shape[1] == 4 * targets.shape[2]
+    assert targets[:, Board.CHECKER].max() > 0.8
+    assert targets[:, Board.BASE].max() > 0.8
+
+
+def test_the_models_stay_under_five_megabytes():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 5_000_000
+
+
+def test_the_stated_costs_are_those_of_the_layers():
+    if not importlib.util.find_spec("torch"):
+        missing("PyTorch is not installed")
+    import torch
+    from torch.utils.flop_counter import FlopCounterMode
+
+    from vision.training import layers
+
+    for network, side, stated in (
+        (layers.board_network(), 64, BOARD_FLOP_A_PIXEL * 64 * 64),
+        (layers.face_network(), FACE_PX, FACE_FLOP),
+    ):
+        with FlopCounterMode(display=False) as counter:
+            network.eval()(torch.zeros(1, 3, side, side))
+        assert counter.get_total_flops() == stated
