@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.blocks import Block, candidates, read_block, sort_out
 from vision.colours import follow, light_odds
-from vision.counting import count_places, find_checkers
+from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
 from vision.frame import Frame
 from vision.geometry import Array, scaling
@@ -29,6 +29,8 @@ RECHECK_S = 1.5
 DRIFT_PX = 2.0
 """How far the points' bases may be from their places, in view pixels, before the board counts as moved."""
 HIDING_CELLS = 2
+PLAIN_PEAK = 0.45
+"""The height on the map of dice from which a spot that proved to be nothing is looked at again."""
 
 
 def _grown(mask: Array, cells: int) -> Array:
@@ -42,7 +44,6 @@ class Watch:
         self.straight, self.lattice, self.palette = straight, lattice, palette
         self.moved = False
         """Whether the last reading found the points away from their places."""
-        self.readings = 0
         width, height = straight.size
         shape = height // STRIDE, width // STRIDE
         field = straight.to_field((np.dstack(np.indices(shape)[::-1]) + 0.5) * STRIDE - 0.5)
@@ -57,7 +58,8 @@ class Watch:
         self._covered, self._passed = np.ones(shape, bool), np.zeros(shape, bool)
         self._read_at = -np.inf
         self._heat, self._view = np.zeros(shape, np.float32), np.zeros((height, width, 3), np.uint8)
-        self._blocks: list[Block] = []
+        self._blocks: dict[tuple[int, int], Block | None] = {}
+        """By cell, also those that proved to be nothing."""
         self._places = (Place({Count(): 1.0}),) * (BAR + 1)
         self._zones = zones(lattice, find_checkers(self._heat, self._view, lattice))
 
@@ -104,7 +106,6 @@ class Watch:
         maps = board_maps(view)
         cover = _grown(covered_cells(maps, Board.HAND) | covered_cells(maps, Board.CUP), 2)
         clear = ~(cover | near_motion)
-        self.readings += 1
         self._read_at, self._last_read = frame.t, cells
         self.moved = self._has_moved(maps[Board.BASE], clear)
         if self.moved:
@@ -121,13 +122,18 @@ class Watch:
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain])
         self._places = count_places(checkers, light_odds(checkers.descriptions, self.palette))
         self._zones = zones(self.lattice, checkers)
-        fresh = [
-            read_block(frame.picture, self.straight, maps, checkers, spot)
-            for spot in candidates(maps)
-            if clear[_cell(*spot[:2])]
-        ]
-        self._blocks = [block for block in self._blocks if not clear[_cell(block.x, block.y)]]
-        self._blocks += [block for block in fresh if block]
+        self._read_blocks(frame, maps, checkers, clear, changed)
+
+    def _read_blocks(self, frame: Frame, maps: Array, checkers: Checkers, clear: Array, changed: Array) -> None:
+        """Faces are read only where the picture has changed, or the map shows something new."""
+        known = {cell: block for cell, block in self._blocks.items() if not changed[cell]}
+        self._blocks = {cell: block for cell, block in self._blocks.items() if not clear[cell]}
+        for spot in candidates(maps):
+            cell = _cell(*spot[:2])
+            if clear[cell] and cell in known and (known[cell] or spot[2] < PLAIN_PEAK):
+                self._blocks[cell] = known[cell]
+            elif clear[cell]:
+                self._blocks[cell] = read_block(frame.picture, self.straight, maps, checkers, spot)
 
     def _has_moved(self, heat: Array, clear: Array) -> bool:
         bases = self.lattice.bases.reshape(-1, 2)
@@ -139,12 +145,12 @@ class Watch:
 
     def _observation(self, t: float, unseen: Array) -> Observation:
         if not unseen.any():
-            return Observation(t, self._places, *sort_out(self._blocks))
+            return Observation(t, self._places, *sort_out([block for block in self._blocks.values() if block]))
         places = tuple(
             replace(place, hidden=True) if np.count_nonzero(unseen[zone]) >= HIDING_CELLS else place
             for place, zone in zip(self._places, self._zones, strict=True)
         )
-        dice, cube = sort_out([block for block in self._blocks if not unseen[_cell(block.x, block.y)]])
+        dice, cube = sort_out([block for cell, block in self._blocks.items() if block and not unseen[cell]])
         squares = self._squares[np.flatnonzero(np.bincount(self._square_of[unseen]))]
         return Observation(t, places, dice, cube, frozenset((column, row) for column, row in squares.tolist()))
 
