@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.locating import Located, at_corners
-from vision.blocks import crop_face, read_face
+from vision.blocks import centre_on_face
 from vision.geometry import Array, as_corners
 from vision.networks import Face
 from vision.photo import read_photo
@@ -25,7 +25,8 @@ def faces(folder: Path) -> None:
             for die in (die for die in dice if die["value"]):
                 left, top, far, bottom = die["box"]
                 side = np.sqrt((far - left) * (bottom - top)) / WHOLE_DIE
-                classes, _ = read_face(crop_face(picture, np.eye(3), (left + far) / 2, (top + bottom) / 2, side))
+                middle = np.array([left + far, top + bottom]) / 2
+                classes = centre_on_face(picture, np.eye(3), middle, side)[2].classes
                 right, total = right + int(classes[: Face.NUMBER].argmax() + 1 == die["value"]), total + 1
         print(f"{labels.parent.name}: {right} of {total} faces")
 

@@ -8,6 +8,8 @@ from vision.profile import Palette
 
 LEAST_CONTRAST = 14.0
 """Between two checkers' descriptions, below which they are the same colour in different light."""
+SAME_COLOUR = 15.0
+"""How far from its side's colour a checker's description usually stays."""
 LIGHTNESS_WEIGHT = 0.7
 """Shadows change lightness more than hue."""
 USUAL_BRIGHTNESS = 115.0
@@ -31,7 +33,10 @@ def describe(view: Array, spots: Array, radius: float) -> Array:
     gain = min(USUAL_BRIGHTNESS / (view[::8, ::8].mean() + 1), 6.0)
     colours = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
     lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
-    return np.asarray(np.median(lab.reshape(len(spots), 2, -1, 3), axis=2).reshape(-1, 6) / np.sqrt(2))
+    ranked = np.sort(lab.reshape(len(spots), 2, -1, 3), axis=2)
+    # Glare only adds light, so lightness is taken from the darker quarter.
+    typical = np.dstack([ranked[:, :, len(_TURNS) // 2, 0], ranked[:, :, len(_TURNS), 1:]])
+    return np.asarray(typical.reshape(-1, 6) / np.sqrt(2))
 
 
 def contrast(palette: Palette) -> float:
@@ -72,6 +77,14 @@ def follow(known: Palette | None, descriptions: Array) -> Palette | None:
     before, now = np.subtract(known.light, known.dark), np.subtract(found.light, found.dark)
     reversed_ = before @ now < -0.7 * np.linalg.norm(before) * np.linalg.norm(now)
     return Palette(found.dark, found.light) if reversed_ else found
+
+
+def likeness(descriptions: Array, palette: Palette | None) -> Array:
+    """The log-odds that each is a checker, going by how near its colour is to either side's."""
+    if palette is None:
+        return np.zeros(len(descriptions))
+    apart = np.linalg.norm(descriptions[:, None] - np.array([palette.light, palette.dark]), axis=2).min(axis=1)
+    return np.asarray(np.clip((SAME_COLOUR - apart) * 0.4, -5, 3.5))
 
 
 def light_odds(descriptions: Array, palette: Palette | None) -> Array:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.colours import describe
+from vision.colours import describe, light_odds, likeness
 from vision.geometry import Array
 from vision.lattice import Lattice
 from vision.networks import sigmoid
-from vision.observation import BAR, NEVER, POINTS, Count, Place
+from vision.observation import BAR, NEVER, Count, Place
+from vision.profile import Palette
 from vision.straight import peaks
 
 FAINTEST = 0.1
@@ -25,7 +26,7 @@ UNSEEN = 1e-4
 UNSEEN_IN_GAP = 0.1
 """The same where a row has a gap that one checker would fill, as behind a deep frame."""
 UNSEEN_ON_PILE = 0.01
-"""The same on a full row: from above, a checker squarely on another looks like one."""
+"""The same on a full row, or on the bar: from above, a checker squarely on another looks like one."""
 FULL_ROW = 5
 MIXED = 0.01
 """How much rarer two colours on a point are than one."""
@@ -125,14 +126,16 @@ def _judge_row(depths: Array, odds: Array) -> tuple[Array, bool]:
     return odds, has_gap
 
 
-def count_places(checkers: Checkers, light_odds: Array) -> tuple[Place, ...]:
-    there, light = sigmoid(checkers.odds).tolist(), sigmoid(light_odds).tolist()
+def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ...]:
+    # Colour is a second witness for what the map leaves in doubt.
+    odds = checkers.odds + likeness(checkers.descriptions, palette) * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
+    there, light = sigmoid(odds).tolist(), sigmoid(light_odds(checkers.descriptions, palette)).tolist()
     members = defaultdict(list)
     for index, place in enumerate(checkers.places.tolist()):
         members[place].append((there[index], light[index]))
     places = []
     for place in range(BAR + 1):
-        full = place < POINTS and sum(chance for chance, _ in members[place]) > FULL_ROW - 0.5
+        full = sum(chance for chance, _ in members[place]) > (1 if place == BAR else FULL_ROW) - 0.5
         unseen = UNSEEN_IN_GAP if place in checkers.gapped else UNSEEN_ON_PILE if full else UNSEEN
         places.append(_place([*members[place], (unseen, 0.5), (unseen if full else 0.0, 0.5)], on_bar=place == BAR))
     return tuple(places)

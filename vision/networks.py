@@ -21,7 +21,7 @@ FACE_PX = 36
 FACE_SPAN = 1.9
 """The side of a face crop, in sides of the die."""
 CUBE_VALUES = (2, 4, 8, 16, 32, 64)
-BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_844, 25_950_528
+BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_844, 25_950_912
 """A test counts these on the layers, as OpenCV does not offer its count to Python."""
 
 
@@ -52,13 +52,20 @@ class Finder(IntEnum):
 
 
 class Face(IntEnum):
-    """The face network's outputs: fourteen classes, then one chance of its own."""
+    """The face network's outputs: fourteen classes, a chance of its own, and where the top face is."""
 
     PIPS = 0
     NUMBER = 6
     LOGO = 12
     NOTHING = 13
     COCKED = 14
+    RIGHT = 15
+    DOWN = 16
+    """From the middle of the crop to that of the top face, in OFFSET_UNITs."""
+
+
+OFFSET_UNIT = 0.1
+"""Of the crop's side."""
 
 
 def normalised(pictures: Array) -> Array:

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.blocks import candidates, read_block, sort_out
-from vision.colours import light_odds, split
-from vision.counting import count_places, find_checkers
+from vision.blocks import Block, beside, candidates, read_block, sort_out
+from vision.colours import split
+from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
 from vision.geometry import Array
 from vision.lattice import Lattice
 from vision.networks import Board
-from vision.observation import Count, Observation, Place
+from vision.observation import Count, CubeSighting, Die, Observation, Place
 from vision.straight import Straightener, board_maps
 
 A_SIDE = 15
@@ -20,6 +20,8 @@ _TOTALS = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
 SURE = 0.97
 """The chance of the whole position from which it is promised."""
 LEAST_COVER_CELLS = 4
+ODD_DIE = 3.0
+"""The log-odds that a die needs when it has no partner."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     view = straight.view(picture)
     maps = board_maps(view)
     checkers = find_checkers(maps[Board.CHECKER], view, lattice)
-    places = count_places(checkers, light_odds(checkers.descriptions, split(checkers.descriptions[checkers.plain])))
+    places = count_places(checkers, split(checkers.descriptions[checkers.plain]))
     weighed = weigh_by_totals(places)
     counts = tuple(place.count for place in weighed)
     cover = covered_cells(maps, Board.HAND)
@@ -51,10 +53,28 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
         # With all thirty in view, a cup hides none.
         cover |= covered_cells(maps, Board.CUP)
     hidden = [bool(cover[zone].sum() >= LEAST_COVER_CELLS) for zone in zones(lattice, checkers)]
-    blocks = [read_block(picture, straight, maps, checkers, spot) for spot in candidates(maps)]
-    dice, cube = sort_out([block for block in blocks if block])
+    dice, cube = _dice_and_cube(picture, straight, maps, checkers)
     seen = tuple(replace(place, hidden=hide) for place, hide in zip(weighed, hidden, strict=True))
     return Reading(Observation(0.0, seen, dice, cube), counts, _doubts(seen))
+
+
+def _dice_and_cube(
+    picture: Array, straight: Straightener, maps: Array, checkers: Checkers
+) -> tuple[tuple[Die, ...], CubeSighting | None]:
+    """Dice come in pairs, so an odd one is a reason to look beside it, and then to doubt the weakest."""
+
+    def read(spots: Array) -> list[Block]:
+        return [block for spot in spots if (block := read_block(picture, straight, maps, checkers, spot))]
+
+    blocks = read(candidates(maps))
+    dice, cube = sort_out(blocks)
+    if len(dice) % 2:
+        kept = [block for block in blocks if block.thing in dice]
+        dice = sort_out(blocks + [other for block in kept for other in read(beside(block))])[0]
+        weakest = min(kept, key=lambda block: block.odds)
+        if len(dice) % 2 and weakest.odds < ODD_DIE:
+            dice = tuple(die for die in dice if die != weakest.thing)
+    return dice, cube
 
 
 def weigh_by_totals(places: tuple[Place, ...]) -> tuple[Place, ...]:

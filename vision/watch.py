@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.blocks import Block, candidates, read_block, sort_out
-from vision.colours import follow, light_odds
+from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
 from vision.frame import Frame
@@ -120,7 +120,7 @@ class Watch:
         )
         checkers = find_checkers(self._heat, self._view, self.lattice)
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain])
-        self._places = count_places(checkers, light_odds(checkers.descriptions, self.palette))
+        self._places = count_places(checkers, self.palette)
         self._zones = zones(self.lattice, checkers)
         self._read_blocks(frame, maps, checkers, clear, changed)
 

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from vision.blocks import candidates
 from vision.geometry import Array, as_corners, resample, scaling, transform, turning
-from vision.networks import FACE_PX, FACE_SPAN, Face
+from vision.networks import FACE_PX, FACE_SPAN, OFFSET_UNIT, Face
 from vision.straight import Straightener, board_maps
 from vision.synthetic.camera import Camera
 from vision.synthetic.canvas import Canvas
@@ -116,7 +116,8 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
         crop = crops[index]
         step = STORED_PX / STORED_SPAN * FACE_SPAN / FACE_PX * np.exp(rng.normal(0, 0.13))
         stretch = np.exp(rng.normal(0, 0.07))
-        middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.7, 2)
+        boxed = crop.cocked == UNKNOWN and crop.label < Face.NUMBER
+        middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.5 if boxed or rng.random() < 0.55 else 5.5, 2)
         placed = (
             scaling(step * stretch, step / stretch, *middle)
             @ turning(rng.uniform(0, 7))
@@ -131,5 +132,6 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
             jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
             picture = cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), (FACE_PX, FACE_PX))
         pictures.append(degraded(rng, picture, 0.9))
-        targets.append((crop.label, crop.cocked))
+        offset = transform(np.linalg.inv(placed), [(STORED_PX - 1) / 2] * 2) - (FACE_PX - 1) / 2
+        targets.append((crop.label, crop.cocked, *offset / FACE_PX / OFFSET_UNIT))
     return np.stack(pictures), np.array(targets, np.float32)

@@ -62,7 +62,7 @@ def face_network() -> nn.Module:
         _conv(64, 96, 2),
         _conv(96, 96),
         nn.AdaptiveAvgPool2d(1),
-        nn.Conv2d(96, Face.COCKED + 1, 1),
+        nn.Conv2d(96, Face.DOWN + 1, 1),
         nn.Flatten(),
     )
 
@@ -87,9 +87,12 @@ def finder_loss(maps: Tensor, target: Tensor) -> Tensor:
 
 
 def face_loss(outputs: Tensor, target: Tensor) -> Tensor:
-    cocked = functional.binary_cross_entropy_with_logits(
-        outputs[:, Face.COCKED], target[:, 1].clamp(min=0), reduction="none"
-    )
-    return (
-        functional.cross_entropy(outputs[:, : Face.COCKED], target[:, 0].long()) + (cocked * (target[:, 1] >= 0)).mean()
-    )
+    label, cocked, offset = target[:, 0].long(), target[:, 1], target[:, 2:]
+    # A crop that is far off the face need only say where the face is.
+    centred = 1 - 0.7 * (offset.norm(dim=1) > 2) * (label != Face.NOTHING)
+    class_loss = functional.cross_entropy(outputs[:, : Face.COCKED], label, reduction="none") * centred
+    cocked_loss = functional.binary_cross_entropy_with_logits(outputs[:, Face.COCKED], cocked.relu(), reduction="none")
+    # Photographed dice are boxed whole, so where their top is, like whether they are cocked, is not known.
+    drawn = (cocked >= 0) | ((label >= Face.NUMBER) & (label < Face.NOTHING))
+    offset_loss = functional.smooth_l1_loss(outputs[:, Face.RIGHT :], offset, reduction="none", beta=0.3).mean(dim=1)
+    return (class_loss + cocked_loss * (cocked >= 0) + offset_loss * drawn).mean()
