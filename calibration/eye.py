@@ -62,7 +62,7 @@ class Eye:
         self._searched_at, self._repeats = frame.t, 0
         palette = self._watch.palette if self._watch else self.profile.palette if self.profile else None
         found = self._find(frame)
-        self._watch = found and Watch(found.straight, found.lattice, palette)
+        self._watch = Watch(found.straight, found.lattice, palette) if found else None
         if found:
             size, corners = found.straight.picture_size, found.straight.corners
             self.profile = (

@@ -105,9 +105,8 @@ def read_block(picture: Array, straight: Straightener, maps: Array, checkers: Ch
 def beside(block: Block) -> Array:
     """Spots where a die would touch this one. The map can show the two as one."""
     turns = np.arange(6) * np.pi / 3
-    return np.column_stack(
-        [block.x + block.side * np.cos(turns), block.y + block.side * np.sin(turns), turns * 0 + 0.3]
-    )
+    around = np.column_stack([np.cos(turns), np.sin(turns), np.zeros(6)])
+    return np.asarray(around * block.side + (block.x, block.y, 0.3))
 
 
 def sort_out(blocks: list[Block]) -> tuple[tuple[Die, ...], CubeSighting | None]:

@@ -8,6 +8,9 @@ from vision.profile import Palette
 
 LEAST_CONTRAST = 14.0
 """Between two checkers' descriptions, below which they are the same colour in different light."""
+A_SIDE = 15
+OVERFULL = 0.92
+"""What each checker too many for one side leaves of a split's merit."""
 SAME_COLOUR = 15.0
 """How far from its side's colour a checker's description usually stays."""
 LIGHTNESS_WEIGHT = 0.7
@@ -33,37 +36,36 @@ def describe(view: Array, spots: Array, radius: float) -> Array:
     gain = min(USUAL_BRIGHTNESS / (view[::8, ::8].mean() + 1), 6.0)
     colours = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
     lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
-    ranked = np.sort(lab.reshape(len(spots), 2, -1, 3), axis=2)
-    # Glare only adds light, so lightness is taken from the darker quarter.
-    typical = np.dstack([ranked[:, :, len(_TURNS) // 2, 0], ranked[:, :, len(_TURNS), 1:]])
-    return np.asarray(typical.reshape(-1, 6) / np.sqrt(2))
+    return np.asarray(np.median(lab.reshape(len(spots), 2, -1, 3), axis=2).reshape(-1, 6) / np.sqrt(2))
 
 
 def contrast(palette: Palette) -> float:
     return float(np.linalg.norm(np.subtract(palette.light, palette.dark)))
 
 
-def palette_of(one: Array, other: Array) -> Palette:
-    """Of two groups of descriptions; the paler is light."""
-    light, dark = sorted((one.mean(axis=0), other.mean(axis=0)), key=lambda colour: -colour[0] - colour[3])
-    return Palette(tuple(light.tolist()), tuple(dark.tolist()))
-
-
 def split(descriptions: Array) -> Palette | None:
     """The two colours, or None when the checkers all look alike."""
-    if len(descriptions) < 2:
+    count = len(descriptions)
+    if count < 2:
         return None
-    centred = descriptions - descriptions.mean(axis=0)
-    best: tuple[float, Array] | None = None
+    centred, sizes = descriptions - descriptions.mean(axis=0), np.arange(1, count)
+    overfull = np.maximum(np.maximum(sizes, count - sizes) - A_SIDE, 0)
+    cuts = []
     for direction in np.linalg.svd(centred, full_matrices=False)[2][:2]:
         order = np.argsort(centred @ direction)
-        sizes = np.arange(1, len(order))
-        explained = (np.cumsum(centred[order], axis=0)[:-1] ** 2).sum(axis=1) / (sizes * (len(order) - sizes))
-        if best is None or explained.max() > best[0]:
-            best = float(explained.max()), np.isin(np.arange(len(order)), order[: explained.argmax() + 1])
-    assert best is not None
-    palette = palette_of(descriptions[best[1]], descriptions[~best[1]])
-    return palette if contrast(palette) >= LEAST_CONTRAST else None
+        explained = (np.cumsum(centred[order], axis=0)[:-1] ** 2).sum(axis=1) / (sizes * (count - sizes))
+        merit = explained * OVERFULL**overfull
+        cuts.append((merit.max(), np.split(descriptions[order], [merit.argmax() + 1])))
+    groups = max(cuts, key=lambda cut: cut[0])[1]
+    lights, darks = sorted(groups, key=lambda group: -group[:, ::3].mean())
+    light, dark = lights.mean(axis=0), darks.mean(axis=0)
+    axis = light - dark
+    if np.linalg.norm(axis) < LEAST_CONTRAST:
+        return None
+    # Glare spreads one side more than the other. Both colours shift until the gap between the sides is half way.
+    gap = (np.percentile(lights @ axis, 10) + np.percentile(darks @ axis, 90)) / 2
+    shift = axis * (gap - (light + dark) @ axis / 2) / (axis @ axis)
+    return Palette(tuple((light + shift).tolist()), tuple((dark + shift).tolist()))
 
 
 def follow(known: Palette | None, descriptions: Array) -> Palette | None:
@@ -72,7 +74,7 @@ def follow(known: Palette | None, descriptions: Array) -> Palette | None:
     if found is None or known is None:
         return found or known
     # More checkers than one side owns must be of both colours, however alike: another set, or a dimmer lamp.
-    if contrast(found) < 0.5 * contrast(known) and len(descriptions) <= 17:
+    if contrast(found) < 0.5 * contrast(known) and len(descriptions) <= A_SIDE + 2:
         return known
     before, now = np.subtract(known.light, known.dark), np.subtract(found.light, found.dark)
     reversed_ = before @ now < -0.7 * np.linalg.norm(before) * np.linalg.norm(now)

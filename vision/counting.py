@@ -28,6 +28,8 @@ UNSEEN_IN_GAP = 0.1
 UNSEEN_ON_PILE = 0.01
 """The same on a full row, or on the bar: from above, a checker squarely on another looks like one."""
 FULL_ROW = 5
+OVERLAP = 0.68
+"""In diameters: two checkers whose middles are nearer lie one on the other."""
 MIXED = 0.01
 """How much rarer two colours on a point are than one."""
 
@@ -112,7 +114,7 @@ def _judge_row(depths: Array, odds: Array) -> tuple[Array, bool]:
     room_to_pile = len(likely) > 0 and likely.max() > FULL_ROW - 1.5
     for index, depth in enumerate(depths):
         gap = depth - reach - 1
-        crowded = np.any((np.abs(depths - depth) < 0.62) & (odds > odds[index]))
+        crowded = np.any((np.abs(depths - depth) < OVERLAP) & (odds > odds[index]))
         if crowded and not room_to_pile:
             odds[index] -= 4
         elif abs(gap) < 0.25 and (
@@ -127,8 +129,11 @@ def _judge_row(depths: Array, odds: Array) -> tuple[Array, bool]:
 
 
 def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ...]:
-    # Colour is a second witness for what the map leaves in doubt.
-    odds = checkers.odds + likeness(checkers.descriptions, palette) * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
+    # Colour is a second witness for what the map leaves in doubt, unless it may be a neighbour's.
+    witness = likeness(checkers.descriptions, palette) * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
+    apart = np.linalg.norm(checkers.spots[:, None] - checkers.spots, axis=2) / checkers.diameter
+    overlapped = ((apart < OVERLAP) & (checkers.odds > checkers.odds[:, None])).any(axis=1)
+    odds = checkers.odds + np.where(overlapped, np.minimum(witness, 0), witness)
     there, light = sigmoid(odds).tolist(), sigmoid(light_odds(checkers.descriptions, palette)).tolist()
     members = defaultdict(list)
     for index, place in enumerate(checkers.places.tolist()):

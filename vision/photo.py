@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.blocks import Block, beside, candidates, read_block, sort_out
-from vision.colours import split
+from vision.colours import A_SIDE, split
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
 from vision.geometry import Array
@@ -14,7 +14,6 @@ from vision.networks import Board
 from vision.observation import Count, CubeSighting, Die, Observation, Place
 from vision.straight import Straightener, board_maps
 
-A_SIDE = 15
 _TOTALS = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
 """How likely each number of checkers a side is, beside 15: some may be borne off, or the set is a small one."""
 SURE = 0.97
@@ -70,9 +69,11 @@ def _dice_and_cube(
     dice, cube = sort_out(blocks)
     if len(dice) % 2:
         kept = [block for block in blocks if block.thing in dice]
-        dice = sort_out(blocks + [other for block in kept for other in read(beside(block))])[0]
+        for partner in sorted(read(np.vstack([beside(block) for block in kept])), key=lambda block: -block.odds):
+            if partner.odds > ODD_DIE and len(paired := sort_out([*blocks, partner])[0]) > len(dice):
+                return paired, cube
         weakest = min(kept, key=lambda block: block.odds)
-        if len(dice) % 2 and weakest.odds < ODD_DIE:
+        if weakest.odds < ODD_DIE:
             dice = tuple(die for die in dice if die != weakest.thing)
     return dice, cube
 

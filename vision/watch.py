@@ -46,7 +46,7 @@ class Watch:
         """Whether the last reading found the points away from their places."""
         width, height = straight.size
         shape = height // STRIDE, width // STRIDE
-        field = straight.to_field((np.dstack(np.indices(shape)[::-1]) + 0.5) * STRIDE - 0.5)
+        field = straight.to_field((np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * STRIDE - 0.5)
         self._watched = np.asarray(((field > WATCHED[0]) & (field < WATCHED[1])).all(axis=2))
         self._squares, squares = np.unique(
             (field // COVER_CELL).astype(int).reshape(-1, 2), axis=0, return_inverse=True

@@ -20,7 +20,7 @@ Box = tuple[int, int, int, int]
 
 def subpixel(outline: ArrayLike) -> Array:
     """Points as OpenCV's drawing functions take them with `shift=SUBPIXEL_BITS`."""
-    return np.rint(np.asarray(outline) * (1 << SUBPIXEL_BITS)).astype(np.int32)
+    return np.asarray(np.rint(np.asarray(outline) * (1 << SUBPIXEL_BITS)), np.int32)
 
 
 @dataclass

@@ -63,14 +63,17 @@ def _sprites(person: int, grip: float) -> tuple[Array, Array]:
         mask.stroke([(x, knuckles + 5), tips[-1]], [255], 2 * radius, closed=False)
     parted = Sheet(mask.picture.copy(), UNIT)
     for (left, *_), (right, *_), one, other in zip(_FINGERS, _FINGERS[1:], tips, tips[1:], strict=False):
-        parted.stroke([((left + right) / 2, knuckles - 4), np.add(one, other) / 2], [0], 1, closed=False)
-    depth = cv2.GaussianBlur(np.sqrt(cv2.distanceTransform(parted.picture // 200, cv2.DIST_L2, 3)) * 3.5, (0, 0), 1.2)
+        crease = np.array([((left + right) / 2, knuckles - 4), np.add(one, other) / 2])
+        parted.stroke(crease, [0], 1, closed=False)
+    depth: Array = cv2.GaussianBlur(
+        np.sqrt(cv2.distanceTransform(parted.picture // 200, cv2.DIST_L2, 3)) * 3.5, (0, 0), 1.2
+    )
     tone = rng.random() ** 2
     skin = hsv(rng.uniform(0.0, 0.085), rng.uniform(0.22, 0.48) + 0.2 * tone, rng.uniform(0.8, 1) - 0.6 * tone)
     albedo = Sheet(surface(rng, shape, skin, "cloth", UNIT), UNIT)
     nail = pick(rng, [skin * 1.1, skin * 1.1, any_colour(rng)])
-    for x, y in tips if grip < 0.5 else ():
-        albedo.fill(circle(x, y, 5, 8), nail)
+    for tip in tips if grip < 0.5 else ():
+        albedo.fill(circle(*tip, 5, 8), nail)
     if rng.random() < 0.2:
         albedo.fill(rectangle(-80, wrist + 12, 80, wrist + 32), any_colour(rng))
     depth += noise(rng, shape, 7, 22) * rng.uniform(0.1, 0.6)

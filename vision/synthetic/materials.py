@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def hsv(hue: float, saturation: float, value: float) -> Array:

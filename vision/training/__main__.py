@@ -15,12 +15,12 @@ import torch
 from vision.networks import MODELS
 from vision.training import layers
 from vision.training.crops import board_batch, finder_batch
-from vision.training.faces import draw_faces, face_batch, mistaken_faces, photographed_faces
+from vision.training.faces import Crop, draw_faces, face_batch, mistaken_faces, photographed_faces
 from vision.training.fitting import fit
 from vision.training.tables import Table, draw_table
 
 T = TypeVar("T")
-STEPS = {"board": 16000, "face": 15000, "finder": 2500}
+STEPS = {"board": 14000, "face": 15000, "finder": 2500}
 FONT_FAMILIES = ("dejavu", "liberation")
 MINED_TABLES = 900
 PHOTOGRAPH_WEIGHT = 2
@@ -76,7 +76,7 @@ def main() -> None:
             train(layers.finder_network(), partial(finder_batch, tables=tables, count=12), layers.finder_loss)
         else:
             rng = np.random.default_rng([options.seed, 2])
-            crops = _kept(
+            crops: list[Crop] = _kept(
                 options.work / "faces.pickle",
                 partial(list, (crop for table in tables for crop in draw_faces(rng, table, fonts))),
             )

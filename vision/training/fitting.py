@@ -1,7 +1,6 @@
 """The training loop, with checkpoints and export to ONNX."""
 
 import copy
-import io
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,19 +19,17 @@ WARM_UP_STEPS = 100
 
 
 def _export(network: nn.Module, example: Tensor, path: Path) -> None:
-    data = io.BytesIO()
+    draft = path.with_suffix(".tmp")
     axes = {"pictures": {0: "count", 2: "height", 3: "width"}}
     torch.onnx.export(
         copy.deepcopy(network).eval(),
         (example,),
-        data,
+        draft,
         input_names=["pictures"],
-        dynamic_axes=axes,  # type: ignore[arg-type]
+        dynamic_axes=axes,
         opset_version=13,
         dynamo=False,
     )
-    draft = path.with_suffix(".tmp")
-    draft.write_bytes(data.getvalue())
     draft.replace(path)
 
 

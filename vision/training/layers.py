@@ -95,4 +95,4 @@ def face_loss(outputs: Tensor, target: Tensor) -> Tensor:
     # Photographed dice are boxed whole, so where their top is, like whether they are cocked, is not known.
     drawn = (cocked >= 0) | ((label >= Face.NUMBER) & (label < Face.NOTHING))
     offset_loss = functional.smooth_l1_loss(outputs[:, Face.RIGHT :], offset, reduction="none", beta=0.3).mean(dim=1)
-    return (class_loss + cocked_loss * (cocked >= 0) + offset_loss * drawn).mean()
+    return torch.mean(class_loss + cocked_loss * (cocked >= 0) + offset_loss * drawn)

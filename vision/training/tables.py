@@ -143,7 +143,7 @@ def draw_table(rng: Generator, fonts: Sequence[str]) -> Table:
     canvas, pieces = stage.paint(_scene(rng, size))
     _cover(rng, stage, canvas)
     in_view = np.bincount(canvas.tags.ravel(), minlength=256) / camera.scale**2
-    checkers, dice, cubes = [], [], []
+    checkers, dice, cubes = (list[tuple[float, ...]]() for _ in range(3))
     for piece in pieces:
         x, y = camera.project(piece.top)
         if isinstance(piece.thing, Block):
