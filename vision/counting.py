@@ -62,7 +62,7 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     odds = np.minimum((found[:, 2] - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST)
     diameter = _diameter(found[odds > 0], columns[odds > 0], pitch)
     places, gapped = np.full(len(found), BAR), set()
-    for column in range(12):
+    for column in np.unique(columns[columns < 12]).tolist():
         members = np.flatnonzero(columns == column)
         members = members[np.argsort(found[members, 1])]
         ends = lattice.bases[:, column, 1]

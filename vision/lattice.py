@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,16 +29,16 @@ class Lattice:
     strength: Array
     """How plainly each base was seen, from 0 to 1."""
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return float(np.median(np.diff(self.bases[..., 0])))
 
-    @property
+    @cached_property
     def bar(self) -> float:
         """In points."""
         return max(0.0, float(np.mean(self.bases[:, 6, 0] - self.bases[:, 5, 0])) / self.pitch - 1)
 
-    @property
+    @cached_property
     def score(self) -> float:
         """That of the weaker row."""
         return float(self.strength.mean(axis=1).min())
