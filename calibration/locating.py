@@ -15,6 +15,9 @@ from vision.straight import Straightener, board_maps
 WIDE_SLACK_PX, SLACK_PX = 42.0, 14.0
 """In view pixels: how far off a first guess may be, and how far corners that were given or fitted."""
 WIDE_MARGIN_PX = (60, 52)
+MOST_ROUNDS = 7
+SETTLED_PX = 4.0
+"""Straightening and fitting take turns until no corner moves further than this."""
 LEAST_SCORE = 0.25
 """Of a lattice, below which there is no board."""
 GOOD_SCORE = 0.55
@@ -37,14 +40,17 @@ def at_corners(picture: Array, corners: Corners) -> Located:
 
 def near(picture: Array, corners: Corners) -> Located | None:
     """The board whose corners are roughly those, the same way round."""
-    for _ in range(2):
+    for _ in range(MOST_ROUNDS):
         straight = Straightener(corners, (picture.shape[1], picture.shape[0]), WIDE_MARGIN_PX)
         lattice = fit_lattice(board_maps(straight.view(picture))[Board.BASE], straight, WIDE_SLACK_PX)
         if lattice.strength.mean() < LEAST_SCORE / 3 or (fitted := _corners_of(lattice, straight)) is None:
             return None
+        moved = np.abs(transform(np.linalg.inv(straight.to_picture), [corners, fitted]).T @ (1, -1)).max()
         corners = fitted
-    found = at_corners(picture, corners)
-    return found if found.lattice.score >= LEAST_SCORE else None
+        if moved < SETTLED_PX:
+            found = at_corners(picture, corners)
+            return found if found.lattice.score >= LEAST_SCORE else None
+    return None
 
 
 def locate(picture: Array, like: Corners | None = None) -> Located | None:

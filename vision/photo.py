@@ -11,7 +11,7 @@ from vision.cover import covered_cells, zones
 from vision.geometry import Array
 from vision.lattice import Lattice
 from vision.networks import Board
-from vision.observation import Count, CubeSighting, Die, Observation, Place
+from vision.observation import BAR, POINTS, Count, CubeSighting, Die, Observation, Place
 from vision.straight import Straightener, board_maps
 
 _TOTALS = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
@@ -36,8 +36,21 @@ class Reading:
         return not self.observation.clear
 
     @property
+    def totals(self) -> Count:
+        return Count(*np.sum(self.counts, axis=0).tolist())
+
+    @property
+    def miscounted(self) -> bool:
+        """Whether a side has too many, or fewer than the other while it is still spread over the board."""
+        quarters = np.reshape(self.counts[:POINTS], (4, 6, 2)).any(axis=1).sum(axis=0) + self.counts[BAR]
+        return any(
+            total > A_SIDE or (total < min(max(self.totals), A_SIDE) and spread > 1)
+            for total, spread in zip(self.totals, quarters, strict=True)
+        )
+
+    @property
     def sure(self) -> bool:
-        return not self.doubts
+        return not (self.doubts or self.miscounted)
 
 
 def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Reading:

@@ -64,3 +64,9 @@ def test_fifteen_a_side_settles_a_doubtful_point():
 
 def test_fifteen_a_side_does_not_overrule_what_is_plain():
     assert weigh_by_totals(places_with({Count(4, 0): 0.9999, Count(5, 0): 0.0001}))[0].count == Count(4, 0)
+
+
+def test_a_side_that_is_one_short_in_mid_game_is_read_as_it_is_but_not_promised():
+    studio, short = Studio(), changed(OPENING_COUNTS, {11: Count(1, 0)})
+    reading = read(studio.draw(scene(studio, short)), studio.corners)
+    assert (reading.counts, reading.miscounted, reading.sure) == (short, True, False)

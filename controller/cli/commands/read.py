@@ -142,4 +142,6 @@ def _doubts(reading: Reading) -> list[str]:
         lines.append(
             f"{name}: " + ("covered" if other is None else f"{holding(reading.counts[place])}, or {holding(other)}")
         )
+    if reading.miscounted and not reading.covered:
+        lines.append(f"{holding(reading.totals)} checkers were found: some may be hidden or piled")
     return lines
