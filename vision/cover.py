@@ -11,6 +11,9 @@ from vision.observation import BAR, POINTS
 
 LEAST_CELLS = 60
 """Of a hand or a cup: about two checkers' area. Smaller patches are grain or glare."""
+WHOLE_HAND_CELLS = 180
+EDGE_CELLS = 8
+"""Less than a whole hand can only be fingers, which come in over the view's edge."""
 PLAIN_SHARE = 0.25
 """Of a patch, which the network must be fairly certain of."""
 
@@ -20,6 +23,9 @@ def covered_cells(maps: Array, channel: Board) -> Array:
     areas = np.bincount(labels.ravel(), minlength=count)
     plain = np.bincount(labels[maps[channel] > 0.75], minlength=count)
     kept = (areas >= LEAST_CELLS) & (plain >= PLAIN_SHARE * areas)
+    if channel is Board.HAND:
+        inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=count)
+        kept &= (inside < areas) | (areas >= WHOLE_HAND_CELLS)
     kept[0] = False
     return np.asarray(kept[labels])
 
