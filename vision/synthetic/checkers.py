@@ -36,7 +36,7 @@ def checker_styles(rng: Generator, look: Set, light: Light, diameter_px: float) 
     shapes = [_profile(rng, plain)]
     if not plain and rng.random() < 0.25:
         shapes.append(_profile(rng, plain))
-    material = "cloth" if plain else pick(rng, ["cloth", "cloth", "cloth", "marble", "marble", "wood"])
+    material = "cloth" if plain else pick(rng, ["cloth", "cloth", "cloth", "marble", "veined", "wood"])
     gloss, sharpness = (0.25, 30.0) if plain else (rng.random() ** 1.5 * 0.9, rng.uniform(8, 90))
     rim = None if plain or rng.random() < 0.75 else pick(rng, [pale_colour(rng) * rng.uniform(0.4, 1), any_colour(rng)])
     rim_from = rng.uniform(0.84, 0.95)

@@ -84,6 +84,10 @@ def grain(rng: Generator, shape: tuple[int, int], kind: str, unit: float) -> Arr
         size = unit * rng.uniform(8, 40)
         swirl = noise(rng, shape, size, size * rng.uniform(1, 4)) + 0.2 * noise(rng, shape, size / 4, size / 4)
         return np.asarray(np.sin(swirl * rng.uniform(1, 5)) * rng.uniform(0.06, 0.4), np.float32)
+    if kind == "veined":
+        swirl = noise(rng, shape, unit * 25, unit * 25) * rng.uniform(0.3, 2)
+        bands = np.sin(np.arange(shape[1]) / unit * rng.uniform(0.25, 0.9) + swirl + rng.uniform(0, 7))
+        return np.asarray((0.3 - np.maximum(bands, 0) ** rng.uniform(1, 4)) * rng.uniform(0.25, 0.75), np.float32)
     if kind == "cork":
         blot = unit * rng.uniform(3, 25)
         return np.asarray(
@@ -95,7 +99,7 @@ def grain(rng: Generator, shape: tuple[int, int], kind: str, unit: float) -> Arr
 
 
 def surface(rng: Generator, shape: tuple[int, int], colour: Array, kind: str, unit: float) -> Array:
-    """A picture of wood, marble, cork or cloth."""
+    """A picture of wood, marble, veined resin, cork or cloth."""
     variation = grain(rng, shape, kind, unit)
     tint = (colour + 18) * rng.uniform(0.8, 1.2, 3)
     coloured = cv2.transform(variation[..., None], np.column_stack([tint, colour]).astype(np.float32))

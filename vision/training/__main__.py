@@ -20,7 +20,7 @@ from vision.training.fitting import fit
 from vision.training.tables import Table, draw_table
 
 T = TypeVar("T")
-STEPS = {"board": 14000, "face": 15000, "finder": 2500}
+STEPS = {"board": 16500, "face": 15000, "finder": 2500}
 FONT_FAMILIES = ("dejavu", "liberation")
 MINED_TABLES = 900
 PHOTOGRAPH_WEIGHT = 2

@@ -53,6 +53,8 @@ def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> t
     )
     if len(table.cubes) and rng.random() < 0.12:
         middle = transform(to_view, table.cubes[0, :2]) + rng.uniform(-40, 40, 2)
+    elif rng.random() < 0.15:
+        middle = extent / 2 + rng.uniform(-45, 45, 2)
     to_crop = scaling(1, 1, *(CROP_PX / 2 - middle)) @ to_view
     crop, cells = resample(picture, np.linalg.inv(to_crop), (CROP_PX, CROP_PX)), CROP_PX // STRIDE
     if rng.random() < 0.08:

@@ -45,7 +45,7 @@ def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
     for column in range(12):
         room = int(size.depth / size.checker - 0.5)
         for place in rng.permutation([column, column + 12]):
-            count = pick(rng, [1, 1, 2, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8]) if rng.random() < density else 0
+            count = pick(rng, [1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8]) if rng.random() < density else 0
             light, length = rng.random() < leaning, max(1, min(row, room))
             room -= min(count, length)
             gap, drift = abs(rng.normal(0, untidy)), rng.normal(0, untidy * 0.3)
@@ -56,8 +56,8 @@ def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
                 x = np.sign(x) * np.clip(abs(x), (size.bar + size.checker) / 2 + 0.1, (size.width - size.checker) / 2)
                 checkers.append(replace(slot, x=x, y=slot.y - np.sign(slot.y) * gap * (1 - slot.level / 2)))
     for light in (True, False):
-        shift = rng.uniform(-0.3, 1.5) * size.checker * (1 if light else -1)
-        for index in range(pick(rng, [0, 0, 1, 1, 2, 3])):
+        shift = rng.uniform(-0.4 if light else -0.9, 3) * size.checker * (1 if light else -1)
+        for index in range(pick(rng, [0, 1, 1, 1, 2, 3])):
             slot = size.slot(BAR, index, light=light)
             checkers.append(replace(slot, x=rng.normal(0, 2), y=slot.y + shift))
         if size.tray and rng.random() < 0.4:
