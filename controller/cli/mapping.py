@@ -2,7 +2,6 @@
 
 from rich.console import Console
 from rich.progress import track
-from vision.geometry import field_to_picture
 
 from controller.cli.dialogue import Dialogue
 from controller.devices.lampnames import NAMES
@@ -10,6 +9,7 @@ from controller.devices.ledmap import LedMap, map_from_spots, spots_from_ends
 from controller.devices.setup.survey import WHITE, Survey, tidied
 from controller.devices.setup.viewfinder import Viewfinder
 from controller.devices.strip import Strip
+from vision.geometry import field_to_picture
 from vision.observation import POINTS
 from vision.profile import Corners, Seating
 

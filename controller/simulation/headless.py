@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from vision.synthetic.studio import Studio
-
 from controller.referee.events import Event
 from controller.referee.options import RECORDING
 from controller.referee.state import MatchState
@@ -12,6 +10,7 @@ from controller.simulation.acting import Manners, act
 from controller.simulation.script import Script
 from controller.table.table import Table
 from vision.frame import Frame
+from vision.synthetic.studio import Studio
 
 
 def referee_from_pixels(

@@ -8,12 +8,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
-from vision.synthetic.studio import Studio
-
 from controller.rules import Side
 from controller.simulation.wood import Wood
 from vision.frame import Frame
 from vision.synthetic.scene import Scene
+from vision.synthetic.studio import Studio
 
 FRAME_S = 0.1
 COLLECTING_S = 0.7

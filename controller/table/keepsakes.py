@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from calibration.store import save_profile
-
 from controller.feedback.view import Role
 from controller.record.export import ExportError, render, save
 from controller.referee.state import Game

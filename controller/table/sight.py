@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from calibration.eye import Eye
 from calibration.view import view_faults
-
 from controller.feedback.view import Trouble
 from vision.frame import BrokenFrame, Frame
 from vision.observation import Observation

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from calibration.eye import Eye
-
 from controller.engine.engine import Engine
 from controller.feedback.language import language
 from controller.feedback.view import Denial, Remarked, Role, Trouble, View

@@ -7,7 +7,6 @@ from typing import Annotated
 import cv2
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from vision.overlay import draw_overlay
 
 from controller.feedback.captions import view_fault_text
 from controller.feedback.view import Role, Trouble
@@ -19,6 +18,7 @@ from controller.web.presenting import in_language
 from controller.web.table_routes import submit
 from controller.web.visitors import Door
 from vision.frame import Frame
+from vision.overlay import draw_overlay
 from vision.profile import Corners
 
 WIDTH_PX = 1280

@@ -8,12 +8,11 @@ from typing import Annotated
 
 import cv2
 import typer
+
 from calibration.eye import Eye
+from calibration.seating import SeatingFit, fit_seating
 from calibration.store import save_profile
 from calibration.view import ViewFault, view_faults
-from vision.overlay import draw_overlay
-
-from calibration.seating import SeatingFit, fit_seating
 from controller.cli.dialogue import Dialogue
 from controller.cli.mapping import map_by_camera, map_by_hand
 from controller.cli.refusal import Refusal
@@ -27,6 +26,7 @@ from controller.table.paths import Paths, find_paths
 from controller.table.settings_file import SettingsError, load_settings
 from vision.frame import BrokenFrame, Frame
 from vision.observation import BAR, POINTS, Count, Observation
+from vision.overlay import draw_overlay
 from vision.profile import Profile
 
 NO_BOARD = "No board is in the picture. Aim the camera straight down at the open board, with all of it in view."
