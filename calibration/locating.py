@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.geometry import Array, as_corners, scaling, transform
+from vision.geometry import Array, as_corners, field_to_picture, resample, scaling, transform
 from vision.lattice import Lattice, along_row, fit_lattice
-from vision.networks import FINDER_PX, Board, Finder, infer
+from vision.networks import FIELD_PX, FINDER_PX, Board, Finder, infer
 from vision.profile import Corners
 from vision.straight import Straightener, board_maps
 
@@ -22,6 +22,8 @@ LEAST_SCORE = 0.25
 """Of a lattice, below which there is no board."""
 GOOD_SCORE = 0.55
 """From which no other guess is tried."""
+UNLIKE_MIDDLE = 0.35
+"""How much the rows must differ from the middle of the field, as a share of how much they vary along."""
 LEAST_SHARE = 0.02
 """Of the finder's square that a field must fill."""
 
@@ -49,7 +51,7 @@ def near(picture: Array, corners: Corners) -> Located | None:
         corners = fitted
         if moved < SETTLED_PX:
             found = at_corners(picture, corners)
-            return found if found.lattice.score >= LEAST_SCORE else None
+            return found if found.lattice.score >= LEAST_SCORE and _points_end(picture, corners) else None
     return None
 
 
@@ -64,6 +66,13 @@ def locate(picture: Array, like: Corners | None = None) -> Located | None:
         if best and best.lattice.score >= GOOD_SCORE:
             break
     return best
+
+
+def _points_end(picture: Array, corners: Corners) -> bool:
+    """Points stop short of the middle of the field. Stripes on a cloth, which can fit the lattice too, run on."""
+    bands = resample(picture, field_to_picture(corners) @ scaling(1 / FIELD_PX, 1 / 8), (FIELD_PX, 8)).astype(float)
+    rows, middle = bands[[1, 7]], bands[4]
+    return bool(np.abs(rows - middle).mean() > UNLIKE_MIDDLE * np.abs(rows - rows.mean(axis=(0, 1))).mean())
 
 
 def _corners_of(lattice: Lattice, straight: Straightener) -> Corners | None:
