@@ -22,8 +22,8 @@ LEAST_SCORE = 0.25
 """Of a lattice, below which there is no board."""
 GOOD_SCORE = 0.55
 """From which no other guess is tried."""
-UNLIKE_MIDDLE = 0.35
-"""How much the rows must differ from the middle of the field, as a share of how much they vary along."""
+UNLIKE_MIDDLE = 0.25
+"""How much a row must differ from the middle of the field, as a share of how much it varies along."""
 LEAST_SHARE = 0.02
 """Of the finder's square that a field must fill."""
 
@@ -71,8 +71,12 @@ def locate(picture: Array, like: Corners | None = None) -> Located | None:
 def _points_end(picture: Array, corners: Corners) -> bool:
     """Points stop short of the middle of the field. Stripes on a cloth, which can fit the lattice too, run on."""
     bands = resample(picture, field_to_picture(corners) @ scaling(1 / FIELD_PX, 1 / 8), (FIELD_PX, 8)).astype(float)
-    rows, middle = bands[[1, 7]], bands[4]
-    return bool(np.abs(rows - middle).mean() > UNLIKE_MIDDLE * np.abs(rows - rows.mean(axis=(0, 1))).mean())
+    middle = bands[4, FIELD_PX // 4 : -FIELD_PX // 4].T
+    # A fit to stripes may be sheared, so the middle is compared with every stretch of a row.
+    unlike = np.abs(np.lib.stride_tricks.sliding_window_view(bands[1], middle.shape[1], axis=0) - middle).mean(
+        axis=(1, 2)
+    )
+    return bool(unlike.min() > UNLIKE_MIDDLE * np.abs(bands[1] - bands[1].mean(axis=0)).mean())
 
 
 def _corners_of(lattice: Lattice, straight: Straightener) -> Corners | None:
