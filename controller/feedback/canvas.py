@@ -127,8 +127,8 @@ def _shortened(line: str, width: int, size: int, weight: int) -> str:
     return line
 
 
-@cache
 def _face() -> cv2.FontFace:
+    """Not cached: a face holds the size and weight last used, and OpenCV keeps one for each thread."""
     return cv2.FontFace("sans")
 
 

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import cv2
@@ -29,6 +30,18 @@ def test_text_that_cannot_fit_is_reported_and_stays_in_its_box():
     rows, columns = np.nonzero(canvas.pixels)
     assert canvas.cut_short
     assert 18 <= rows.min() < rows.max() <= 62 and 20 <= columns.min() < columns.max() <= 120
+
+
+def test_threads_that_draw_at_once_do_not_change_each_others_type():
+    def written(size):
+        canvas = Canvas()
+        canvas.text("Each player throws one die. " * 4, Box(0, 0, 320, 240), size)
+        return canvas.pixels.tobytes()
+
+    sizes = [16, 24] * 200
+    alone = {size: written(size) for size in set(sizes)}
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pixels != alone[size] for size, pixels in zip(sizes, pool.map(written, sizes), strict=True)) == 0
 
 
 @pytest.mark.parametrize("names", [("W" * 40, "W " * 20), ("王", "😀"), ("", " ")])
