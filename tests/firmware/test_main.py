@@ -108,11 +108,11 @@ def test_the_display_comes_back_with_the_newest_screen_after_unplugging(pico):
     settings = DisplaySettings(port=pico.port)
     with closing(Display(settings, lambda: SerialPort(settings))) as display:
         display.show(noise(1))
-        wait_until(lambda: pico.shows(noise(1)))
+        pico.wait_for(noise(1))
         pico.unplug()
         display.show(noise(2))
         display.show(noise(3))
         wait_until(lambda: display.fault)
         pico.plug()
-        wait_until(lambda: pico.shows(noise(3)))
+        pico.wait_for(noise(3))
         assert display.fault is None

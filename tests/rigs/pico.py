@@ -3,7 +3,7 @@
 with Pico(program("micropython"), tmp_path) as pico:
     settings = DisplaySettings(port=pico.port)
     ...
-    wait_until(lambda: pico.shows(screen))
+    pico.wait_for(screen)
 """
 
 import os
@@ -11,11 +11,13 @@ import subprocess
 import tty
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 import firmware
 from controller.feedback.palette import PALETTE
 from controller.feedback.screen import screen_picture
+from tests.rigs.waiting import wait_until
 
 HEAP = "128K"
 """A Pico has about 200 kB, and its pointers are half the size of this machine's."""
@@ -115,3 +117,15 @@ class Pico:
 
     def shows(self, screen):
         return np.array_equal(self.picture(), screen_picture(screen) & RGB565_BITS)
+
+    def wait_for(self, screen):
+        wait_until(lambda: self.shows(screen), instead=lambda: self._difference(screen))
+
+    def _difference(self, screen):
+        shown, wanted = self.picture(), screen_picture(screen) & RGB565_BITS
+        wrong = (shown != wanted).any(axis=2)
+        cv2.imwrite(both := str(self._log.with_name("shown-and-wanted.png")), np.hstack([shown, wanted]))
+        return (
+            f"{wrong.sum()} pixels differ in the box (x, y, width, height) {cv2.boundingRect(wrong.astype(np.uint8))}. "
+            f"The panel got {self._replayed} bytes and MicroPython's exit status is {self._process.poll()}. See {both}"
+        )

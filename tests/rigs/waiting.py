@@ -9,10 +9,14 @@ PATIENCE_S = 60
 Value = TypeVar("Value")
 
 
-def wait_until(condition: Callable[[], Value], patience: float = PATIENCE_S) -> Value:
-    """The condition's first true value."""
+def wait_until(
+    condition: Callable[[], Value],
+    patience: float = PATIENCE_S,
+    instead: Callable[[], str] = lambda: "the condition never came true",
+) -> Value:
+    """The condition's first true value. `instead` describes what was found if there is none."""
     deadline = time.monotonic() + patience
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
+        assert time.monotonic() < deadline, instead()
         time.sleep(0.03)
     return value

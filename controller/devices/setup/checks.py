@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -136,7 +135,7 @@ def _sample(viewfinder: Viewfinder, settings: CameraSettings) -> tuple[Frame, Fr
     """A first and a last frame, and how many followed the first. It goes on while the camera might be frozen."""
     first = viewfinder.next()
     last, count = viewfinder.next(), 1
-    while (elapsed := time.monotonic() - first.t) < SAMPLE_S or (
+    while (elapsed := last.t - first.t) < SAMPLE_S or (
         same_picture(first.source, last.source) and elapsed < settings.frozen_after_s + SAMPLE_S
     ):
         last, count = viewfinder.next(), count + 1

@@ -2,6 +2,7 @@ import os
 import subprocess
 import tty
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -75,7 +76,7 @@ def test_it_walks_every_led_shows_the_test_card_and_claims_nothing_unseen(doctor
     lit = []
     with mock_pi(count=6) as pi, Pico(program("micropython"), tmp_path) as pico:
         wait_until(lambda: pico.picture().any())
-        monkeypatch.setattr(bringup.time, "sleep", lambda _: lit.append(list(pi.strip.colours())))
+        monkeypatch.setattr(bringup, "time", SimpleNamespace(sleep=lambda _: lit.append(list(pi.strip.colours()))))
         status, lines = doctor(settings="[leds]\ncount = 6", port=pico.port)
         assert pico.shows(draw_test_card())
         assert pi.strip.colours() == {}

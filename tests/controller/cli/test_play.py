@@ -2,12 +2,17 @@
 
 import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
+from calibration.eye import Eye
 from controller.cli.commands.play import command as play
 from controller.cli.refusal import Refusal
 from controller.devices.holding import hold_devices
@@ -58,10 +63,13 @@ def played_while(act, **flags):
 
 
 class FilmedPlayers(Players):
-    """They play in real time under the camera. Their own table, which is told the scenes, says what should show."""
+    """They play in real time under the camera. Their own table, which is told the scenes, says what should show.
+
+    `looks` grows with each frame that the real table reads. They wait for it, so a busy machine only slows them down.
+    """
 
     def __init__(self, camera, settings):
-        self.camera, self.drawn, self.shown = camera, Studio(), None
+        self.camera, self.drawn, self.shown, self.looks = camera, Studio(), None, None
         super().__init__(settings)
 
     def film(self, scenes):
@@ -70,13 +78,26 @@ class FilmedPlayers(Players):
             if scene is not self.shown:
                 self.shown = scene
                 self.camera.show(self.drawn.draw(scene))
-            time.sleep(FRAME_S)
+            if self.looks is not None:
+                before = self.looks
+                time.sleep(FRAME_S)
+                wait_until(lambda before=before: self.looks > before)
+
+    def keep_pace(self, monkeypatch):
+        look, self.looks = Eye.look, 0
+
+        def counted(eye, frame):
+            self.looks += 1
+            return look(eye, frame)
+
+        monkeypatch.setattr(Eye, "look", counted)
 
 
 def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program, capsys):
     camera = StandInCamera(home.home)
     monkeypatch.setenv("PATH", camera.path)
     players = FilmedPlayers(camera, {"match": {"length": 5}})
+    players.keep_pace(monkeypatch)
 
     def points(colour):
         lamps = pi.strip.lamps()
@@ -84,7 +105,7 @@ def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program
 
     def panel_agrees(headline):
         assert players.says.startswith(headline)
-        wait_until(lambda: pico.shows(draw_screen(players.view())))
+        pico.wait_for(draw_screen(players.view()))
 
     def match():
         panel_agrees("Opening roll")
@@ -104,7 +125,7 @@ def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program
         players.move(LIGHT, (24, 21), (13, 7))
         players.lift(LIGHT)
         panel_agrees("Illegal play The 21 point is blocked.")
-        assert pico.screen()[1, 1] == Ink.RED
+        wait_until(lambda: pico.screen()[1, 1] == Ink.RED)
         wait_until(lambda: points(lighting.RED) == {21, 7} and points(lighting.GREEN) == {24, 13})
         players.move(LIGHT, (21, 24), (13, 10))
         players.wait(3)
@@ -136,6 +157,34 @@ def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program
     assert (state.game.entries[2].illegal, state.match.cube) == (Illegal.CORRECTED, Cube(2, LIGHT))
     assert "Illegal play: The 21 point is blocked." in capsys.readouterr().out
     assert home.profile.exists() and any(run["shutter"] for run in camera.runs())
+
+
+@contextmanager
+def play_until_killed(log):
+    """Gives a function that waits until the terminal has said the words."""
+    command = [Path(sys.executable).with_name("gammoneye"), "play", "--camera=pi"]
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
+        try:
+            yield lambda words: wait_until(lambda: words in log.read_text(), instead=log.read_text)
+        finally:
+            process.kill()
+
+
+def test_play_that_is_killed_in_the_middle_of_a_turn_resumes_with_the_roll(home, monkeypatch):
+    camera = StandInCamera(home.home)
+    monkeypatch.setenv("PATH", camera.path)
+    home.settings.write_text("[web]\nport = 0\n[display]\nenabled = false")
+    players = FilmedPlayers(camera, {})
+    with play_until_killed(home.home / "first.log") as says:
+        says("Opening roll")
+        players.throw(LIGHT, 3, 1, opening=True)
+        says("(31)")
+    with play_until_killed(home.home / "second.log") as says:
+        says("Resuming match 1")
+        says("(31)")
+        players.move(LIGHT, (8, 5), (6, 5))
+        players.lift(LIGHT)
+        says("31: 8/5 6/5")
 
 
 @pytest.fixture

@@ -1,14 +1,15 @@
 """Referees a match in a process that is killed again and again, and prints what became of it as JSON.
 
 Run as `python -m tests.controller.table.kill_the_table FOLDER KILLS`. Forking spares a start of Python for each life.
+Each life kills itself after a seeded number of calls, so that a failure can be repeated.
 """
 
+import itertools
 import json
 import mmap
 import os
 import signal
 import sys
-import time
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
@@ -28,13 +29,22 @@ SETTINGS = Settings(match={"length": 1})
 FRAME, SHOWN = 0, 1
 WAITED_FRAMES = 10
 """The players stand still until the table is back."""
+MOST_CALLS = 10_000
+"""Calls and returns. A few frames take this many."""
 
 
-def live(paths, scenes, shared):
+def die_after(calls):
+    count = itertools.count()
+    sys.setprofile(lambda *_: next(count) < calls or os.kill(os.getpid(), signal.SIGKILL))
+
+
+def live(paths, scenes, shared, last_frame, calls):
     eye = SceneEye()
     table = Table(SETTINGS, eye=eye, archive=Archive(paths, SETTINGS))
     start = shared[FRAME]
     for count, index in enumerate([start] * WAITED_FRAMES + list(range(start, len(scenes)))):
+        if index >= last_frame and not sys.getprofile():
+            die_after(calls)
         eye.scene = scenes[index]
         table.see(Frame(count / 5, BLANK))
         shared[SHOWN] = len(table.snapshot.events) if table.snapshot.match_id else 0
@@ -54,15 +64,11 @@ def main(paths, kills):
     scenes = [scene for _, scene in act(script, SIZE, Manners())]
     shared = memoryview(mmap.mmap(-1, 8)).cast("i")
     lost = killed = 0
-    for target in [*sorted(luck.sample(range(len(scenes) - 60), kills)), None]:
+    for target in [*sorted(luck.sample(range(len(scenes) - 60), kills)), len(scenes)]:
+        calls = luck.randrange(MOST_CALLS)
         if not (child := os.fork()):
-            live(paths, scenes, shared)
+            live(paths, scenes, shared, target, calls)
             os._exit(0)
-        while target is not None and shared[FRAME] < target:
-            time.sleep(0.0005)
-        if target is not None:
-            time.sleep(luck.random() / 500)
-            os.kill(child, signal.SIGKILL)
         killed += os.waitpid(child, 0)[1] == signal.SIGKILL
         match = stored(paths)
         lost += shared[SHOWN] > (len(match.events) if match else 0) or bool(match and match.damaged)

@@ -16,13 +16,14 @@ from controller.table.orders import Computer, Denied, NewMatch
 from controller.table.paths import Paths
 from controller.table.settings import Settings
 from tests.controller.table.players import DARK, LIGHT, Players
+from tests.rigs.engine import PromptEngine
 
 WARNINGS = {"coach": {"blunder_warnings": True}}
 
 
 @pytest.fixture(scope="module")
 def engine(program):
-    with Engine(program("gnubg")) as engine:
+    with PromptEngine(program("gnubg")) as engine:
         yield engine
 
 

@@ -13,7 +13,6 @@ from controller.devices.settings import DisplaySettings, LedSettings
 from controller.devices.strip import Strip
 from controller.engine.advice import Strength
 from controller.engine.analysis import analyse
-from controller.engine.engine import Engine
 from controller.feedback.buttons import Button
 from controller.feedback.layout import draw_screen
 from controller.feedback.lights import colours_at
@@ -29,6 +28,7 @@ from controller.table.coach import decision
 from controller.table.orders import Computer, NewMatch
 from tests.controller.engine.test_analysis import gnubgs_own_rates
 from tests.controller.table.players import DARK, LIGHT, Players
+from tests.rigs.engine import PromptEngine
 from tests.rigs.waiting import wait_until
 from vision.synthetic.studio import Studio
 
@@ -62,7 +62,7 @@ class WiredPlayers(Players):
 
 def test_a_whole_match_with_a_hint_a_blunder_and_a_cube_action(program, tmp_path):
     dice = Random(2)
-    with Engine(program("gnubg")) as engine:
+    with PromptEngine(program("gnubg")) as engine:
         players = WiredPlayers({"coach": {"blunder_warnings": True}}, studio=Studio(), engine=engine, luck=Random(1))
         players.table.obey(NewMatch(Terms(2), "Ann", computer=Computer(DARK, Strength.EXPERT, throws=True)))
         players.wait(3)
