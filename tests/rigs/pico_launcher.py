@@ -20,9 +20,9 @@ def record(kind, data):
     if hang_up.poll(0):
         # The test has died. The firmware would outlast any error, and log for ever.
         sys.exit()
+    # Unbuffered. To flush would be to wait for the disk, which can take longer than the host waits for a reply.
     log.write(bytes((kind,)) + len(data).to_bytes(4, "big"))
     log.write(data)
-    log.flush()
 
 
 class Pin:
