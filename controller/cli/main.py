@@ -1,6 +1,7 @@
 """The entry point: assembles the subcommands and turns refusals into exit status 2."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -24,6 +25,9 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # The terminal's encoding may lack the letters of a name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)()
     except Refusal as refusal:

@@ -28,12 +28,10 @@ ColourOrder = Annotated[
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
 class CameraSettings(Section):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     source: str = Field(default="auto", min_length=1)
     width: int = Field(default=2304, ge=640, le=4608)
     height: int = Field(default=1296, ge=480, le=3456)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from controller.formats import oldmoves, sgf_reader
@@ -36,10 +37,16 @@ def read_match(path: Path) -> Replay:
 
 
 def replay_text(text: str) -> Replay:
-    sheet = _read(re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"\r\n?", "\n", text)
+    sheet = _read(text)
     if not sheet.games:
         raise FormatError("it holds no game. Export the match again")
-    return replay(sheet)
+    checked = replay(sheet)
+    if (lost := text.find("\ufffd")) < 0:
+        return checked
+    line = text.count("\n", 0, lost) + 1
+    warning = f"line {line}: accented letters are lost, because the file is not UTF-8. Save it again as UTF-8"
+    return replace(checked, warnings=(*checked.warnings, warning))
 
 
 def _read(text: str) -> Sheet:

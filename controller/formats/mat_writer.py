@@ -20,7 +20,8 @@ def write_mat(record: MatchRecord) -> str:
     lines += ["", f" {record.terms.length} point match"]
     for number, game in enumerate(record.games, 1):
         light, dark = (f"{names[side]} : {game.match.score.of(side)}" for side in Side)
-        lines += ["", f" Game {number}", f" {light:<30} {dark}", *_game(game, names)]
+        # The gap after even the longest name tells a reader that the columns have not been squeezed.
+        lines += ["", f" Game {number}", f" {light:<28}   {dark}", *_game(game, names)]
     return "\n".join(lines) + "\n"
 
 

@@ -41,7 +41,8 @@ def _read(path: Path) -> Tree:
             text = file.read(MOST_BYTES + 1)
         if len(text) > MOST_BYTES:
             raise SettingsError(f"{path}: larger than {MOST_BYTES // 1000} kB, so it is not a settings file")
-        return _plain_keys(tomllib.loads(text), path)
+        # Text that is copied from a web page has no-break spaces.
+        return _plain_keys(tomllib.loads(text.replace("\u00a0", " ")), path)
     except OSError as error:
         raise SettingsError(f"{path}: cannot read the settings: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -52,7 +53,9 @@ def _read(path: Path) -> Tree:
         raise SettingsError(f"{path}: nested too deeply to be a settings file") from error
 
 
-_TOML_HELP = 'Lines look like [section], name = "text", length = 7 or cube = false; a comment begins with #'
+_TOML_HELP = (
+    'Lines look like [section], name = "text" in straight quotes, length = 7 or cube = false; a comment begins with #'
+)
 
 
 def _quoted_key(text: str, error: str) -> str:
@@ -94,6 +97,8 @@ def _described(error: ErrorDetails) -> str:
         return f"{key} is not a setting{_suggestion(key)}"
     if error["type"] == "model_type":
         return f"{key} is a section: write [{key}] on a line of its own, and its keys below"
+    if error["type"] == "too_short" and isinstance(error["input"], str | int):
+        return f"{key}: should have at least {error['ctx']['min_length']} characters"
     reason = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
     return f"{key}: {reason}" if key else reason
 

@@ -1,8 +1,6 @@
 """`gammoneye play`: the live table."""
 
-import io
 import signal
-import sys
 import time
 from contextlib import ExitStack, closing
 from typing import Annotated, Any
@@ -58,8 +56,6 @@ def command(
     ] = None,
 ) -> None:
     """Referee a live board, on LEDs, display, web page and this terminal. Ctrl-C stops it and loses nothing."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     overrides: dict[str, Any] = {"tournament": {"enabled": True}} if tournament else {}
     if length is not None:
         overrides["match"] = {"length": length}

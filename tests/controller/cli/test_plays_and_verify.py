@@ -53,3 +53,10 @@ def test_verify_passes_a_clean_file():
 def test_unusable_input_gets_one_message_and_status_2(words, stdin, cause):
     done = gammoneye(*words, stdin=stdin)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and cause in done.stderr
+
+
+def test_a_name_that_the_terminal_cannot_show_stops_nothing(tmp_path, monkeypatch):
+    (tmp_path / "m.mat").write_text(CLUB.read_text().replace("Ann", "Žofie"), encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = gammoneye("verify", tmp_path / "m.mat")
+    assert done.returncode == 0 and "?ofie 5" in done.stdout

@@ -107,9 +107,15 @@ def test_dialects_and_ways_of_saving_give_the_same_games(change):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
-def test_any_encoding_gives_the_same_games(tmp_path, encoding):
+def test_any_encoding_gives_the_same_games_and_lost_letters_are_reported(tmp_path, encoding):
     (tmp_path / "m.mat").write_text(CLUB.replace("Ann", "Søren"), encoding=encoding)
-    assert read_match(tmp_path / "m.mat").record.games == GAMES
+    replay = read_match(tmp_path / "m.mat")
+    assert replay.record.games == GAMES
+    if encoding == "latin-1":
+        (warning,) = replay.warnings
+        assert warning.startswith("line 6: ") and "not UTF-8" in warning
+    else:
+        assert (replay.record.light, replay.warnings) == ("Søren", ())
 
 
 def test_squeezed_columns_are_worked_out_but_a_last_resignation_is_not_guessed():

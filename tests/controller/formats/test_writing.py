@@ -62,3 +62,8 @@ def test_an_automatic_double_keeps_its_stake(write):
 def test_a_record_that_begins_after_the_crawford_game_may_double(write):
     game = GameRecord(Match(Terms(5), Score(4, 2)), (FIRST, CubeTurn(DARK, CubeAction.DOUBLE)))
     assert not replay_text(write(record_of(game))).illegal
+
+
+def test_a_game_resigned_before_any_play_keeps_its_winner_beside_the_longest_name():
+    game = GameRecord(Match(), result=Result(Side.LIGHT, 2, Ending.RESIGNATION))
+    assert replay_text(write_mat(MatchRecord(Terms(), "A" * 40, "Bob", (game,)))).score == (2, 0)

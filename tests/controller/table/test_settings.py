@@ -37,6 +37,7 @@ def test_with_no_file_the_defaults_suit_a_home(tmp_path, monkeypatch):
         CLEAN.replace("[match]", "\n\n  [Match]  ").replace("length =", "LENGTH="),
         CLEAN.replace('"cs"', '"CS"').replace("at-once", "At once").replace("= 5", '= "5"'),
         CLEAN.replace("version = 1", "# Table 3"),
+        CLEAN.replace(" ", "\u00a0"),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(loaded, variant):
@@ -54,6 +55,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(loaded, variant):
         ("[match]\nlength = -1", "match.length: should be greater than or equal to 0"),
         ("[match]\nlight = Ann", "line 2, column 9), in the value of light"),
         ("[match]\nlength = 5\nLength = 7", "length is given twice"),
+        ("[match]\nlight = \u201cAnn\u201d", "straight quotes"),
+        ("[tournament]\ndirector_credential = 1234", "director_credential: should have at least 8 characters"),
         ("clock = true", "clock is a section"),
         ("[tournament]\nalerts = 'quiet'", "tournament.alerts: should be 'at-once' or 'silent'"),
         ("[tournament]\nenabled = true\nstarting_score = [7, 0]", "tournament.starting_score must be below"),
@@ -68,6 +71,11 @@ def test_a_mistake_names_the_file_and_the_key(loaded, content, words):
     with pytest.raises(SettingsError, match=r"settings\.toml") as error:
         loaded(content)
     assert words in str(error.value)
+
+
+def test_a_name_or_secret_of_digits_needs_no_quotes(loaded):
+    settings = loaded("[table]\nname = 7\n[tournament]\ndirector_credential = 12345678")
+    assert (settings.table.name, settings.tournament.director_credential.get_secret_value()) == ("7", "12345678")
 
 
 @pytest.mark.parametrize("value", ['"hunter2"', "hunter2hunter2", '"hunter2hunter2'])
@@ -105,6 +113,8 @@ def test_the_manual_names_every_key_and_its_examples_load(loaded, pytestconfig, 
     sections = ("table", "match", "tournament", "clock", "coach", "storage", "web")
     keys = {f"{section}.{key}" for section in sections for key, _ in getattr(Settings(), section)}
     assert set(re.findall(r"`([a-z]+\.[a-z_]+)`", manual.partition("## Keys")[2])) == keys
+    rows = re.findall(r"(?m)^\| (`.+?) \|", (docs / "hall.md").read_text())
+    assert set(re.findall(r"`(\w+)`", "".join(rows))) >= {key for key, _ in Settings().hall}
     (tmp_path / "event.toml").touch()
     examples = re.findall(r"```toml\n(.*?)```", manual + (docs / "tournaments.md").read_text(), re.DOTALL)
     assert [loaded(example).silent for example in examples] == [False, False, True]
