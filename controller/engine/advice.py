@@ -52,7 +52,6 @@ class CubeAdvice:
     take: float
     drop: float
     may_double: bool = True
-    may_beaver: bool = False
 
     @property
     def should_double(self) -> bool:
@@ -61,10 +60,6 @@ class CubeAdvice:
     @property
     def should_take(self) -> bool:
         return self.take < self.drop
-
-    @property
-    def should_beaver(self) -> bool:
-        return self.may_beaver and self.take < 0
 
     def loss_of_doubler(self, *, doubled: bool) -> float:
         gain = min(self.take, self.drop) - self.no_double
@@ -83,10 +78,6 @@ class Chances:
     win_backgammon: float
     lose_gammon: float
     lose_backgammon: float
-
-    @property
-    def equity(self) -> float:
-        return 2 * self.win - 1 + self.win_gammon + self.win_backgammon - self.lose_gammon - self.lose_backgammon
 
     @property
     def certain_loss(self) -> Win | None:

@@ -13,7 +13,7 @@ from controller.engine.errors import EngineFailed
 from controller.engine.process import Gnubg, check_limits, find_gnubg
 from controller.formats import Situation, write_gnubg_id
 from controller.formats.mat_row import read_hops
-from controller.rules import Cube, Position, Score, Side, Win, find_play, greatest_win, judge_hops, legal_plays
+from controller.rules import Cube, Position, Score, Side, Win, find_play, judge_hops, legal_plays
 
 TIMEOUT_S = 30.0
 """Far above the slowest two-ply answer of a Pi 4, start-up included."""
@@ -86,31 +86,13 @@ class Engine:
 
         def answer() -> CubeAdvice:
             _, no_double, take, drop, *_ = self._ask(replace(situation, roll=None), strength, "cfevaluate")
-            match = situation.match
-            return CubeAdvice(no_double, take, drop, not match.double_fault(situation.turn), not match.beaver_fault())
+            return CubeAdvice(no_double, take, drop, not situation.match.double_fault(situation.turn))
 
         return self._later(answer)
-
-    def chances(self, situation: Situation) -> Future[Chances]:
-        """Of the side on roll, before its roll."""
-        return self._later(lambda: self._chances(situation))
 
     def resignation(self, situation: Situation) -> Future[Win | None]:
         """What the side on roll should resign: nothing until the result can no longer change."""
         return self._later(lambda: None if situation.position.contact else self._chances(situation).certain_loss)
-
-    def accepts(self, situation: Situation, resigner: Side, win: Win) -> Future[bool]:
-        """Whether the resignation is worth as much as playing on."""
-
-        def answer() -> bool:
-            winner, match = resigner.opponent, situation.match
-            most = match.points(greatest_win(situation.position, winner))
-            if match.points(win) >= most or match.after_game(winner, match.points(win)).winner:
-                return True
-            equity = self._chances(situation).equity
-            return (equity if situation.turn is winner else -equity) <= win + 1e-4
-
-        return self._later(answer)
 
     def _later(self, answer: Callable[[], _T]) -> Future[_T]:
         with self._lock:

@@ -116,7 +116,7 @@ def _profile(paths: Paths) -> Profile | None:
 def _connect(camera: Camera, loop: Loop) -> None:
     def on_status(status: CameraStatus) -> None:
         if status.detail:
-            _messages.print(f"{camera.name}: {status.detail}", style="yellow")
+            _messages.print(f"Camera: {status.detail}", style="yellow")
         if status.state is CameraState.ENDED:
             loop.submit(orders.Finish(), Role.DIRECTOR).add_done_callback(lambda _: loop.stop())
         else:

@@ -97,12 +97,6 @@ def test_score_and_cube_owner_count_for_either_side(engine, side):
     assert advice(1, 3, Cube(2, side)).should_double
 
 
-def test_a_hopeless_double_is_beavered_only_if_agreed(engine):
-    for beavers in (True, False):
-        situation = on_roll(LIGHT, {6: 2}, {1: 1}, Match(Terms(beavers=beavers)))
-        assert engine.cube(situation).result(WAIT_S).should_beaver == beavers
-
-
 def test_the_cube_can_be_switched_off_and_on_again(engine):
     without = replace(FIRST, match=Match(Terms(cube=False)))
     assert notation(engine.plays(without).result(WAIT_S)[0].play.moves) == "8/5 6/5"
@@ -118,17 +112,9 @@ def test_it_resigns_only_what_is_certain(engine, own, resigns):
     assert engine.resignation(on_roll(DARK, own, {1: 2})).result(WAIT_S) is resigns
 
 
-def test_it_declines_a_single_game_when_a_gammon_is_likely_and_needed(engine):
-    losing = on_roll(DARK, {12: 15}, {1: 2})
-    assert not engine.accepts(losing, DARK, Win.SINGLE).result(WAIT_S)
-    assert engine.accepts(losing, DARK, Win.GAMMON).result(WAIT_S)
-    assert engine.accepts(replace(losing, match=Match(Terms(1))), DARK, Win.SINGLE).result(WAIT_S)
-    assert engine.accepts(FIRST, DARK, Win.SINGLE).result(WAIT_S)
-
-
 def test_an_impossible_position_is_declined(engine):
     with pytest.raises(EngineFailed, match="cannot judge"):
-        engine.chances(on_roll(LIGHT, {6: 1}, {19: 1})).result(WAIT_S)
+        engine.cube(on_roll(LIGHT, {6: 1}, {19: 1})).result(WAIT_S)
 
 
 def test_a_missing_gnubg_says_how_to_install_it(monkeypatch):
@@ -154,7 +140,7 @@ def test_asking_and_closing_do_not_wait_for_a_hung_gnubg(tmp_path):
 
 def test_gnubg_is_started_again_after_a_crash(tmp_path, program):
     with Engine(stand_in(tmp_path, f'echo $$ > {tmp_path}/pid; exec {program("gnubg")} "$@"'), WAIT_S) as engine:
-        chances = engine.chances(FIRST).result(WAIT_S)
+        advice = engine.cube(FIRST).result(WAIT_S)
         os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
-        engine.chances(FIRST).exception(WAIT_S)
-        assert engine.chances(FIRST).result(WAIT_S) == chances and 0.5 < chances.win < 0.55
+        engine.cube(FIRST).exception(WAIT_S)
+        assert engine.cube(FIRST).result(WAIT_S) == advice and 0 < advice.no_double < 0.2
