@@ -10,11 +10,12 @@ from controller.formats import read_match
 from controller.referee.events import Played, Ruling
 from controller.referee.turns import Doubt
 from controller.rules import Move, Roll, moved
+from controller.table.orders import NewMatch
 from controller.table.settings import Settings
 from controller.web.site import open_records
 from tests.controller.table.players import DARK, LIGHT
 from tests.controller.web.gestures import choose_dice, drag, drag_between, press
-from tests.controller.web.served import CREDENTIAL, tournament
+from tests.controller.web.served import CREDENTIAL, LIMIT_S, tournament
 from tests.rigs.waiting import wait_until
 from vision.profile import Profile
 
@@ -150,6 +151,23 @@ def test_an_unsure_turn_of_a_recording_is_corrected_and_exported_again(serve, vi
             page.get_by_role("link", name="Download .mat").click()
         assert "42: 8/4 6/4" in download.value.path().read_text()
         assert not read_match(download.value.path()).illegal
+
+
+def test_a_stored_match_is_analysed_and_resumed_from_its_page(serve, visit, program):
+    program("gnubg")
+    table = serve({"match": {"light": "Žofie"}}).open()
+    table.loop.submit(NewMatch(light="Eva")).result(LIMIT_S)
+    page = visit(table.site.control_url)
+    page.get_by_role("link", name="Matches").click()
+    page.locator("article", has_text="Žofie").get_by_role("link", name="Open").click()
+    expect(page.locator("#title")).to_contain_text("Žofie")
+    with page.expect_download() as download:
+        press(page, "Report with analysis")
+    assert download.value.suggested_filename.endswith("-Žofie-Dark.html")
+    assert 'class="rates"' in download.value.path().read_text()
+    press(page, "Resume on the table")
+    expect(page.locator("#score")).to_contain_text("Žofie")
+    expect(page.locator("#turns li")).to_have_count(2)
 
 
 def test_a_visitor_plays_the_computer_gets_a_hint_and_reads_czech(serve, visit, program):
