@@ -1,9 +1,11 @@
 """The entry point: assembles the subcommands and turns refusals into exit status 2."""
 
 import importlib
+import importlib.metadata
 import io
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
@@ -11,10 +13,22 @@ from controller.cli import commands
 from controller.cli.refusal import EXIT_UNUSABLE, Refusal
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gammoneye {importlib.metadata.version('gammoneye')}")
+        raise typer.Exit
+
+
+def _gammoneye(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """A camera that referees backgammon on an ordinary board."""
+
+
 def build_app(wanted: str | None = None) -> typer.Typer:
     """The application. Naming the wanted subcommand spares importing the others, which takes seconds on a Pi."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="A camera that referees backgammon on an ordinary board.")(lambda: None)
+    app.callback()(_gammoneye)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     for name in [wanted] if wanted in names else names:
         # An XGID without its prefix begins with a hyphen, and is no option.

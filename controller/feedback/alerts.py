@@ -7,6 +7,7 @@ from enum import StrEnum
 from controller.feedback import wording
 from controller.feedback.view import Remarked, View
 from controller.referee.events import Breach
+from controller.referee.state import MatchState
 from controller.referee.turns import Turn
 
 
@@ -57,3 +58,8 @@ def _alerts(view: View) -> Iterator[Alert]:
         if remark.kind != Remarked.SEEN:
             answered = any(later.kind == Remarked.SEEN for later in view.calls[index:])
             yield Alert(remark.t, Concern(remark.kind), wording.event_text(lang, remark, state), not answered)
+
+
+def count_unsure(state: MatchState) -> int:
+    """Turns, cube actions and results that a person should look at."""
+    return sum(item.unsure for game in state.games for item in (*game.entries, game.outcome) if item)

@@ -191,3 +191,9 @@ def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
         case ev.Remark(kind=Remarked.FLAG):
             return _("{name} is out of time.", name=state.name(Side(str(event.data["side"]))))
     return ""
+
+
+def time_text(t: float) -> str:
+    """As a video player shows it."""
+    minutes, seconds = divmod(max(0, int(t)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

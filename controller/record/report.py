@@ -45,10 +45,6 @@ def write_report(
 ) -> str:
     state, chapters = tell(events, lang)
 
-    def clock(t: float) -> str:
-        minutes, seconds = divmod(max(0, int(t - events[0].t)), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
-
     def photographs(moment: Moment) -> list[tuple[float, str]]:
         kept = ((t, _embedded(pictures(t), small=moment.tone is Tone.PLAIN)) for t in moment.pictures)
         return [(t, address) for t, address in kept if address]
@@ -61,7 +57,7 @@ def write_report(
         started=started,
         analysis=analysis,
         worst=analysis.mistakes[:WORST_SHOWN] if analysis else (),
-        clock=clock,
+        clock=lambda t: wording.time_text(t - events[0].t),
         photographs=photographs,
         better=lambda mistake: _better(mistake, lang),
     )

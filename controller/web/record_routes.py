@@ -13,6 +13,7 @@ from fastapi import APIRouter, Body, Depends, HTTPException, Query, Request, Res
 from controller.engine.analysis import analyse
 from controller.engine.errors import EngineError
 from controller.feedback import wording
+from controller.feedback.alerts import count_unsure
 from controller.feedback.view import Denial
 from controller.formats import write_xgid
 from controller.record.evidence import Evidence
@@ -88,7 +89,7 @@ def record_routes(shelf: Shelf) -> APIRouter:
             more=min(4 * most, MOST_LISTED) if len(matches) > most < MOST_LISTED else None,
             live=shelf.loop.snapshot.match_id if shelf.loop else None,
             terms_text=partial(wording.terms_text, door.language(request)),
-            count_unsure=_count_unsure,
+            count_unsure=count_unsure,
         )
 
     @router.get("/{number}")
@@ -109,7 +110,7 @@ def record_routes(shelf: Shelf) -> APIRouter:
             "xgid": None if state.over else write_xgid(as_situation(state)),
             "live": match.live,
             "damaged": match.damaged,
-            "unsure": _count_unsure(state),
+            "unsure": count_unsure(state),
             "games": [game_json(lang, state, number) for number in range(len(state.games))],
             "rulings": [wording.event_text(lang, ruling, state) for ruling in state.rulings],
         }
@@ -167,11 +168,6 @@ def record_routes(shelf: Shelf) -> APIRouter:
         return Response(text, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
 
     return router
-
-
-def _count_unsure(state: MatchState) -> int:
-    turns = sum(entry.unsure for game in state.games for entry in game.entries)
-    return turns + sum(game.outcome.unsure for game in state.games if game.outcome)
 
 
 def _file_name(match: Opened) -> str:

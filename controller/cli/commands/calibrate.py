@@ -15,6 +15,7 @@ from calibration.store import save_profile
 from calibration.view import ViewFault, view_faults
 from controller.cli.dialogue import Dialogue
 from controller.cli.mapping import map_by_camera, map_by_hand
+from controller.cli.options import CameraOption
 from controller.cli.refusal import Refusal
 from controller.devices.camera import CameraError, open_camera
 from controller.devices.hardware import open_wiring
@@ -51,9 +52,7 @@ class Leds(StrEnum):
 
 
 def command(
-    camera: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="pi, a webcam's number, a URL, or a video file.")
-    ] = None,
+    camera: CameraOption = None,
     leds: Annotated[Leds, typer.Option(case_sensitive=False, help="How to map the LED strip.")] = Leds.CAMERA,
     wait: Annotated[float, typer.Option(min=1, help="Seconds to wait for the opening position.")] = 120,
 ) -> None:

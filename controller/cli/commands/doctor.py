@@ -12,6 +12,7 @@ from rich.text import Text
 
 from controller.cli.bringup import try_display, try_wiring
 from controller.cli.dialogue import Dialogue
+from controller.cli.options import CameraOption
 from controller.cli.refusal import EXIT_FAULT_FOUND, Refusal
 from controller.devices.display import DisplayFault
 from controller.devices.holding import DevicesHeld, hold_devices
@@ -27,9 +28,7 @@ _STYLES = {Verdict.OK: "green", Verdict.ABSENT: "dim", Verdict.WARNING: "yellow"
 
 
 def command(
-    camera: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="pi, a webcam's number, a URL, or a video file.")
-    ] = None,
+    camera: CameraOption = None,
     flash: Annotated[bool, typer.Option("--flash", help="Copy the firmware to the display, and check that.")] = False,
     ask: Annotated[
         bool | None,

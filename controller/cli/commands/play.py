@@ -3,13 +3,12 @@
 import signal
 import time
 from contextlib import ExitStack, closing
-from typing import Annotated, Any
-
-import typer
-from rich.console import Console
+from typing import Any
 
 from calibration.eye import Eye
 from calibration.store import ProfileError, load_profile
+from controller.cli.consoles import messages, results
+from controller.cli.options import CameraOption, LengthOption, TournamentOption
 from controller.cli.refusal import Refusal
 from controller.devices.camera import Camera, CameraError, CameraState, CameraStatus, open_camera
 from controller.devices.hardware import open_hardware
@@ -28,7 +27,7 @@ from controller.table.keepsakes import Keepsakes
 from controller.table.loop import Loop
 from controller.table.outputs import attach, on_news
 from controller.table.paths import Paths, find_paths
-from controller.table.settings import LONGEST_MATCH, Settings
+from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 from controller.table.table import Table
 from controller.web.server import CannotListen
@@ -42,18 +41,11 @@ _TROUBLES = {
 }
 _STYLES = {Tone.PLAIN: "", Tone.GOOD: "green", Tone.ADVICE: "cyan", Tone.WARNING: "yellow", Tone.ERROR: "bold red"}
 
-_game = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-_messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
-
 
 def command(
-    tournament: Annotated[bool, typer.Option("--tournament", help="No aids; corrections need the director.")] = False,
-    length: Annotated[
-        int | None, typer.Option(min=0, max=LONGEST_MATCH, help="Points to win the match; 0 for single games.")
-    ] = None,
-    camera: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="pi, a webcam's number, a URL, or a video file.")
-    ] = None,
+    tournament: TournamentOption = False,
+    length: LengthOption = None,
+    camera: CameraOption = None,
 ) -> None:
     """Referee a live board, on LEDs, display, web page and this terminal. Ctrl-C stops it and loses nothing."""
     overrides: dict[str, Any] = {"tournament": {"enabled": True}} if tournament else {}
@@ -73,10 +65,10 @@ def _play(stack: ExitStack, settings: Settings, paths: Paths, source: str | None
     table = Table(settings, eye=Eye(_profile(paths)), archive=archive, now=time.monotonic(), power_off=power_off)
     stack.callback(table.close)
     if archive.number and length not in (None, table.state.match.terms.length):
-        _messages.print(f"Match {archive.number} is unfinished but has another length. The menu can resume it.")
+        messages.print(f"Match {archive.number} is unfinished but has another length. The menu can resume it.")
         table.obey(orders.NewMatch(), Role.DIRECTOR)
     elif archive.number:
-        _messages.print(f"Resuming match {archive.number}.")
+        messages.print(f"Resuming match {archive.number}.")
     loop = Loop(table)
     for number in (signal.SIGINT, signal.SIGTERM):
         stack.callback(signal.signal, number, signal.signal(number, lambda *_: loop.stop()))
@@ -86,14 +78,14 @@ def _play(stack: ExitStack, settings: Settings, paths: Paths, source: str | None
 
     hardware = stack.enter_context(open_hardware(settings, paths.led_map, on_press))
     for fault in hardware.faults:
-        _messages.print(fault, style="yellow")
+        messages.print(fault, style="yellow")
     attach(loop, hardware.lamps, hardware.display, hardware.buzzer)
     if settings.web.enabled:
         announce(stack.enter_context(open_site(loop, paths, archive)))
     if settings.tournament.enabled and settings.tournament.director_credential is None:
-        _messages.print(f"The director's credential is in {paths.director_credential}.")
+        messages.print(f"The director's credential is in {paths.director_credential}.")
     if settings.hall.broker:
-        stack.enter_context(publisher.attach(loop, archive.journal, paths, _messages.print))
+        stack.enter_context(publisher.attach(loop, archive.journal, paths, messages.print))
     keepsakes = Keepsakes(paths)
     loop.watch(keepsakes.save_profile)
     loop.watch(keepsakes.save_match)
@@ -109,14 +101,14 @@ def _profile(paths: Paths) -> Profile | None:
     try:
         return load_profile(paths.profile) if paths.profile.exists() else None
     except ProfileError as error:
-        _messages.print(f"{error} The table calibrates afresh.", style="yellow")
+        messages.print(f"{error} The table calibrates afresh.", style="yellow")
         return None
 
 
 def _connect(camera: Camera, loop: Loop) -> None:
     def on_status(status: CameraStatus) -> None:
         if status.detail:
-            _messages.print(f"Camera: {status.detail}", style="yellow")
+            messages.print(f"Camera: {status.detail}", style="yellow")
         if status.state is CameraState.ENDED:
             loop.submit(orders.Finish(), Role.DIRECTOR).add_done_callback(lambda _: loop.stop())
         else:
@@ -132,4 +124,4 @@ def _connect(camera: Camera, loop: Loop) -> None:
 
 def _speak(before: View | None, view: View) -> None:
     for tone, line in terminal_lines(before, view):
-        _game.print(line, style=_STYLES[tone])
+        results.print(line, style=_STYLES[tone])

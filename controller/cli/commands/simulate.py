@@ -10,11 +10,12 @@ from random import Random
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
 
+from controller.cli.consoles import messages, results
+from controller.cli.options import LengthOption, TournamentOption
 from controller.cli.refusal import Refusal
 from controller.feedback.language import language
-from controller.feedback.wording import event_text
+from controller.feedback.wording import event_text, time_text
 from controller.formats import FormatError, read_match
 from controller.referee.transcript import as_json
 from controller.simulation.acting import Manners, act
@@ -26,15 +27,11 @@ from controller.simulation.script import Script, script_of
 from controller.simulation.virtual_table import VirtualTable, studio_for
 from controller.simulation.wood import Wood
 from controller.table.paths import Paths
-from controller.table.settings import LONGEST_MATCH
 from controller.table.settings_file import SettingsError, load_settings
 from vision.frame import Frame
 
 USUAL_LENGTH = 3
 """Of a match between virtual players."""
-
-_verdicts = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-_messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
 
 
 def command(
@@ -42,15 +39,13 @@ def command(
     seed: Annotated[
         int | None, typer.Option(min=0, help="Let virtual players, who sometimes err, play a match.")
     ] = None,
-    length: Annotated[
-        int | None, typer.Option(min=0, max=LONGEST_MATCH, help="Points to win the match; 0 for single games.")
-    ] = None,
+    length: LengthOption = None,
     headless: Annotated[
         bool, typer.Option("--headless", help="No browser: run at full speed and print the verdicts.")
     ] = False,
     as_data: Annotated[bool, typer.Option("--json", help="With --headless, print the match as JSON.")] = False,
     record: Annotated[Path | None, typer.Option(metavar="VIDEO", help="Save the camera's frames.")] = None,
-    tournament: Annotated[bool, typer.Option("--tournament", help="No aids; corrections need the director.")] = False,
+    tournament: TournamentOption = False,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets phones on the local network in.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Of the web page; 0 takes any free one.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in the web browser.")] = True,
@@ -94,14 +89,13 @@ def _script(match: Path | None, seed: int | None, length: int | None, headless: 
 
 
 def _headless(script: Script, seed: int, on_frame: Callable[[Frame], None], as_data: bool) -> None:
-    console, english = _messages if as_data else _verdicts, language()
-    _messages.print("Drawing a match, and refereeing it from the pixels alone.", style="dim")
+    console, english = messages if as_data else results, language()
+    messages.print("Drawing a match, and refereeing it from the pixels alone.", style="dim")
     for event, state in referee_from_pixels(script, seed, on_frame):
         if line := event_text(english, event, state):
-            minutes, seconds = divmod(int(event.t), 60)
-            console.print(f"{minutes:3}:{seconds:02}  {line}", style="bold red" if "Illegal" in line else "")
+            console.print(f"{time_text(event.t):>6}  {line}", style="bold red" if "Illegal" in line else "")
     marks = mark(script.truth, state)
-    _messages.print(
+    messages.print(
         f"Against what was acted: {marks.right} of {marks.turns} turns right, {marks.illegal_caught} of "
         f"{marks.illegal} illegal plays caught, {marks.false_alarms} false alarms, {marks.unsure} unsure.",
         style="dim",
@@ -137,8 +131,8 @@ def _serve(
         signal.signal(number, lambda *_: simulator.loop.stop())
     announce(simulator.site)
     if paths.director_credential.exists():
-        _messages.print(f"The director's credential is in {paths.director_credential}")
-    _messages.print("Open the control link to play. Ctrl-C stops the simulator.")
+        messages.print(f"The director's credential is in {paths.director_credential}")
+    messages.print("Open the control link to play. Ctrl-C stops the simulator.")
     if browser:
         open_in_browser(simulator.site.control_url)
     simulator.loop.run()

@@ -9,15 +9,18 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.progress import Progress
 
 from calibration.eye import Eye
+from controller.cli.consoles import messages, results
 from controller.cli.corners import CornersOption, parse_corners
+from controller.cli.options import LengthOption
 from controller.cli.refusal import Refusal
 from controller.devices.video import Recording, VideoError
 from controller.feedback import wording
+from controller.feedback.alerts import count_unsure
 from controller.feedback.language import Language, language
+from controller.feedback.wording import time_text
 from controller.formats import FormatError, Situation, read_xgid
 from controller.record.export import ExportError, check_suffix, render, save
 from controller.record.journal import JournalError
@@ -30,7 +33,7 @@ from controller.table.archive import Archive
 from controller.table.openings import opening_events
 from controller.table.orders import NewMatch
 from controller.table.paths import find_paths
-from controller.table.settings import LONGEST_MATCH, Settings
+from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 from controller.table.table import Table
 
@@ -39,15 +42,10 @@ FRAMES_A_SECOND = 6.0
 LATE_START_S = 60.0
 """A recording that shows no set-up for this long may have begun in mid-game."""
 
-_verdicts = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-_messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
-
 
 def command(
     video: Annotated[Path, typer.Argument(help="A recording of the board from above.")],
-    length: Annotated[
-        int | None, typer.Option(min=0, max=LONGEST_MATCH, help="Points to win the match; 0 for a money session.")
-    ] = None,
+    length: LengthOption = None,
     light: Annotated[str, typer.Option(metavar="NAME", help="The player with the lighter checkers.")] = "",
     dark: Annotated[str, typer.Option(metavar="NAME", help="The player with the darker checkers.")] = "",
     start: Annotated[
@@ -90,6 +88,8 @@ def _check_output(path: Path) -> None:
         check_suffix(path.suffix)
     except ExportError as error:
         raise Refusal(f"{path}: {error}") from None
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Name a file.")
     if not path.parent.is_dir():
         raise Refusal(f"{path}: there is no folder {path.parent}. Make it, or choose another.")
 
@@ -111,7 +111,7 @@ def _situation(xgid: str, length: int | None) -> Situation:
         raise Refusal(f"--start: {error}") from None
     match = situation.match
     if length is not None and length != match.terms.length:
-        _messages.print(f"The XGID's length is {match.terms.length}; going by --length {length}.")
+        messages.print(f"The XGID's length is {match.terms.length}; going by --length {length}.")
         match = replace(match, terms=replace(match.terms, length=length), crawford=match.crawford and length > 0)
     if match.winner or situation.position.winner:
         raise Refusal("--start: the game or the match is already over there. Check the XGID and --length.")
@@ -119,7 +119,7 @@ def _situation(xgid: str, length: int | None) -> Situation:
 
 
 def _watch(recording: Recording, table: Table) -> None:
-    with Progress(console=_messages, transient=True, refresh_per_second=2) as progress:
+    with Progress(console=messages, transient=True, refresh_per_second=2) as progress:
         task = progress.add_task("Watching", total=recording.duration)
         for frame in recording:
             table.see(frame)
@@ -139,44 +139,40 @@ def _check_something_was_seen(recording: Recording, table: Table, started: Match
     raise Refusal(f"{recording.path}: {cause}")
 
 
-def _clock(t: float) -> str:
-    return "{}:{:02}".format(*divmod(int(t), 60))
-
-
 def _print_verdicts(state: MatchState, lang: Language) -> None:
     for number, game in enumerate((game for game in state.games if game.entries), 1):
         score = game.opening.capped_score
-        _verdicts.print(f"Game {number}: {state.light} {score.light}, {state.dark} {score.dark}", style="bold")
+        results.print(f"Game {number}: {state.light} {score.light}, {state.dark} {score.dark}", style="bold")
         for entry in game.entries:
             style = "red" if getattr(entry, "illegal", None) else "yellow" if entry.unsure else ""
-            _verdicts.print(f"{_clock(entry.t):>7}  {wording.judged_entry_text(lang, entry, state)}", style=style)
-        _verdicts.print(wording.outcome_text(lang, game.outcome, state) if game.outcome else "Unfinished.", end="\n\n")
+            results.print(f"{time_text(entry.t):>7}  {wording.judged_entry_text(lang, entry, state)}", style=style)
+        results.print(wording.outcome_text(lang, game.outcome, state) if game.outcome else "Unfinished.", end="\n\n")
     for flag in state.flags:
         if flag.breach is not Breach.MISPLAY:
-            _verdicts.print(f"{_clock(flag.t):>7}  {wording.breach_text(lang, flag)}", style="red")
+            results.print(f"{time_text(flag.t):>7}  {wording.breach_text(lang, flag)}", style="red")
     score = state.match.capped_score
-    _verdicts.print(f"Score: {state.light} {score.light}, {state.dark} {score.dark}", style="bold")
+    results.print(f"Score: {state.light} {score.light}, {state.dark} {score.dark}", style="bold")
 
 
 def _advise(recording: Recording, table: Table, archive: Archive) -> None:
     state = table.state
     begun = next(event.t for event in table.events if isinstance(event, GameStarted))
     if begun > LATE_START_S:
-        _messages.print(f"The first set-up is at {_clock(begun)}. For a game under way before it, give --start XGID.")
+        messages.print(f"The first set-up is at {time_text(begun)}. For a game under way before it, give --start XGID.")
     if recording.broke_off:
-        _messages.print(f"{recording.path} breaks off at {_clock(recording.reached)}. These are the turns until then.")
+        messages.print(
+            f"{recording.path} breaks off at {time_text(recording.reached)}. These are the turns until then."
+        )
     if any(game.entries and game.opening.winner for game in state.games):
-        _messages.print("Play went on after the match was won. Check --length and the results.")
-    unsure = sum(entry.unsure for game in state.games for entry in game.entries)
-    unsure += sum(game.outcome.unsure for game in state.games if game.outcome)
+        messages.print("Play went on after the match was won. Check --length and the results.")
     if archive.journal.trouble:
-        _messages.print(f"{archive.journal.path} cannot be written, so the match and its pictures are not stored.")
-    elif unsure:
-        _messages.print(f"Unsure: {unsure}. To see the pictures and answer: gammoneye review {archive.number}")
+        messages.print(f"{archive.journal.path} cannot be written, so the match and its pictures are not stored.")
+    elif unsure := count_unsure(state):
+        messages.print(f"Unsure: {unsure}. To see the pictures and answer: gammoneye review {archive.number}")
 
 
 def _write(outputs: Sequence[Path], table: Table, archive: Archive, lang: Language) -> None:
     pictures = partial(archive.evidence.picture, archive.number or 0)
     for path in outputs:
         save(path, render(path.suffix, table.events, pictures=pictures, lang=lang))
-        _messages.print(f"Wrote {path}.")
+        messages.print(f"Wrote {path}.")

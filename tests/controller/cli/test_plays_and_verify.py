@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,8 @@ def test_a_name_that_the_terminal_cannot_show_stops_nothing(tmp_path, monkeypatc
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     done = gammoneye("verify", tmp_path / "m.mat")
     assert done.returncode == 0 and "?ofie 5" in done.stdout
+
+
+def test_the_version_is_the_projects(pytestconfig):
+    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text())["project"]
+    assert gammoneye("--version").stdout == f"gammoneye {project['version']}\n"
