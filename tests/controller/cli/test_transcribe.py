@@ -134,3 +134,9 @@ def test_unusable_options_are_refused_before_the_work(gammoneye, late, words, ca
     status, _, err = gammoneye("transcribe", late, *words)
     assert status == 2
     assert cause in err
+
+
+def test_a_folder_is_refused_as_output_before_the_work(gammoneye, tmp_path):
+    (tmp_path / "match.mat").mkdir()
+    status, _, err = gammoneye("transcribe", "absent.mp4", "--length", 3, "-o", tmp_path / "match.mat")
+    assert status == 2 and "is a folder" in err
