@@ -186,7 +186,7 @@ class Journal:
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._connection = sqlite3.connect(self.path, self._busy_timeout_s, check_same_thread=False)
+            self._connection = sqlite3.connect(self.path, timeout=self._busy_timeout_s, check_same_thread=False)
             self._connection.text_factory = lambda data: data.decode(errors="replace")
             # Not WAL: that cannot even be read on a full disk, or by a user who may not write to the folder.
             self._connection.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;")
