@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from controller.referee.commands import Correction, CorrectOutcome, CorrectTurn, Objection, Refused
 from controller.referee.events import Event, GameEnded, Revised
+from controller.referee.sight import carried_over
 from controller.referee.state import Game, MatchState
 from controller.referee.turns import Entry, Illegal, Outcome, Turn
 from controller.rules import Ending, Position, Win, find_play, win_kind
@@ -76,13 +77,8 @@ def _carried_on(turn: Turn, before: Position) -> Position:
     """Where a later turn ends when it begins elsewhere: as recorded if it can, or else by the same moves."""
     if is_legal(replace(turn, before=before)):
         return turn.after
-    same_moves = Position(
-        *(
-            tuple(start + end - old for start, end, old in zip(*rows, strict=True))
-            for rows in zip(before, turn.after, turn.before, strict=True)
-        )
-    )
-    return same_moves if is_legal(replace(turn, before=before, after=same_moves)) else turn.after
+    same_moves = carried_over(turn.before, turn.after, before)
+    return same_moves if same_moves and is_legal(replace(turn, before=before, after=same_moves)) else turn.after
 
 
 def _judged_again(turn: Turn) -> Turn:

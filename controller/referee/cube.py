@@ -11,6 +11,8 @@ from vision.profile import Seating
 
 RESTING_S = 0.35
 """A cube counts as put down once it has been seen in one spot for this long."""
+RESTING_ON_BAR_S = 0.75
+"""There, a checker that fingers have just let go of can look like a cube."""
 SAME_SPOT = 0.03
 MOVED = 0.06
 """Field widths. A cube that seems to change its face without moving this far was misread."""
@@ -69,7 +71,7 @@ class CubeWatch:
         candidate = self._candidate
         if candidate is None or candidate.distance(cube) >= SAME_SPOT or candidate.cube.value != cube.value:
             self._candidate = Rest(cube, t)
-        elif t - candidate.since >= RESTING_S:
+        elif t - candidate.since >= (RESTING_ON_BAR_S if abs(cube.x - 0.5) < BAR_HALF_WIDTH else RESTING_S):
             self.rest, self.last_seen, self.missing_since = Rest(cube, candidate.since), t, None
 
 

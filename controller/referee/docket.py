@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from controller.referee.episode import Episode
 from controller.referee.events import Breach, Flagged, Void, Voided
-from controller.referee.explanations import explain
+from controller.referee.explanations import explain, passed_over
 from controller.referee.ledger import Ledger
-from controller.referee.lines import Line, narrowed, settled, with_doubts
+from controller.referee.lines import Attempt, Line, narrowed, settled, with_doubts
 from controller.referee.options import Options
 from controller.referee.senses import Senses
 from controller.referee.sight import Evidence, Misreads, Sight, evidence
 from controller.referee.stance import Stance, lifted_from, stances
-from controller.referee.testimony import Attempt, Testimony
+from controller.referee.testimony import Testimony
 from controller.referee.throws import FACE_FLOOR, Reading, Throw
 from controller.referee.turns import Illegal, Turn
 from controller.rules import BAR
@@ -42,7 +42,8 @@ class Docket:
         state, t = self.ledger.state, self.senses.t
         if misreads is None:
             misreads = next((line.misreads for line in self.lines if line.position == state.position), ())
-        self.base = len(state.game.entries)
+        self.base = sum(isinstance(entry, Turn) for entry in state.game.entries)
+        """How many of the game's turns come before those of the lines."""
         self.lines = [Line(0.0, state.position, state.on_roll, misreads=misreads)]
         last = state.game.last_turn
         self.episode = Episode(t, repeats=last.roll if last else None)
@@ -57,6 +58,20 @@ class Docket:
             self.episode.verdict = [self.lines[0].then(replace(last, illegal=Illegal.STOOD), 0.0)]
             self.episode.attempt = Attempt(last.side, last.before, last.after, not last.unsure)
             self.episode.pictures = last.pictures
+
+    def pin(self, throw: Throw | None = None) -> None:
+        """Goes on after a cube action, which fixes whose turns came before it but not what was played in them."""
+        sides = [turn.side for turn in self.lines[0].turns]
+        self.lines = [line for line in self.lines if [turn.side for turn in line.turns] == sides]
+        self.episode = Episode(self.senses.t, throw, repeats=self.episode.repeats)
+
+    def pass_over(self) -> None:
+        """Records that the player on roll, who cannot move, did not throw."""
+        lines = [passed_over(line, self.senses.t) for line in self.lines]
+        if lines[0]:
+            self.lines = narrowed(filter(None, lines))
+            self.tell(self.lines)
+            self.episode = Episode(self.senses.t)
 
     @property
     def seating(self) -> Seating:
@@ -134,8 +149,9 @@ class Docket:
         ]
         last = self.ledger.state.game.last_turn
         old, self.episode = self.episode, Episode(self.senses.t, throw, repeats=last.roll if last else None)
+        self.episode.late = throw is not None and sight is not self.senses.sight
         if not fresh and old.attempt:  # The turn is begun again with the dice put back, or with new ones.
-            self.episode.attempt, self.episode.pictures = old.attempt, old.pictures
+            self.episode.pictures = old.pictures
 
     def void(self, reason: Void) -> None:
         """Withdraws the roll that was announced, or records a tie."""

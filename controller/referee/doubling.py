@@ -4,7 +4,7 @@ from controller.referee.cube import LIKELY, MOVED, Rest, answer, is_double
 from controller.referee.docket import Docket
 from controller.referee.episode import Episode
 from controller.referee.events import Breach, Cubed, Flagged, GameEnded
-from controller.referee.explanations import passed_over
+from controller.referee.explanations import OVERRULED
 from controller.referee.ledger import Ledger
 from controller.referee.misplays import MOST_DISPLACED
 from controller.referee.sight import displaced
@@ -13,6 +13,8 @@ from controller.rules import CubeAction, CubeFault, Ending, Side, Win
 
 REREAD_S = 5.0
 """For this long after the cube was moved, a new reading of its face is still news."""
+AWAY_S = 0.8
+"""A cube that is out of its place for this long was not merely tidied."""
 
 
 def add_call(ledger: Ledger, call: CubeCall) -> None:
@@ -29,18 +31,16 @@ def infer_answer(docket: Docket, action: CubeAction, *, sure: bool = True) -> No
     assert doubler is not None
     doubts = () if sure else (Doubt.CUBE,)
     add_call(docket.ledger, CubeCall(t, doubler.opponent, action, doubts, (Inference.TURN,), pictures=(t,)))
-    docket.restart()
+    docket.pin()
 
 
 def close_turn_before_double(docket: Docket, doubler: Side | None = None) -> Side | None:
     """Ends the turn that a double follows, and passes over a closed-out player. Returns who is then on roll."""
     docket.seal()
     line = docket.lines[0]
-    if line.side and line.position.closed_out(line.side) and doubler is not line.side:
-        later = passed_over(line, docket.senses.t)
-        if later and (doubler or docket.ledger.state.match.cube.owner is not line.side):
-            docket.tell([later])
-    docket.restart()
+    may_be_doubler = doubler or docket.ledger.state.match.cube.owner
+    if line.side and line.position.closed_out(line.side) and may_be_doubler is not line.side:
+        docket.pass_over()
     return docket.ledger.state.on_roll
 
 
@@ -78,6 +78,15 @@ class Doubling:
             if state.match.terms.cube and opened and senses.t - self._moved_at < REREAD_S:
                 self._read(rest)
         self._last_seen = senses.cube.last_seen
+        self._note_absence()
+
+    def _note_absence(self) -> None:
+        docket, senses = self._docket, self._docket.senses
+        rest, position = senses.cube.rest, docket.ledger.state.position
+        since = rest.since if rest and rest.in_play else senses.cube.missing_since
+        away = since is not None and senses.sight.moved_at < since <= senses.t - AWAY_S
+        if away and not self._refused and not has_rolled(docket):
+            docket.episode.cube_lifted |= docket.stance().fits or docket.board.worst(position) < OVERRULED
 
     def ignore(self) -> None:
         """Whatever the cube does now, it is not part of a game."""
@@ -91,7 +100,9 @@ class Doubling:
             return
         swept = displaced(docket.board.likeliest(state.position), state.position) > MOST_DISPLACED + 2
         taken_all_the_same = self._refused and rest.shows(2 * stake) >= LIKELY and rest.owner(docket.seating)
-        if not swept and (is_double(self._origin, rest, stake) or taken_all_the_same):
+        owner = None if rest.in_play else rest.owner(docket.seating)
+        handed_over = docket.episode.cube_lifted and owner not in (None, state.match.cube.owner)
+        if not swept and (is_double(self._origin, rest, stake) or taken_all_the_same or handed_over):
             self._moved_at = -REREAD_S
             self._double(rest, () if rest.shows(2 * stake) >= LIKELY and not self._refused else (Doubt.CUBE,))
 
@@ -120,8 +131,7 @@ class Doubling:
         add_call(ledger, CubeCall(t, doubler, CubeAction.DOUBLE, (Doubt.CUBE,) if fault else doubts, pictures=(t,)))
         if taker:
             add_call(ledger, CubeCall(t, taker, CubeAction.TAKE, pictures=(t,)))
-        docket.restart()
-        docket.episode.throw = throw
+        docket.pin(throw)
 
     def _forbid(self, doubler: Side, fault: CubeFault) -> bool:
         """Flags the double. Returns whether it goes into the record all the same: the score may be what is wrong."""
@@ -142,8 +152,7 @@ class Doubling:
                 for side, action in ((doubler, CubeAction.DOUBLE), (doubler.opponent, CubeAction.TAKE))
             )
             docket.ledger.revise(t, len(entries) - 1, len(entries) - 1, *calls)
-            docket.restart()
-            docket.episode.throw = throw
+            docket.pin(throw)
 
     def _answer(self, rest: Rest) -> None:
         docket, state, t = self._docket, self._docket.ledger.state, self._docket.senses.t
@@ -157,4 +166,4 @@ class Doubling:
             action = CubeAction.TAKE
         self._moved_at, self._offer = -REREAD_S, None
         add_call(docket.ledger, CubeCall(t, taker, action, pictures=(t,)))
-        docket.restart()
+        docket.pin()

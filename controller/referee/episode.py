@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from controller.referee.events import Void
 from controller.referee.habits import in_own_half, opening_cost
-from controller.referee.lines import BEAM, Line
+from controller.referee.lines import BEAM, Attempt, Line
 from controller.referee.options import Options
 from controller.referee.senses import REREADING_S, Senses
 from controller.referee.sight import Sight
-from controller.referee.testimony import Attempt, Testimony
+from controller.referee.testimony import Testimony
 from controller.referee.throws import Reading, Throw, Track, read
 from controller.referee.turns import Illegal, Turn
 from controller.rules import Position, Roll, Side
@@ -45,6 +45,10 @@ class Episode:
     repeats: Roll | None = None
     """The last turn's roll."""
     mover: Side | None = None
+    moved_at: float = math.inf
+    """When the mover was first seen to have moved. Dice that appear later may be the next turn's."""
+    late: bool = False
+    """The throw came after that, and is this turn's only until the opponent plays it."""
     pressed: bool = False
     ended_at: float = math.inf
     lifted_first: bool = False
@@ -66,6 +70,8 @@ class Episode:
     """What was seen of a play that stood for a while, and that is legal only if a checker is out of sight."""
     remade: bool = False
     """A play that passed for legal was changed after the turn had ended, or after it had stood strained."""
+    stood: Attempt | None = None
+    """The last play to stand untouched for long. It fitted some roll, which may not prove to be the one thrown."""
     attempt: Attempt | None = None
     misplay: Position | None = None
     """The wrong position that is on the board now."""
@@ -74,6 +80,8 @@ class Episode:
     """The stance that the ledger was last brought in line with."""
     announced: tuple[Side, Roll] | None = None
     flagged_early: bool = False
+    cube_lifted: bool = False
+    """The cube was away from its place after the last move, though no double was read."""
     pictures: tuple[float, ...] = ()
 
     @property
@@ -94,9 +102,9 @@ class Episode:
         throw = self.throw or self.spare
         if throw:
             return throw.reading
-        self.lone = senses.dice.lone(self.started) or [
-            track for track in self.lone if track.frames > 1 and not track.thrown
-        ]
+        known = [track for track in self.lone if track.frames > 1 and not track.thrown]
+        gone_at = max(track.last_seen for track in known) if known and all(t.gone for t in known) else math.inf
+        self.lone = senses.dice.lone(self.started, min(self.moved_at, gone_at)) or known
         return read(self.lone)
 
     def testimony(
@@ -107,7 +115,7 @@ class Episode:
         valid = min(dice.flat / PLAINLY_FLAT, 1.0) * (ON_CHECKER_COUNTS if dice.on_checker else 1.0)
         if invalidity(dice, side, seating, options):
             valid = min(valid, PLAYED_ANYWAY)
-        void_cost = -math.log(1 - COUNTS * valid) if self.has_dice else 0.0
+        void_cost = -math.log(1 - COUNTS * valid) if dice.faces else 0.0
         if self.pressed:
             void_cost = BEAM
         elif dice.roll == self.repeats:
@@ -121,9 +129,9 @@ class Episode:
         t = max(self.started, sight.moved_at, self.ended_at if self.ended_at < math.inf else 0.0)
         blinded = senses.missed_at >= self.started - REREADING_S and not self.confirmed
         costs = side_cost(Side.LIGHT), side_cost(Side.DARK)
-        return Testimony(
-            t, sight, seating, dice, void_cost, costs, self.ended_at, self.attempt, self.remade, blinded, self.pictures
-        )
+        played = self.stood is not None or (self.judged is not None and self.judged.after != self.judged.before)
+        course = self.ended_at, self.attempt, self.remade, blinded, self.pictures, played, self.stood
+        return Testimony(t, sight, seating, dice, void_cost, costs, *course)
 
 
 def invalidity(dice: Reading, side: Side | None, seating: Seating, options: Options) -> Void | None:

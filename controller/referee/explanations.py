@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from heapq import nsmallest
 
-from controller.referee.lines import BEAM, MOST_LINES, SURE, Line
-from controller.referee.misplays import ILLEGAL, as_seen, misplay_cost
+from controller.referee.lines import BEAM, MOST_LINES, SURE, Attempt, Line
+from controller.referee.misplays import ILLEGAL, OUTLANDISH, as_seen, in_piles, misplay_cost
 from controller.referee.sight import HIDDEN, Evidence, displaced, pairs
 from controller.referee.testimony import Testimony
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
@@ -109,7 +109,8 @@ class _Search:
 
     def plain(self, line: Line, rolls_within: float = math.inf) -> None:
         void = self.testimony.void_cost + min(self.testimony.board(line).cost(line.position), MESS)
-        self.offer(replace(line, cost=line.cost + void))
+        attempt, remade = self.testimony.attempt or line.attempt, self.testimony.played or line.remade
+        self.offer(replace(line, cost=line.cost + void, attempt=attempt, remade=remade))
         for start in self._starts(line):
             self._legal(start, rolls_within)
 
@@ -210,12 +211,14 @@ class _Search:
             cost = dice_cost(line, side, roll, self.testimony)
             legal = afters(line.position, side, roll)
             nearest = nsmallest(NEAREST, legal, key=board.cost)
-            for after in sorted(as_seen(board, line.position, [line.position, *nearest]).difference(legal)):
+            wrong = as_seen(board, line.position, [line.position, *nearest]) | in_piles(line.position, side, nearest[0])
+            for after in sorted(wrong.difference(legal)):
                 oddness = misplay_cost(line.position, side, after, nearest)
                 if oddness is not None:
                     turn = replace(self._turn(line, side, roll, after), illegal=Illegal.STOOD, attempt=after)
                     # Scooping up the last checkers may only be the way a player claims a game that is won.
-                    if after.winner or blinded or _rests_on_a_misread(line, after, nearest[0]):
+                    shaky = blinded or oddness > OUTLANDISH or _lost_track(line)
+                    if after.winner or shaky or _rests_on_a_misread(line, after, nearest[0]):
                         turn = replace(turn, doubts=(Doubt.LEGALITY,))
                     self.offer(line.then(turn, cost, oddness + BLINDED * blinded + board.cost(after)))
 
@@ -226,17 +229,20 @@ class _Search:
 
     def _turn(self, line: Line, side: Side, roll: Roll, after: Position) -> Turn:
         testimony, board, before = self.testimony, self.testimony.board(line), line.position
-        dice, attempt = testimony.dice, testimony.attempt
-        if attempt and (
-            (attempt.side, attempt.before) != (side, before) or attempt.position in afters(before, side, roll)
-        ):
+        dice, attempt = testimony.dice, _as_made_by(side, before, testimony.attempt or line.attempt)
+        stood = _as_made_by(side, before, testimony.stood)
+        if attempt and attempt.position in afters(before, side, roll):
             attempt = None
+        replaced = stood is not None and stood.position != after
+        if not attempt and stood and replaced and stood.position not in partial_plays(before, side, roll):
+            attempt = stood
+        remade = testimony.remade or line.remade or (replaced and dice.roll is None)
         misread = dice.roll not in (None, roll)
         doubts = {
             Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded,
             Doubt.DICE: misread,
-            Doubt.LEGALITY: not attempt.sure if attempt else testimony.remade,
-            Doubt.MISSED: not dice.faces,
+            Doubt.LEGALITY: not attempt.sure if attempt else remade,
+            Doubt.MISSED: not dice.faces or line.after_a_gap,
         }
         inferred = {
             Inference.DICE: dice.costs[roll] > UNCERTAIN_DIE,
@@ -257,9 +263,18 @@ class _Search:
         )
 
 
+def _as_made_by(side: Side, before: Position, attempt: Attempt | None) -> Attempt | None:
+    return attempt.made_from(before) if attempt and attempt.side is side else None
+
+
 def _rests_on_a_misread(line: Line, illegal: Position, legal: Position) -> bool:
     """Whether the two differ in a place whose count was never seen, so that the record may be what is wrong."""
     return any(pairs(illegal)[slot] != pairs(legal)[slot] for slot, _, _ in line.misreads)
+
+
+def _lost_track(line: Line) -> bool:
+    """Whether one of the last two turns was guessed, so that this one may have begun elsewhere."""
+    return any(Doubt.MISSED in turn.doubts for turn in line.turns[-2:])
 
 
 def _movers(line: Line) -> tuple[Side, ...]:

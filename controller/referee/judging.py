@@ -6,11 +6,10 @@ from controller.referee.docket import Docket
 from controller.referee.episode import invalidity
 from controller.referee.events import Breach, Flagged, Rolled, Void, Voided
 from controller.referee.explanations import OVERRULED
-from controller.referee.lines import SURE, Line, with_doubts
-from controller.referee.misplays import MOST_DISPLACED, nearly_home
-from controller.referee.sight import DOUBTFUL, displaced
+from controller.referee.lines import SURE, Attempt, Line, with_doubts
+from controller.referee.misplays import ILLEGAL, MOST_DISPLACED, in_piles, nearly_home
+from controller.referee.sight import DOUBTFUL, HIDDEN, displaced
 from controller.referee.stance import Stance, lifted_from
-from controller.referee.testimony import Attempt
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
 
 MISPLAY_S = 3.0
@@ -28,6 +27,7 @@ def judge(docket: Docket) -> None:
     stance = docket.stance()
     if stance.fits and (stance.stage.moves or docket.lines[0].side) and not episode.verdict:
         episode.mover = stance.side
+    _note_moves(docket, stance)
     if episode.stirred_at is None and not docket.senses.sight.wavering:
         if stance.complete:
             episode.finished_sight = docket.senses.sight
@@ -35,7 +35,7 @@ def judge(docket: Docket) -> None:
             episode.finished_sight = None
     if not stance.fits and docket.senses.untouched_for > episode.odd_sight_s and not docket.senses.hands:
         episode.odd_sight, episode.odd_sight_s = docket.senses.sight, docket.senses.untouched_for
-    if episode.confirmed and episode.spare and stance.untouched and not docket.senses.sight.hidden:
+    if (episode.confirmed or episode.stood) and episode.spare and stance.untouched and stance.misfit < DOUBTFUL:
         episode.remade = True
     _note_strained_play(docket, stance)
     _note_the_end(docket, stance)
@@ -50,17 +50,36 @@ def judge(docket: Docket) -> None:
         _look_for_misplay(docket, stance)
 
 
+def _note_moves(docket: Docket, stance: Stance) -> None:
+    episode, senses, before = docket.episode, docket.senses, stance.line.position
+    if senses.sight.wavering:
+        return
+    if stance.fits and stance.stage.moves and not senses.sight.hidden:
+        episode.moved_at = min(episode.moved_at, senses.t)
+    if senses.untouched_for >= MISPLAY_S and episode.stirred_at is None and (stance.fits or not episode.has_dice):
+        seen = stance.board if stance.fits else docket.board.likeliest(stance.board, HIDDEN)
+        if seen != before and senses.sight.moved_at > episode.started:
+            episode.stood = Attempt(stance.side, before, seen, sure=False)
+
+
 def _note_strained_play(docket: Docket, stance: Stance) -> None:
-    """A play that is legal only if a checker is out of sight, yet stands a while and is changed, was perhaps not."""
+    """A play whose legality hangs on a checker that is out of sight, and that stands a while and is changed."""
     episode, senses = docket.episode, docket.senses
     if senses.hands or senses.sight.wavering or episode.stirred_at is not None or episode.attempt:
         return
-    played = episode.judged.after if episode.judged else stance.board if stance.fits else None
     if episode.strained and episode.strained != senses.sight.counts:
         episode.remade = True
     elif senses.untouched_for >= MISPLAY_S and not episode.judged_illegal:
-        strained = docket.board.worst(played) > DOUBTFUL if played else lifted_from(stance, docket.board) is not None
-        episode.strained = senses.sight.counts if strained and episode.has_dice else None
+        episode.strained = senses.sight.counts if episode.has_dice and _is_strained(docket, stance) else None
+
+
+def _is_strained(docket: Docket, stance: Stance) -> bool:
+    board, judged = docket.board, docket.episode.judged
+    if not (judged or stance.fits):
+        return lifted_from(stance, board) is not None
+    played = judged.after if judged else stance.board
+    lookalikes = in_piles(stance.line.position, stance.side, played) if stance.stage.moves else ()
+    return board.worst(played) > DOUBTFUL or any(board.worst(wrong) < ILLEGAL for wrong in lookalikes)
 
 
 def _note_the_end(docket: Docket, stance: Stance) -> None:
@@ -160,6 +179,8 @@ def _convict(docket: Docket, stance: Stance, lines: list[Line], turn: Turn) -> N
 def _pronounce(docket: Docket, lines: list[Line]) -> None:
     if lines is not docket.episode.verdict:
         docket.episode.verdict = lines
+        if docket.episode.stirred_at is None and not docket.senses.sight.wavering:
+            docket.episode.own_sight = docket.senses.sight
         docket.tell(lines, correctable=True)
 
 

@@ -33,15 +33,19 @@ class Ledger:
         self.add(Revised(t, self.game_index, start, stop, entries))
 
     def tell(self, t: float, base: int, turns: Sequence[Turn]) -> None:
-        """Makes the present game's entries from `base` on say what the turns say, with the fewest events."""
-        told = self.state.game.entries[base:]
-        kept = [_kept(old, new, t) for old, new in zip(told, turns, strict=False)]
-        differing = [index for index, entry in enumerate(kept) if entry is not told[index]]
-        if differing or len(told) > len(turns):
-            start = min(differing, default=len(kept))
-            stop = len(told) if len(told) > len(turns) else max(differing) + 1
-            self.revise(t, base + start, base + stop, *kept[start:stop])
-        for turn in turns[len(told) :]:
+        """Makes the game's turns after the first `base` say what these say, with the fewest events.
+
+        Cube calls keep their places among them.
+        """
+        told = self.state.game.entries
+        open_ones = [index for index, entry in enumerate(told) if isinstance(entry, Turn)][base:]
+        new = dict(zip(open_ones, turns, strict=False))
+        kept = told[: open_ones[len(turns)]] if len(open_ones) > len(turns) else told
+        kept = tuple(_kept(entry, new[index], t) if index in new else entry for index, entry in enumerate(kept))
+        differing = [index for index, entry in enumerate(told) if index >= len(kept) or kept[index] is not entry]
+        if differing:
+            self.revise(t, differing[0], differing[-1] + 1, *kept[differing[0] : differing[-1] + 1])
+        for turn in turns[len(open_ones) :]:
             self.add(Played(t, replace(turn, pictures=(*turn.pictures, t))))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from controller.referee.sight import Misreads
+from controller.referee.sight import Misreads, carried_over
 from controller.referee.turns import Doubt, Illegal, Turn
 from controller.rules import Position, Roll, Side
 
@@ -16,6 +16,21 @@ BEAM = 8.0
 MOST_LINES = 24
 OPEN_TURNS = 24
 """How many turns back later frames can still settle a doubt."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """An illegal position that stood long enough to be an error."""
+
+    side: Side
+    before: Position
+    position: Position
+    sure: bool
+
+    def made_from(self, before: Position) -> Attempt | None:
+        """The same moves in an account that has the turn begin elsewhere, if they can be made there."""
+        position = carried_over(self.before, self.position, before)
+        return replace(self, before=before, position=position) if position else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +47,11 @@ class Line:
     """What the last turn's play cost, apart from its dice."""
     fresh: bool = False
     """Whether its last turn is the one now being weighed."""
+    attempt: Attempt | None = None
+    remade: bool = False
+    """What is left of a throw that this account takes for void: an illegal play, or any play, that was taken back."""
+    after_a_gap: bool = False
+    """Turns were played since the record's last, in a game whose beginning was never seen."""
 
     def then(self, turn: Turn, cost: float, play_cost: float = 0.0) -> Line:
         total = self.cost + cost + play_cost

@@ -1,9 +1,10 @@
 """The positions that an illegal play may have left, and how unusual each would be."""
 
 from collections.abc import Iterable
+from itertools import permutations
 
-from controller.referee.sight import HIDDEN, Evidence, displaced, pairs, position_of
-from controller.rules import BAR, Position, Side
+from controller.referee.sight import FULL_ROW, HIDDEN, Evidence, displaced, pairs, position_of
+from controller.rules import BAR, OFF, Move, Position, Side, moved
 
 ILLEGAL = 5.5
 """The cost of the commonest kind of illegal play, against one particular legal play."""
@@ -13,6 +14,8 @@ OPPONENTS_CHECKER = 4.0
 """For each of the opponent's checkers that was moved, other than by a hit."""
 VANISHED = 4.0
 """For each checker that appeared, or left the board long before the bear-off. Vision's mistake is as likely."""
+OUTLANDISH = 11.0
+"""A play that costs more, as by moving two of the opponent's checkers, is as likely to be turns that were missed."""
 STRAGGLERS = 2
 """With no more than this outside home, players do bear off by mistake."""
 MOST_DISPLACED = 6
@@ -31,6 +34,17 @@ def as_seen(board: Evidence, before: Position, near: Iterable[Position]) -> set[
         seen = board.likeliest(guess)
         found |= {seen, *_repaired(board, seen, before)}
     return found
+
+
+def in_piles(before: Position, side: Side, legal: Position) -> set[Position]:
+    """The positions that differ from a legal one by a checker in the side's piles, where it may not show for long."""
+    piles = [point for point, count in enumerate(legal.of(side), 1) if count >= FULL_ROW]
+    places = [*piles, OFF] if nearly_home(legal, side) else piles
+    slips = [
+        Move(start, end) for start, end in permutations(places, 2) if start == OFF or legal.at(side, start) > FULL_ROW
+    ]
+    wrong = (moved(legal, side, [slip]) for slip in slips)
+    return {position for position in wrong if position.at(side, OFF) >= before.at(side, OFF)}
 
 
 def standing(board: Evidence, near: Position, doubtful: float) -> Position:

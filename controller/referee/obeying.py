@@ -10,10 +10,10 @@ from controller.referee.corrections import borne_off, correct, is_legal
 from controller.referee.docket import Docket
 from controller.referee.doubling import add_call, close_turn_before_double, has_rolled
 from controller.referee.explanations import passed_over
+from controller.referee.lines import Attempt
 from controller.referee.misplays import standing
 from controller.referee.setting_up import best_fit
 from controller.referee.sight import HIDDEN
-from controller.referee.testimony import Attempt
 from controller.referee.throws import Reading
 from controller.referee.turns import CubeCall, Illegal, Outcome, Turn
 from controller.rules import CubeAction, Ending, Position, Side, greatest_win
@@ -67,9 +67,7 @@ def _end_turn(docket: Docket, side: Side | None) -> None:
         if passed_over(line, t) is None:
             raise Refused(Objection.NO_ROLL)
         docket.seal()
-        if later := passed_over(docket.lines[0], t):
-            docket.tell([later])
-            docket.restart()
+        docket.pass_over()
         return
     if side not in (None, stance.side if state.on_roll or stance.stage.moves else side):
         raise Refused(Objection.NOT_YOUR_TURN)
@@ -121,7 +119,7 @@ def _answer(docket: Docket, action: CubeAction) -> None:
 def _call(docket: Docket, side: Side, action: CubeAction) -> None:
     t = docket.senses.t
     add_call(docket.ledger, CubeCall(t, side, action, by_hand=True, pictures=(t,)))
-    docket.restart()
+    docket.pin()
 
 
 def _resign(docket: Docket, command: cmd.Resign) -> None:

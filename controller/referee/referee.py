@@ -1,6 +1,7 @@
 """The referee: observations and commands in, events out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from calibration.seating import expected_counts
 from controller.referee import guidance, judging, pacing, winding_up
@@ -107,6 +108,7 @@ class Referee:
             self._senses.habits = Habits()  # Players may have changed seats, or dice.
             board = evidence(self._senses.sight, docket.seating)
             docket.restart(board.misreads(state.position)[:1])
+            docket.lines = [replace(docket.lines[0], after_a_gap=self._set_up.missed_a_game)]
             if (throw := self._throw) and not throw.lifted:
                 if self._senses.t - throw.born < FRESH_THROW_S or displaced(
                     board.likeliest(state.position), state.position
@@ -134,6 +136,8 @@ class Referee:
         pacing.watch_opponent(docket)
         if thrown:
             pacing.on_throw(docket, thrown)
+        else:
+            pacing.on_lone_die(docket)
         pacing.hand_over_if_due(docket)
         judging.judge(docket)
         self._verify()

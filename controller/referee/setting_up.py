@@ -16,6 +16,7 @@ from controller.referee.sight import HIDDEN, Sight, displaced, evidence
 from controller.referee.stance import Stance, stances
 from controller.referee.throws import Throw
 from controller.rules import OPENING, Position, Side
+from vision.observation import Count
 from vision.profile import SEATINGS, Seating
 
 MOST_HIDDEN = 6
@@ -25,6 +26,8 @@ MOST_MISPLACED = 4
 """Checkers that a wrong set-up has astray: both players swapping their threes and fives."""
 MOST_MISPLACED_LATER = 8
 """In later games the first turns may have been missed as well."""
+GAME_THROWS = 6
+"""More than ties and fidgeting explain, if the checkers stand differently at each."""
 
 _OPENINGS = [expected_counts(*OPENING, seating) for seating in SEATINGS]
 
@@ -63,12 +66,18 @@ class SetUp:
         self._ledger, self._senses = ledger, senses
         self._thrown_on: tuple[Fit, Throw] | None = None
         """A wrong set-up on which the opening roll was thrown."""
+        self._played_on: set[tuple[Count, ...]] = set()
+        """The boards on which dice were thrown while waiting."""
+        self.missed_a_game = False
+        """Whether play went on before the latest game was started, on a board that was never recognised."""
 
     def see(self, thrown: Throw | None) -> bool:
         """Starts the game when it can, and says so."""
         state, senses = self._ledger.state, self._senses
         game = state.game
         fit = best_fit(senses.sight, game.start)
+        if thrown and len(self._played_on) < GAME_THROWS:
+            self._played_on.add(senses.sight.counts)
         if fit.exact and (thrown or senses.t - senses.sight.moved_at >= STANDING_S):
             return self._start(fit.seating, game.start)
         if game.start != OPENING:
@@ -102,6 +111,7 @@ class SetUp:
         return stances([Line(0.0, position, side)], testimony)[0]
 
     def _start(self, seating: Seating, position: Position) -> bool:
-        self._thrown_on = None
+        self.missed_a_game = len(self._played_on) >= GAME_THROWS
+        self._thrown_on, self._played_on = None, set()
         self._ledger.add(GameStarted(self._senses.t, seating, position, self._ledger.state.game.first))
         return True

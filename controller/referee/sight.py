@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from controller.rules import Position, Side
+from controller.rules import CHECKERS, Position, Side
 from vision.observation import BAR, Count, Observation
 from vision.profile import Seating
 
@@ -30,6 +30,10 @@ MISREAD_ALIKE = 2.0
 """For a place whose reading has changed, but is out by as much as it was."""
 DOUBTFUL = 1.0
 """A count that costs no more than this is as good as seen."""
+FULL_ROW = 5
+"""Any more checkers on a point make a pile."""
+BURIED = 3.3
+"""The most that it can cost for a pile to hold more than it shows: one reading in 27. Twice this for a full row."""
 
 Pair = tuple[int, int]
 """Light and dark checkers in a slot. Slots 0 to 23 are light's points 1 to 24, and 24 is the bar."""
@@ -53,6 +57,15 @@ def displaced(one: Position, other: Position, sides: Iterable[Side] = Side) -> i
         gaps = [a - b for a, b in zip(one.of(side), other.of(side), strict=True)]
         total += (sum(map(abs, gaps)) + abs(sum(gaps))) // 2
     return total
+
+
+def carried_over(before: Position, after: Position, start: Position) -> Position | None:
+    """Where the moves between two positions lead from a third. None if it lacks a checker for them."""
+    light, dark = (
+        tuple(count + new - old for count, old, new in zip(*rows, strict=True))
+        for rows in zip(start, before, after, strict=True)
+    )
+    return Position(light, dark) if min(light + dark) >= 0 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +114,8 @@ class BoardWatch:
                 counts[index] = best = max(mean, key=mean.__getitem__)
                 wavering = wavering or any(best != max(reading, key=reading.__getitem__) for reading in recent)
                 costs[index] = {count: min(math.log(mean[best] / p), PLAIN) for count, p in mean.items() if p > 0}
+                if max(best) >= FULL_ROW:
+                    costs[index] = _or_more(costs[index], best, BURIED if max(best) > FULL_ROW else 2 * BURIED)
         self._last_t = t
         if hidden != old.hidden or tuple(costs) != old.costs:
             moved = tuple(counts) != old.counts
@@ -114,6 +129,13 @@ def _mean(readings: deque[Mapping[Count, float]]) -> Mapping[Count, float]:
         return readings[-1]
     counts = dict.fromkeys(count for reading in readings for count in reading)
     return {count: sum(reading.get(count, 0.0) for reading in readings) / len(readings) for count in counts}
+
+
+def _or_more(costs: dict[Pair, float], seen: Pair, limit: float) -> dict[Pair, float]:
+    """The costs, with any greater count at no more than the limit."""
+    light, dark = seen
+    more = [(count, dark) if light > dark else (light, count) for count in range(max(seen) + 1, CHECKERS + 1)]
+    return costs | {pair: min(costs.get(pair, limit), limit) for pair in more}
 
 
 class Evidence:
@@ -132,7 +154,10 @@ class Evidence:
         for slot, held, read in misreads:
             now = self._read[slot]
             alike = (now[0] + held[0] - read[0], now[1] + held[1] - read[1])
-            if now != held and min(alike) >= 0:
+            if max(held) > max(read) and min(max(read), max(now)) > FULL_ROW:
+                # A pile that is known to hide some may hide any number.
+                self._tables[slot] = _or_more(self._tables[slot], now, STILL_MISREAD)
+            elif now != held and min(alike) >= 0:
                 excuse = STILL_MISREAD if now == read else MISREAD_ALIKE
                 self._tables[slot] = {**self._tables[slot], alike: min(self.slot_cost(slot, alike), excuse)}
 

@@ -5,21 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from controller.referee.lines import Line
+from controller.referee.lines import Attempt, Line
 from controller.referee.sight import Evidence, Sight, evidence
 from controller.referee.throws import Reading
-from controller.rules import Position, Side
+from controller.rules import Side
 from vision.profile import Seating
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    """An illegal position that stood long enough to be an error."""
-
-    side: Side
-    before: Position
-    position: Position
-    sure: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +28,9 @@ class Testimony:
     blinded: bool = False
     """The board changed while nothing could be seen."""
     pictures: tuple[float, ...] = ()
+    played: bool = False
+    """A play ended the turn or stood for long, whatever has become of it."""
+    stood: Attempt | None = None
 
     def side_cost(self, side: Side) -> float:
         return self.side_costs[side is Side.DARK]

@@ -184,9 +184,9 @@ class DiceWatch:
         self._tracks = [track for track in self._tracks if self._remembered(track, t)]
         self._pair(t)
 
-    def lone(self, since: float) -> list[Track]:
+    def lone(self, since: float, until: float) -> list[Track]:
         """Up to two of the newest dice that are in no throw: all there is to go by when no throw was seen."""
-        return [track for track in self._tracks if not track.thrown and track.born >= since][-2:]
+        return [track for track in self._tracks if not track.thrown and since <= track.born <= until][-2:]
 
     def _remembered(self, track: Track, t: float) -> bool:
         if track.frames < CONFIRMING_FRAMES:

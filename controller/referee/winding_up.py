@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from controller.referee.corrections import borne_off
+from controller.referee.corrections import borne_off, is_legal
 from controller.referee.docket import Docket
-from controller.referee.doubling import infer_answer
+from controller.referee.doubling import add_call, infer_answer
 from controller.referee.endings import conceded
 from controller.referee.events import GameEnded, Played
 from controller.referee.judging import MISPLAY_S
 from controller.referee.lines import Line
+from controller.referee.sight import Sight
 from controller.referee.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
 from controller.rules import CubeAction, Reason, legal_plays
 
@@ -32,6 +33,7 @@ def end_swept_game(docket: Docket) -> None:
     if ledger.state.game.doubled:
         infer_answer(docket, CubeAction.DROP)
         return
+    offered = docket.episode.cube_lifted
     _close_last_turn(docket)
     entries = ledger.state.game.entries
     keep = len(entries)
@@ -42,6 +44,9 @@ def end_swept_game(docket: Docket) -> None:
     game = ledger.state.game
     if game.doubled:
         infer_answer(docket, CubeAction.DROP)
+    elif offered and game.on_roll and not game.position.winner and not game.match.double_fault(game.on_roll):
+        add_call(ledger, CubeCall(t, game.on_roll, CubeAction.DOUBLE, (Doubt.CUBE,), (Inference.TURN,), pictures=(t,)))
+        infer_answer(docket, CubeAction.DROP, sure=False)
     else:
         ledger.add(GameEnded(t, ledger.game_index, borne_off(game) if game.position.winner else conceded(game)))
 
@@ -55,7 +60,7 @@ def close_recording(docket: Docket) -> None:
         return
     if episode.verdict:
         docket.tell(episode.verdict)
-    elif episode.has_dice and docket.stance().complete:
+    elif docket.stance().complete and (episode.has_dice or docket.stance().stage.moves):
         lines, stance = docket.explained(), docket.stance()
         if lines[0].fresh:
             maybe_tried = bool(stance.stage.moves) and senses.untouched_for < MISPLAY_S and not stance.board.winner
@@ -70,7 +75,7 @@ def _close_last_turn(docket: Docket) -> None:
         _tell_last(
             docket, episode.verdict, Doubt.LEGALITY, episode.judged_illegal and episode.verdict_stood_s < MISPLAY_S
         )
-    elif episode.has_dice and episode.finished_sight:
+    elif episode.finished_sight and (episode.has_dice or episode.lone or _wins(docket, episode.finished_sight)):
         docket.seal(episode.finished_sight)
     elif episode.has_dice and episode.odd_sight_s >= PLAYED_S and _is_misplay(docket.explained(episode.odd_sight)):
         _tell_last(docket, docket.explained(episode.odd_sight), Doubt.LEGALITY, episode.odd_sight_s < MISPLAY_S)
@@ -80,6 +85,10 @@ def _close_last_turn(docket: Docket) -> None:
         if won := next((play.after for play in legal_plays(position, side, roll) if play.after.winner), None):
             turn = Turn(t, side, roll, position, won, inferred=(Inference.CHECKERS,), pictures=episode.pictures)
             ledger.add(Played(t, turn))
+
+
+def _wins(docket: Docket, sight: Sight) -> bool:
+    return docket.stance(sight).board.winner is not None
 
 
 def _is_misplay(lines: list[Line]) -> bool:
@@ -98,4 +107,5 @@ def _is_sweeping(entry: Entry) -> bool:
     if isinstance(entry, CubeCall):
         return entry.action is CubeAction.TAKE and Inference.TURN in entry.inferred
     fault = entry.fault if entry.illegal is not Illegal.CORRECTED else None
-    return Doubt.MISSED in entry.doubts or (fault is not None and fault.reason in SWEEPING)
+    unseen = Doubt.MISSED in entry.doubts and not (entry.after.winner and is_legal(entry))
+    return unseen or (fault is not None and fault.reason in SWEEPING)

@@ -39,10 +39,13 @@ def under(hands, spots):
 
 
 class Sighting:
-    """`noise` is the chance, each time something is read afresh, that it is read badly."""
+    """`noise` is the chance, each time something is read afresh, that it is read badly.
 
-    def __init__(self, noise=0.0, seed=0):
-        self.noise, self.luck = noise, Random(seed)
+    `overlooked` is the share of dice that are never found, as on an ornament.
+    """
+
+    def __init__(self, noise=0.0, seed=0, overlooked=0.0):
+        self.noise, self.luck, self.overlooked = noise, Random(seed), overlooked
         self.scene = None
         self.places = [Place({Count(): 1.0}, hidden=True)] * (BAR + 1)
         self.counts, self.covered, self.unseen, self.read = [None] * (BAR + 1), set(), frozenset(), {}
@@ -61,7 +64,8 @@ class Sighting:
             thing for thing in (*scene.dice, scene.cube) if moving and thing and not self.was_there(thing, before)
         ]
         unseen = self.unseen | (was_unseen if moving else set()) | {self.cell(thing) for thing in arrived}
-        dice = [self.read_die(die) for die in scene.dice if self.cell(die) not in unseen and not self.slips(1)]
+        found = [die for die in scene.dice if not self.overlooked or Random(die.x).random() >= self.overlooked]
+        dice = [self.read_die(die) for die in found if self.cell(die) not in unseen and not self.slips(1)]
         if self.slips(0.5):
             dice.append(Die(self.luck.random(), self.luck.random(), (0.5, 0.1, 0.1, 0.1, 0.1, 0.1), (50, 0, 0)))
         cube = scene.cube if scene.cube and self.cell(scene.cube) not in unseen and not self.slips(1) else None
@@ -94,7 +98,7 @@ class Sighting:
             return Count(number, 0) if count.light else Count(0, number)
 
         if min(count) == 0 and total >= 5:
-            read = total - 1 if total > 5 and self.slips(10) else total
+            read = self.luck.choice([8, 9]) if total > 9 else total - 1 if total > 5 and self.slips(10) else total
             return Place(
                 {like(read): 0.85, like(read + 1): 0.12, like(read + 2): 0.01, like(read - 1): 0.02 * (read > 5)}
             )
@@ -113,10 +117,10 @@ class Sighting:
         return self.read[die]
 
 
-def refereed(script, manners, seed=0, noise=0.0, options=RECORDING):
+def refereed(script, manners, seed=0, noise=0.0, options=RECORDING, overlooked=0.0):
     """The referee after it has watched the script, and its events."""
     events = [script.started]
-    referee, sighting = Referee(events, options), Sighting(noise, seed)
+    referee, sighting = Referee(events, options), Sighting(noise, seed, overlooked)
     for t, scene in act(script, SIZE, manners, seed):
         events += referee.see(sighting.look(t, scene))
     return referee, events + referee.finish(t)

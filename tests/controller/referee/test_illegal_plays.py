@@ -130,3 +130,26 @@ def test_a_correction_after_the_next_throw_is_followed_and_queried():
     club = miscounted().lift().throw(DARK, 6, 5).move(LIGHT, "10/11").move(DARK, "13/2").lift()
     assert [(turn.illegal, turn.unsure) for turn in club.entries[2:]] == [(Illegal.CORRECTED, True), (None, False)]
     assert club.state.position == club.board
+
+
+def test_the_same_roll_after_a_close_out_is_a_new_turn_and_not_a_correction():
+    closed = dict.fromkeys(range(1, 7), 2)
+    club = Club(start=position({**closed, 20: 3}, {25: 1, 13: 14}), on_roll=LIGHT).turn(LIGHT, "21", "20/16")
+    club.throw(LIGHT, 2, 1).move(LIGHT, "20/17", wait=1).lift()
+    assert [(turn.play, turn.illegal) for turn in club.entries] == [
+        ("20/16", Illegal.STOOD),
+        ("", None),
+        ("20/17", None),
+    ]
+
+
+def test_half_a_play_that_is_made_again_while_the_opponent_is_on_the_bar_stays_on_record():
+    club = Club(start=position({13: 5, 6: 5, 5: 2, 2: 3}, {25: 1, 13: 14}), on_roll=LIGHT)
+    club.turn(LIGHT, "52", "13/8").wait(3).move(LIGHT, "8/13").throw(LIGHT, 5, 2).move(LIGHT, "13/6").lift()
+    assert [(turn.play, turn.illegal) for turn in club.entries] == [("13/6", Illegal.CORRECTED)]
+
+
+def test_a_play_that_is_as_far_from_legal_as_two_missed_turns_is_unsure():
+    club = Club().opened().throw(LIGHT, 5, 2).lift(0.2)
+    club.move(LIGHT, "13/8 13/11 13/7", wait=0).move(DARK, "13/4 13/3", wait=0.2).throw(DARK, 2, 1)
+    assert club.move(DARK, "24/21").lift().entries[2].unsure

@@ -1,0 +1,129 @@
+"""Piles that cannot be counted, and dice and cubes that are not found."""
+
+import pytest
+
+from controller.referee.turns import Doubt, Illegal, Inference
+from controller.rules import OPENING, CubeAction, Ending, Roll
+from tests.controller.referee.scenes import CENTRED, DARK, LIGHT, Club, die, position
+from vision.observation import Count, CubeSighting
+
+FAR_FROM_HOME = {13: 5, 8: 5, 6: 5}
+
+
+def showing(club, point, chances):
+    """Light's point reads so, whatever it holds."""
+    club.readings[club.place(LIGHT, point)] = {Count(count, 0): chance for count, chance in chances.items()}
+    return club
+
+
+def with_one_die(club, side, value):
+    club.throws += 1
+    club.dice = (die(0.7 if side is LIGHT else 0.2, 0.3 + 0.05 * (club.throws % 8), value, side),)
+    return club.wait(0.8)
+
+
+def summary(club):
+    return [(turn.side, turn.roll, turn.play, turn.illegal, turn.unsure) for turn in club.entries[2:]]
+
+
+def test_a_pile_that_hides_many_checkers_accuses_nobody():
+    club = Club(start=position({24: 1, 2: 5, 1: 9}, {6: 2, 5: 2, 4: 2, 3: 2, 2: 2, 7: 5}), on_roll=LIGHT)
+    showing(club.throw(LIGHT, 1, 1), 1, {9: 1.0}).move(LIGHT, "2/1 2/1 2/1 2/1").lift()
+    showing(club, 1, {8: 1.0}).turn(DARK, "21", "7/5 7/6")
+    assert [turn.illegal for turn in club.entries] == [None, None]
+    assert club.state.position == club.board
+
+
+def test_a_checker_too_many_off_a_pile_is_traced_back_when_the_pile_can_be_counted():
+    club = Club(start=position({6: 4, 1: 8}, FAR_FROM_HOME), on_roll=LIGHT)
+    showing(club, 1, {6: 0.4, 7: 0.3, 8: 0.3}).turn(LIGHT, "65", "6/off 6/1 1/off").turn(DARK, "21", "13/10")
+    club.turn(LIGHT, "65", "6/off 6/1").turn(DARK, "21", "13/10")
+    club.readings.clear()
+    club.turn(LIGHT, "66", "1/off 1/off 1/off 1/off").turn(DARK, "21", "13/10").turn(LIGHT, "21", "1/off 1/off")
+    assert club.state.position == club.board
+    assert [turn.illegal for turn in club.entries] == [Illegal.STOOD] + [None] * 6
+
+
+def test_a_doubt_about_the_position_outlives_a_double():
+    club = Club(start=position({6: 5, 5: 1, 4: 2}, {6: 5, 5: 5}), on_roll=LIGHT).throw(LIGHT, 2, 1)
+    club.hidden = {club.place(LIGHT, point) for point in range(1, 7)}
+    club.move(LIGHT, "4/2 4/3").lift().wait(2).offer().take(LIGHT).turn(DARK, "65", "6/off 5/off")
+    assert club.wait(2).last.unsure
+    club.hidden = set()
+    club.turn(LIGHT, "65", "6/off 5/off")
+    assert (club.entries[0].play, club.entries[3].before) == ("4/3 4/2", club.entries[0].after)
+    assert [getattr(entry, "action", None) for entry in club.entries[1:3]] == [CubeAction.DOUBLE, CubeAction.TAKE]
+
+
+def test_a_play_that_could_hide_a_slip_on_a_full_row_is_queried_when_it_is_made_again():
+    club = Club(start=position({5: 1, 4: 4, 1: 5}, FAR_FROM_HOME), on_roll=LIGHT).throw(LIGHT, 5, 4)
+    showing(club, 1, {5: 0.99, 6: 0.01}).move(LIGHT, "5/1 4/off", wait=4).move(LIGHT, "1/5 off/4")
+    assert club.move(LIGHT, "5/off 4/off").lift().last.doubts == (Doubt.LEGALITY,)
+
+
+def test_turns_in_quick_succession_need_only_one_die_each():
+    club = Club().opened()
+    with_one_die(club, LIGHT, 6).move(LIGHT, "13/7 8/7", wait=0.4).lift(0.4)
+    with_one_die(club, DARK, 3).move(DARK, "13/10 13/8", wait=0.4).lift(0.4)
+    club.turn(LIGHT, "21", "24/22 24/23")
+    assert [(turn.roll, turn.illegal, turn.unsure) for turn in club.entries[2:]] == [
+        (roll, None, False) for roll in (Roll(6, 1), Roll(5, 3), Roll(2, 1))
+    ]
+    assert Inference.DICE in club.entries[2].inferred
+
+
+def test_one_die_of_the_next_turn_does_not_vouch_for_an_unseen_roll():
+    club = Club().opened().move(LIGHT, "13/7")
+    with_one_die(club, DARK, 1).move(DARK, "13/7 8/7", wait=1).lift().turn(LIGHT, "21", "24/22 24/23")
+    assert [(turn.side, turn.unsure) for turn in club.entries[2:]] == [(LIGHT, True), (DARK, False), (LIGHT, False)]
+
+
+def test_an_unseen_play_is_not_taken_for_half_of_the_next_throw():
+    club = Club().opened().move(LIGHT, "13/8")
+    club.dice = (die(0.2, 0.4, 5), die(0.3, 0.4, 4))
+    club.wait(1).move(DARK, "13/8 13/9", wait=1).lift()
+    assert club.entries[2].unsure and not club.entries[2].illegal
+    assert summary(club)[1:] == [(DARK, Roll(5, 4), "13/9 13/8", None, False)]
+
+
+def test_a_cocked_roll_gives_way_to_one_die_of_the_next():
+    club = Club().opened().throw(LIGHT, 5, 2, flat=0.1).lift()
+    with_one_die(club, LIGHT, 1).move(LIGHT, "13/6").lift().turn(DARK, "21", "13/10")
+    assert club.entries[2].roll == Roll(6, 1)
+
+
+def test_a_wrong_play_under_a_hidden_die_is_on_record_once_the_die_shows():
+    club = with_one_die(Club().opened(), LIGHT, 2).move(LIGHT, "13/7 24/21", wait=4).move(LIGHT, "7/13 21/24")
+    club.dice = (*club.dice, die(0.8, 0.7, 6))
+    turn = club.wait(1.2).move(LIGHT, "13/7 24/22").lift().last
+    assert (turn.roll, turn.illegal, turn.unsure) == (Roll(6, 2), Illegal.CORRECTED, True)
+
+
+def test_the_last_checkers_come_off_even_if_the_recording_ends_with_a_die_unseen():
+    club = with_one_die(Club(start=position({3: 2}, {6: 5}), on_roll=LIGHT), LIGHT, 4).move(LIGHT, "3/off 3/off")
+    assert club.finish().state.past[0].outcome.ending is Ending.BEAR_OFF
+
+
+@pytest.mark.parametrize("answer", [CubeAction.TAKE, CubeAction.DROP])
+def test_a_cube_that_is_never_read_on_offer_is_an_unsure_double(answer):
+    club = Club().opened()
+    club.cube = None
+    club.wait(2)
+    club.take(DARK, 64) if answer is CubeAction.TAKE else club.set_up()
+    assert [(call.side, call.action) for call in club.entries[2:]] == [(LIGHT, CubeAction.DOUBLE), (DARK, answer)]
+    assert club.entries[2].unsure
+
+
+def test_a_checker_on_the_bar_that_looks_like_a_cube_for_a_moment_is_no_double():
+    club = Club().opened()
+    club.cube = CubeSighting(0.5, 0.1, {2: 1.0})
+    club.wait(0.6).cube = CENTRED
+    assert len(club.wait(1).entries) == 2
+
+
+def test_the_record_says_when_a_whole_game_went_by_unrecognised():
+    club = Club().opened().offer().drop()
+    club.board = position({6: 15}, {6: 15})
+    for _ in range(6):
+        club.turn(LIGHT, "21", "6/3")
+    assert [turn.doubts for turn in club.set_up(OPENING).opened().entries[-2:]] == [(Doubt.MISSED,), ()]
