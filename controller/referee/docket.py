@@ -59,6 +59,13 @@ class Docket:
             self.episode.attempt = Attempt(last.side, last.before, last.after, not last.unsure)
             self.episode.pictures = last.pictures
 
+    def replay(self, turn: Turn) -> None:
+        """Goes on from a record that was rewound to before the turn. If that was illegal, it will end as corrected."""
+        self.restart()
+        if turn.attempt:
+            self.episode.attempt = Attempt(turn.side, turn.before, turn.attempt, sure=True)
+            self.episode.pictures = turn.pictures
+
     def pin(self, throw: Throw | None = None) -> None:
         """Goes on after a cube action, which fixes whose turns came before it but not what was played in them."""
         sides = [turn.side for turn in self.lines[0].turns]
@@ -150,6 +157,7 @@ class Docket:
         last = self.ledger.state.game.last_turn
         old, self.episode = self.episode, Episode(self.senses.t, throw, repeats=last.roll if last else None)
         self.episode.late = throw is not None and sight is not self.senses.sight
+        self.episode.cube_lifted = old.cube_lifted and not fresh
         if not fresh and old.attempt:  # The turn is begun again with the dice put back, or with new ones.
             self.episode.pictures = old.pictures
 

@@ -50,7 +50,8 @@ def has_rolled(docket: Docket) -> bool:
     if not episode.has_dice or episode.verdict:
         return False
     stance = docket.stance(docket.closing_sight())
-    pushed_aside = episode.reading(docket.senses).roll == episode.repeats
+    dice = episode.reading(docket.senses)
+    pushed_aside = dice.roll == episode.repeats and not docket.senses.habits.looks_like(dice, stance.side)
     return stance.untouched and not stance.complete and not pushed_aside
 
 
@@ -101,6 +102,8 @@ class Doubling:
         swept = displaced(docket.board.likeliest(state.position), state.position) > MOST_DISPLACED + 2
         taken_all_the_same = self._refused and rest.shows(2 * stake) >= LIKELY and rest.owner(docket.seating)
         owner = None if rest.in_play else rest.owner(docket.seating)
+        if self._refused and not rest.in_play and owner is state.match.cube.owner and rest.shows(stake) >= LIKELY:
+            self._refused = docket.episode.cube_lifted = False
         handed_over = docket.episode.cube_lifted and owner not in (None, state.match.cube.owner)
         if not swept and (is_double(self._origin, rest, stake) or taken_all_the_same or handed_over):
             self._moved_at = -REREAD_S

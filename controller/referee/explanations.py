@@ -8,7 +8,7 @@ from dataclasses import replace
 from heapq import nsmallest
 
 from controller.referee.lines import BEAM, MOST_LINES, SURE, Attempt, Line
-from controller.referee.misplays import ILLEGAL, OUTLANDISH, as_seen, in_piles, misplay_cost
+from controller.referee.misplays import ILLEGAL, OUTLANDISH, as_seen, in_piles, misplay_cost, uncountable
 from controller.referee.sight import HIDDEN, Evidence, displaced, pairs
 from controller.referee.testimony import Testimony
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
@@ -239,7 +239,7 @@ class _Search:
         remade = testimony.remade or line.remade or (replaced and dice.roll is None)
         misread = dice.roll not in (None, roll)
         doubts = {
-            Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded,
+            Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded or uncountable(after),
             Doubt.DICE: misread,
             Doubt.LEGALITY: not attempt.sure if attempt else remade,
             Doubt.MISSED: not dice.faces or line.after_a_gap,

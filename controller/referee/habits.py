@@ -48,6 +48,10 @@ class Habits:
             self._costs[key] = self._cost(reading, side)
         return self._costs[key]
 
+    def looks_like(self, reading: Reading, side: Side) -> bool:
+        """Whether their colour, or where they lie, says that the dice are the side's and not the opponent's."""
+        return self.cost(reading, side) + OTHER_HALF <= self.cost(reading, side.opponent)
+
     def opponents_dice(self, reading: Reading, side: Side) -> bool:
         return self.cost(reading, side) >= OTHER_COLOUR
 

@@ -85,7 +85,7 @@ def _is_strained(docket: Docket, stance: Stance) -> bool:
 def _note_the_end(docket: Docket, stance: Stance) -> None:
     episode, senses = docket.episode, docket.senses
     lifted = episode.throw is not None and episode.throw.lifted
-    won = episode.has_dice and stance.complete and stance.board.winner and senses.untouched_for >= STEADY_S
+    won = episode.has_dice and senses.untouched_for >= STEADY_S and _has_borne_off(docket, stance)
     if (lifted or won) and episode.ended_at == math.inf:
         episode.ended_at = senses.t
         episode.lifted_first = stance.untouched and not senses.sight.hidden
@@ -99,6 +99,12 @@ def _note_the_end(docket: Docket, stance: Stance) -> None:
             episode.verdict, episode.confirmed, episode.announced = None, False, None
             docket.tell(docket.lines)
         episode.ended_at = math.inf
+
+
+def _has_borne_off(docket: Docket, stance: Stance) -> bool:
+    if stance.complete or not docket.options.discreet:
+        return stance.complete and stance.board.winner is not None
+    return docket.board.likeliest(stance.board).winner is stance.side
 
 
 def _announce(docket: Docket, stance: Stance) -> None:

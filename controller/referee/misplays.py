@@ -21,6 +21,8 @@ STRAGGLERS = 2
 MOST_DISPLACED = 6
 """Checkers that one play, however wrong, can leave elsewhere than the nearest legal play would."""
 RIVAL_REPAIRS = 3
+HEAP = 10
+"""Checkers on a point that need a third layer."""
 
 
 def nearly_home(position: Position, side: Side) -> bool:
@@ -45,6 +47,11 @@ def in_piles(before: Position, side: Side, legal: Position) -> set[Position]:
     ]
     wrong = (moved(legal, side, [slip]) for slip in slips)
     return {position for position in wrong if position.at(side, OFF) >= before.at(side, OFF)}
+
+
+def uncountable(position: Position) -> bool:
+    """Whether a side is bearing off from a heap, where a checker more or less makes no difference to the picture."""
+    return any(max(position.of(side)) >= HEAP and nearly_home(position, side) for side in Side)
 
 
 def standing(board: Evidence, near: Position, doubtful: float) -> Position:

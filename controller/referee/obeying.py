@@ -10,7 +10,6 @@ from controller.referee.corrections import borne_off, correct, is_legal
 from controller.referee.docket import Docket
 from controller.referee.doubling import add_call, close_turn_before_double, has_rolled
 from controller.referee.explanations import passed_over
-from controller.referee.lines import Attempt
 from controller.referee.misplays import standing
 from controller.referee.setting_up import best_fit
 from controller.referee.sight import HIDDEN
@@ -261,6 +260,5 @@ def _replay(docket: Docket, ruled: ev.Ruled, last: int | None) -> None:
     turn = ledger.state.game.last_turn
     ledger.add(ruled, rewound)
     _go_back(docket)
-    if turn and turn.attempt:
-        docket.episode.attempt = Attempt(turn.side, turn.before, turn.attempt, sure=True)
-        docket.episode.pictures = turn.pictures
+    if turn:
+        docket.replay(turn)

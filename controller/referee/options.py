@@ -12,6 +12,8 @@ class Options:
     right_half_only: bool = False
     """Whether both dice must land in the half on the roller's right."""
     premature_roll_stands: bool = True
+    discreet: bool = False
+    """Bearing off the last checker ends the game even if it was illegal, as a score that stood still would tell."""
     play_on: bool = False
     """Follow further games after the match is won, so that a recording loses nothing to a wrong length."""
 

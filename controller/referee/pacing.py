@@ -11,7 +11,7 @@ from controller.referee.lines import SURE, narrowed
 from controller.referee.misplays import ILLEGAL
 from controller.referee.sight import HIDDEN_SINCE_END, Evidence, Sight
 from controller.referee.stance import lifted_from
-from controller.referee.throws import CONFIRMING_FRAMES, Throw
+from controller.referee.throws import CONFIRMING_FRAMES, Throw, read
 from controller.referee.turns import Illegal
 from controller.rules import BAR, Position, Side
 
@@ -40,15 +40,15 @@ def on_throw(docket: Docket, new: Throw) -> None:
     old, reading = episode.reading(senses), new.reading
     same_roll = reading.roll is not None and old.costs.get(reading.roll, math.inf) < SURE
     if stance.complete or (episode.verdict and not episode.judged_illegal):
-        habits, mover = senses.habits, episode.mover or stance.side
-        put_back = habits.cost(reading, mover) + OTHER_HALF <= habits.cost(reading, mover.opponent)
+        mover = episode.mover or stance.side
+        put_back = senses.habits.looks_like(reading, mover)
         played = episode.judged.after if episode.judged else stance.board
         if same_roll and put_back and played != docket.lines[0].position and not played.at(mover.opponent, BAR):
             episode.throw = episode.spare = new
         else:
             docket.seal(throw=new)
         return
-    lying = episode.throw is not None and episode.throw.lies_at(senses.t - LYING_S)
+    lying = any(dice and dice.lies_at(senses.t - LYING_S) for dice in (episode.throw, episode.spare))
     other_pair = bool(old.colours) and all(
         math.dist(a, b) > TELLING_COLOUR for a in old.colours for b in reading.colours
     )
@@ -65,7 +65,8 @@ def on_throw(docket: Docket, new: Throw) -> None:
         unfinished = lying and other_pair and episode.void is None and docket.lines[0].side is not None
     else:
         under_way = stance.fits or lifted_from(stance, docket.board) is not None
-        unfinished = under_way and not episode.verdict and (lying or not docket.options.lifting_ends_turn)
+        remaking = episode.judged is not None and stance.fits and stance.board != episode.judged.after
+        unfinished = under_way and (remaking or not episode.verdict) and (lying or not docket.options.lifting_ends_turn)
     if unfinished:
         episode.early = new
     else:
@@ -81,6 +82,8 @@ def on_lone_die(docket: Docket) -> None:
     new = senses.dice.lone(max(track.last_seen for track in old), senses.t - LONE_DIE_S)
     if not new or new[-1].gone or new[-1].frames < CONFIRMING_FRAMES:
         return
+    if episode.judged and episode.stirred_at is None and senses.habits.looks_like(read(new), episode.judged.side):
+        return  # It may be one of two that are being put back.
     sight = episode.own_sight if episode.stirred_at is not None and episode.own_sight else senses.sight
     stance = docket.stance(sight)
     thrown_again = stance.untouched and not episode.verdict and (episode.void or docket.options.lifting_ends_turn)
@@ -134,7 +137,7 @@ def _hand_over_to_mover(docket: Docket) -> None:
 def _give_late_throw_to_opponent(docket: Docket, own_sight: Sight) -> None:
     """The mover has not touched a checker since these dice came to rest, and their own were never seen."""
     episode = docket.episode
-    docket.episode = Episode(episode.started, lone=episode.lone, mover=episode.mover, moved_at=episode.moved_at)
+    docket.episode = Episode(episode.started, lone=episode.lone, moved_at=episode.moved_at, stood=episode.stood)
     stance = docket.stance_with(episode.throw, narrowed(docket.explained(own_sight))[:1])
     if stance.fits and stance.stage.moves and stance.side is not episode.mover:
         docket.seal(own_sight, episode.throw)

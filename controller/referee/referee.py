@@ -8,7 +8,7 @@ from controller.referee import guidance, judging, pacing, winding_up
 from controller.referee.commands import Command
 from controller.referee.docket import Docket
 from controller.referee.doubling import Doubling, infer_answer
-from controller.referee.events import Event, Rewound, Seated
+from controller.referee.events import Event, Seated
 from controller.referee.habits import Habits
 from controller.referee.ledger import Ledger
 from controller.referee.lines import SURE
@@ -21,8 +21,7 @@ from controller.referee.setting_up import MOST_MISPLACED, STANDING_S, SetUp, bes
 from controller.referee.sight import PLAIN, displaced, evidence
 from controller.referee.state import MatchState, fold
 from controller.referee.throws import Throw
-from controller.referee.turns import CubeCall
-from controller.rules import OPENING, CubeAction, Ending, Position
+from controller.rules import OPENING, CubeAction, Position
 from vision.observation import Count, Observation
 
 FRESH_THROW_S = 3.0
@@ -66,12 +65,14 @@ class Referee:
         senses.look(observation)
         thrown = senses.dice.throw if senses.dice.throw is not self._throw else None
         self._throw, self.verified = senses.dice.throw, None
+        if thrown and not self.state.game.begun:
+            winding_up.reopen_if_not_over(self._docket)
         if self._stopped:
             self.set_up_again = best_fit(senses.sight, OPENING).exact
             return self._conclude()
         if self.state.game.begun and self._is_set_up_again(thrown):
             winding_up.end_swept_game(self._docket)
-        if self.state.game.begun or (thrown and self._undo_doubtful_drop()):
+        if self.state.game.begun:
             self._follow(thrown)
         elif not self._stopped:
             self._await_game(thrown)
@@ -102,21 +103,22 @@ class Referee:
 
     def _await_game(self, thrown: Throw | None) -> None:
         self._doubling.ignore()
-        if self._set_up.see(thrown):
-            docket, state = self._docket, self.state
-            docket.restoring = False
-            self._senses.habits = Habits()  # Players may have changed seats, or dice.
-            board = evidence(self._senses.sight, docket.seating)
-            docket.restart(board.misreads(state.position)[:1])
-            docket.lines = [replace(docket.lines[0], after_a_gap=self._set_up.missed_a_game)]
-            if (throw := self._throw) and not throw.lifted:
-                if self._senses.t - throw.born < FRESH_THROW_S or displaced(
-                    board.likeliest(state.position), state.position
-                ):
-                    docket.episode.throw = throw
-                else:
-                    docket.episode.spare = throw
-            self._follow(None)
+        if (start := self._set_up.see(thrown)) is None:
+            return
+        docket, position = self._docket, self.state.position
+        docket.restoring = False
+        self._senses.habits = Habits()  # Players may have changed seats, or dice.
+        board = evidence(start.sight, docket.seating)
+        docket.restart(board.misreads(position)[:1])
+        docket.lines = [replace(docket.lines[0], after_a_gap=start.after_a_gap)]
+        if start.throw:
+            docket.episode.throw = start.throw
+        elif (throw := self._throw) and not throw.lifted:
+            if self._senses.t - throw.born < FRESH_THROW_S or displaced(board.likeliest(position), position):
+                docket.episode.throw = throw
+            else:
+                docket.episode.spare = throw
+        self._follow(thrown if start.throw else None)
 
     def _follow(self, thrown: Throw | None) -> None:
         docket = self._docket
@@ -174,19 +176,6 @@ class Referee:
             fit = best_fit(sight, position)
             if fit.seating != self.state.seating and fit.misplaced <= MOST_MISPLACED and position != OPENING:
                 self._ledger.add(Seated(self._senses.t, fit.seating))
-
-    def _undo_doubtful_drop(self) -> bool:
-        """A double that was hardly read, and dice thrown on an untouched board after it: there was no double."""
-        past = self.state.past
-        if not past or not past[-1].outcome or past[-1].outcome.ending is not Ending.DROP:
-            return False
-        calls = past[-1].entries[-2:]
-        doubtful = all(isinstance(call, CubeCall) for call in calls) and calls[0].unsure
-        if not doubtful or not best_fit(self._senses.sight, past[-1].position).exact:
-            return False
-        self._ledger.add(Rewound(self._senses.t, len(past) - 1, len(past[-1].entries) - 2))
-        self._docket.restart()
-        return True
 
     def _verify(self) -> None:
         docket, game = self._docket, self.state.game

@@ -6,9 +6,12 @@ from controller.referee.corrections import borne_off, is_legal
 from controller.referee.docket import Docket
 from controller.referee.doubling import add_call, infer_answer
 from controller.referee.endings import conceded
-from controller.referee.events import GameEnded, Played
+from controller.referee.events import GameEnded, Played, Rewound
+from controller.referee.explanations import afters
 from controller.referee.judging import MISPLAY_S
 from controller.referee.lines import Line
+from controller.referee.misplays import MOST_DISPLACED
+from controller.referee.setting_up import best_fit, resembles_opening
 from controller.referee.sight import Sight
 from controller.referee.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
 from controller.rules import CubeAction, Reason, legal_plays
@@ -20,12 +23,39 @@ SWEEPING = (Reason.BACKWARDS, Reason.OPPONENTS_CHECKER, Reason.NOT_PLAYED)
 
 
 def end_if_borne_off(docket: Docket) -> None:
-    """A last play that is in doubt waits until the board is set up again."""
+    """A last play that is illegal or in doubt waits until the board is set up again, unless that would tell."""
     ledger = docket.ledger
-    game = ledger.state.game
-    turn = game.last_turn
-    if turn and turn.after.winner and turn.illegal in (None, Illegal.CORRECTED) and set(turn.doubts) <= {Doubt.DICE}:
-        ledger.add(GameEnded(docket.senses.t, ledger.game_index, borne_off(game)))
+    turn = ledger.state.game.last_turn
+    if not (turn and turn.after.winner):
+        return
+    in_sight = not docket.senses.sight.hidden and docket.board.likeliest(turn.before, 0.0).winner is turn.side
+    harmless = {Doubt.DICE, Doubt.BOARD} if in_sight else {Doubt.DICE}
+    if docket.options.discreet or (turn.illegal in (None, Illegal.CORRECTED) and set(turn.doubts) <= harmless):
+        if turn.illegal is Illegal.OPEN and docket.episode.verdict:
+            docket.tell(docket.episode.verdict)
+        ledger.add(GameEnded(docket.senses.t, ledger.game_index, borne_off(ledger.state.game)))
+
+
+def reopen_if_not_over(docket: Docket) -> None:
+    """Dice are thrown after a game has ended. The board may show that it had not."""
+    ledger, sight = docket.ledger, docket.senses.sight
+    game = ledger.state.past[-1] if ledger.state.past and not ledger.state.closed else None
+    if not (game and game.outcome and game.entries):
+        return
+    last, t, index = game.entries[-1], docket.senses.t, ledger.game_index - 1
+    if isinstance(last, CubeCall):
+        fit = best_fit(sight, game.position)
+        goes_on = fit.exact or (fit.misplaced <= MOST_DISPLACED and not resembles_opening(sight))
+        if last.action is CubeAction.DROP and not last.by_hand and len(game.entries) > 1 and goes_on:
+            ledger.add(Rewound(t, index, len(game.entries) - 2))
+            docket.restart()
+            # The double was misread or withdrawn, unless the dice were thrown only to see what would have come.
+            docket.episode.cube_lifted = not game.entries[-2].unsure
+    elif last.roll and last.illegal is Illegal.STOOD and last.after.winner:
+        corrections = (after for after in afters(last.before, last.side, last.roll) if not after.winner)
+        if any(best_fit(sight, after).exact for after in corrections):
+            ledger.add(Rewound(t, index, len(game.entries) - 1, last.roll))
+            docket.replay(last)
 
 
 def end_swept_game(docket: Docket) -> None:

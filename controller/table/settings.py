@@ -119,6 +119,7 @@ class Settings(DeviceSettings):
             dice_on_checkers=rules.dice_on_checkers,
             right_half_only=rules.right_half_only,
             premature_roll_stands=rules.premature_rolls == "stand",
+            discreet=self.silent,
         )
 
     @property

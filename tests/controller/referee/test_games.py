@@ -138,3 +138,32 @@ def test_a_recording_that_stops_in_mid_turn_keeps_the_turns_before():
     assert (len(club.entries), club.state.game.outcome) == (2, None)
     club = Club().opened().throw(LIGHT, 6, 1).move(LIGHT, "13/7 8/7").finish()
     assert (club.last.play, club.last.unsure) == ("13/7 8/7", True)
+
+
+def test_a_double_that_is_withdrawn_does_not_end_a_game_that_goes_on():
+    club = Club().opened().offer().drop().turn(LIGHT, "61", "13/7 8/7").turn(DARK, "21", "13/10")
+    assert (calls(club), club.state.past, len(club.entries)) == ([], (), 4)
+
+
+def test_a_roll_after_a_drop_that_is_not_played_leaves_it_a_drop():
+    club = Club().opened().offer().drop().throw(LIGHT, 6, 1).lift().set_up()
+    assert calls(club) == [(LIGHT, DOUBLE), (DARK, DROP)]
+
+
+def test_each_forbidden_double_is_flagged_once_the_cube_has_gone_back():
+    club = Club().opened().throw(LIGHT, 6, 1).offer().drop().move(LIGHT, "13/7 8/7").lift()
+    club.throw(DARK, 2, 1).offer().drop()
+    assert (club.breaches, calls(club)) == ([Breach.FORBIDDEN_DOUBLE] * 2, [])
+
+
+def test_a_wrong_set_up_stands_even_if_the_first_play_is_illegal():
+    club = (
+        before_second_game()
+        .set_up(WRONG)
+        .throw(None, 3, 1)
+        .move(LIGHT, "13/9 13/12")
+        .lift()
+        .turn(DARK, "42", "8/4 6/4")
+    )
+    assert (club.breaches, club.state.game.start) == ([Breach.WRONG_SET_UP], WRONG)
+    assert [bool(turn.illegal) for turn in club.state.game.entries] == [True, False]

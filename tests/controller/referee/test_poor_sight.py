@@ -114,6 +114,14 @@ def test_a_cube_that_is_never_read_on_offer_is_an_unsure_double(answer):
     assert club.entries[2].unsure
 
 
+def test_a_cube_that_is_misread_on_offer_and_goes_back_is_a_drop_if_the_board_is_swept():
+    club = Club().opened().offer(64).wait(1).drop().set_up()
+    assert [(call.action, call.unsure) for call in club.entries[2:]] == [
+        (CubeAction.DOUBLE, True),
+        (CubeAction.DROP, True),
+    ]
+
+
 def test_a_checker_on_the_bar_that_looks_like_a_cube_for_a_moment_is_no_double():
     club = Club().opened()
     club.cube = CubeSighting(0.5, 0.1, {2: 1.0})
@@ -127,3 +135,9 @@ def test_the_record_says_when_a_whole_game_went_by_unrecognised():
     for _ in range(6):
         club.turn(LIGHT, "21", "6/3")
     assert [turn.doubts for turn in club.set_up(OPENING).opened().entries[-2:]] == [(Doubt.MISSED,), ()]
+
+
+def test_nobody_vouches_for_a_bear_off_from_a_heap_but_the_game_still_ends():
+    club = Club(start=position({2: 1}, {1: 12, 3: 2}), on_roll=DARK).turn(DARK, "43", "3/off 3/off")
+    assert club.last.doubts == (Doubt.BOARD,)
+    assert club.turn(LIGHT, "21", "2/off").state.past[0].outcome.winner is LIGHT

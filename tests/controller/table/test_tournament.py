@@ -9,10 +9,11 @@ from controller.feedback.lighting import lights_for
 from controller.feedback.sounds import sound_for
 from controller.feedback.terminal import terminal_lines
 from controller.feedback.view import ClockFace, Denial, Role
+from controller.formats import Situation
 from controller.referee import commands
 from controller.referee.events import Flagged, Ruling, Voided
 from controller.referee.turns import Illegal
-from controller.rules import OPENING, Move, Roll, Score, moved
+from controller.rules import OPENING, Match, Move, Position, Roll, Score, Terms, counts, moved
 from controller.table import orders
 from controller.table.orders import Denied
 from tests.controller.table.players import DARK, LIGHT, SEATING, Players
@@ -189,6 +190,46 @@ def test_in_silent_mode_no_refusal_tells_that_a_roll_did_not_count():
     players.table.obey(commands.EndTurn())
     players.press(DARK)
     assert players.view() is before
+
+
+def bearing_off(dice, length):
+    """Light takes the last two checkers off with the roll, whether or not it is enough."""
+    last = Position(counts({3: 1, 2: 1}), counts({6: 5}))
+    settings = {"tournament": {"enabled": True, "alerts": "silent"}, "clock": CLOCK}
+    players = Players(settings, last)
+    start = Situation(last, LIGHT, match=Match.starting(Terms(length)))
+    players.table.obey(orders.NewMatch(Terms(length), start=start), Role.DIRECTOR)
+    players.wait()
+    players.press(DARK)
+    players.throw(LIGHT, *dice)
+    players.move(LIGHT, (3, 0), (2, 0))
+    players.wait(5)
+    return players
+
+
+@pytest.mark.parametrize("length", [1, 3])
+def test_in_silent_mode_an_illegal_last_play_ends_the_game_just_as_a_legal_one_does(length):
+    def at_the_table(players):
+        views = [snapshot.view() for snapshot in players.history]
+        return [(view.state.match.score, view.state.over, view.clock, lights_for(view)) for view in views]
+
+    illegal, legal = bearing_off((3, 1), length), bearing_off((3, 2), length)
+    assert at_the_table(illegal) == at_the_table(legal)
+    assert illegal.view().state.match.score == Score(1, 0)
+    assert alerts_for(illegal.view(Role.DIRECTOR)) and not alerts_for(illegal.view())
+
+
+@pytest.mark.parametrize("length", [1, 3])
+def test_in_silent_mode_the_game_goes_on_if_the_players_put_the_last_checker_back(length):
+    players = bearing_off((3, 1), length)
+    players.carry((LIGHT, 0, 1))
+    players.lift(LIGHT)
+    players.turn(DARK, (2, 1), (6, 3))
+    state = players.table.state
+    assert (state.match.score, [turn.illegal for turn in state.game.entries]) == (
+        Score(0, 0),
+        [Illegal.CORRECTED, None],
+    )
 
 
 def test_in_silent_mode_a_wrong_set_up_looks_like_the_right_one():
