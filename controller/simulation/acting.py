@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from controller.referee.events import Breach
 from controller.referee.state import Game
-from controller.referee.turns import CubeCall, Illegal, Turn
+from controller.referee.turns import CubeCall, Entry, Illegal, Turn
 from controller.rules import (
+    BAR,
     OPENING,
+    ROLLS,
     CubeAction,
     Ending,
     Position,
@@ -38,7 +41,7 @@ HANDFUL = 4
 
 @dataclass(frozen=True, slots=True)
 class Manners:
-    """How the players behave. The numbers are chances: per turn, and for the last two per game."""
+    """How the players behave. The numbers are chances: per turn, and for `tie` and `reseated` per game."""
 
     shared_dice: bool = False
     """One pair, left lying for the opponent to collect, as with a clock."""
@@ -53,6 +56,14 @@ class Manners:
     """The camera delivers nothing for a whole turn."""
     tie: float = 0.0
     reseated: float = 0.0
+    on_checker: float = 0.0
+    """A die lands on a checker, and both are thrown again."""
+    premature: float = 0.0
+    """With their own dice, the opponent throws while the play is half made. The roll stands."""
+    out_of_turn: float = 0.0
+    """Whoever has just played throws again, and picks the dice up. Never against a player on the bar."""
+    forbidden_double: float = 0.0
+    """The cube is offered when the rules forbid it, or else after the roll, and is put back."""
 
     @classmethod
     def lifelike(cls, seed: int) -> Manners:
@@ -60,22 +71,37 @@ class Manners:
         return cls(bool(seed % 2), 0.04, 0.12, 0.15, 0.06, 0.01, 0.01, 0.0, 0.17, 0.3)
 
 
-def act(script: Script, dimensions: Dimensions, manners: Manners, seed: int = 0) -> Iterator[tuple[float, Scene]]:
-    """Five timed scenes a second. While nothing moves, the scene stays the same object."""
-    actor = _Actor(Stagehand(dimensions, script.games[0].start, SEATING, Random(seed)), manners)
+def act(
+    script: Script,
+    dimensions: Dimensions,
+    manners: Manners,
+    seed: int = 0,
+    on_breach: Callable[[Breach, Side | None], None] = lambda breach, side: None,
+) -> Iterator[tuple[float, Scene]]:
+    """Five timed scenes a second. While nothing moves, the scene stays the same object.
+
+    `on_breach` is told of each fault that is acted and that is not a play.
+    """
+    actor = _Actor(Stagehand(dimensions, script.games[0].start, SEATING, Random(seed)), manners, on_breach)
     for index, scene in enumerate(actor.match(script)):
         if not actor.off_camera:
             yield round(index * FRAME_S, 1), scene
 
 
 class _Actor:
-    def __init__(self, table: Stagehand, manners: Manners) -> None:
+    def __init__(self, table: Stagehand, manners: Manners, on_breach: Callable[[Breach, Side | None], None]) -> None:
         self.table, self.manners, self.luck = table, manners, table.luck
         self.off_camera = False
+        self._on_breach = on_breach
         self._stake = 1
+        self._thrown_early = False
 
     def happens(self, chance: float) -> bool:
         return self.luck.random() < chance
+
+    def lapses(self, chance: float) -> bool:
+        """Draws no luck for a fault that these players never commit."""
+        return chance > 0 and self.happens(chance)
 
     def match(self, script: Script) -> Frames:
         table, cube = self.table, script.games[0].opening.cube
@@ -94,6 +120,8 @@ class _Actor:
 
     def game(self, game: Game) -> Frames:
         self._stake = game.opening.cube.value
+        if game.first is None and game.start != OPENING:
+            self._on_breach(Breach.WRONG_SET_UP, None)
         for index, entry in enumerate(game.entries):
             if isinstance(entry, CubeCall):
                 yield from self.cube(entry)
@@ -102,7 +130,7 @@ class _Actor:
                 self.off_camera = (
                     0 < index < len(game.entries) - 1 and among_turns and self.happens(self.manners.missed)
                 )
-                yield from self.turn(entry, opening=index == 0 and game.first is None)
+                yield from self.turn(entry, replace(game, entries=game.entries[:index]), game.entries[index + 1 :])
                 self.off_camera = False
         yield from self.table.wait(GLANCE_S * 2)
 
@@ -118,14 +146,25 @@ class _Actor:
             yield from table.move_cube(side, spot, min(self._stake, 64))
         yield from table.wait(GLANCE_S * 1.5)
 
-    def turn(self, turn: Turn, *, opening: bool) -> Frames:
+    def turn(self, turn: Turn, so_far: Game, to_come: Sequence[Entry]) -> Frames:
         table, manners, side = self.table, self.manners, turn.side
+        opening, thrown, self._thrown_early = so_far.on_roll is None, self._thrown_early, False
+        # After a turn with no move, a camera cannot tell these faults from a closed-out double or a cocked roll.
+        may_lapse = not thrown and so_far.last_turn is not None and so_far.last_turn.after != so_far.last_turn.before
+        doubles = may_lapse and turn.roll is not None and self.lapses(manners.forbidden_double)
+        doubles_first = doubles and so_far.match.double_fault(side) is not None
         fast = self.happens(manners.fast)
         yield from self.disturb()
         tried = self._tried(turn) if not fast and self.happens(manners.tried) else None
-        if turn.roll:
+        if doubles_first:
+            yield from self.double_in_vain(side)
+        elif may_lapse and not turn.before.at(side, BAR) and self.lapses(manners.out_of_turn):
+            yield from self.throw_out_of_turn(side.opponent, so_far.last_turn)
+        if turn.roll and not thrown:
             yield from self.throw(turn, turn.roll, opening, [p for p in (turn.after, turn.attempt, tried) if p])
             yield from table.wait(GLANCE_S)
+            if doubles and not doubles_first and turn.after != turn.before:
+                yield from self.double_in_vain(side)
         if self.happens(manners.resting) and not turn.illegal:
             edge = table.hand(side.opponent, (0.0, 0.0)).shoulder[1]
             spot = self.luck.uniform(-0.45, 0.45) * table.size.width, edge / abs(edge) * table.size.depth * 0.36
@@ -136,11 +175,15 @@ class _Actor:
             yield from self.take_back(turn)
         if turn.illegal is Illegal.CORRECTED and turn.attempt:
             yield from self.err(turn, turn.attempt)
-        yield from self.play(turn, turn.after)
+        own_dice, following = table.scene.dice, to_come[0] if to_come else None
+        if isinstance(following, Turn) and not manners.shared_dice and self.lapses(manners.premature):
+            yield from self.play_interrupted(turn, following)
+        else:
+            yield from self.play(turn, turn.after)
         if not fast:
             yield from table.wait(GLANCE_S * 0.75)
         if not manners.shared_dice:
-            yield from table.lift_dice(side)
+            yield from table.lift_dice(side, but=tuple(die for die in table.scene.dice if die not in own_dice))
         if not fast:
             yield from table.wait(GLANCE_S * 0.75)
         if table.resting and self.happens(0.7):
@@ -151,8 +194,7 @@ class _Actor:
 
         def dice(first: int, second: int) -> tuple[Die, ...]:
             throwers = side, side.opponent if opening else side
-            pairs = [0 if self.manners.shared_dice else int(thrower is Side.DARK) for thrower in throwers]
-            return table.dice_for(zip(throwers, (first, second), pairs, strict=True), coming)
+            return self._dice(zip(throwers, (first, second), strict=True), coming)
 
         void = []
         if opening and self.happens(self.manners.tie):
@@ -160,11 +202,50 @@ class _Actor:
         if not opening and self.happens(self.manners.cocked):
             flat, leaning = dice(luck.randint(1, 6), luck.randint(1, 6))
             void.append((flat, table.cocked(leaning)))
+        if not opening and self.lapses(self.manners.on_checker):
+            flat, perched = dice(luck.randint(1, 6), luck.randint(1, 6))
+            void.append((flat, table.on_a_checker(perched, coming)))
         for thrown in (*void, dice(roll.high, roll.low)):
             yield from table.lift_dice(side)
             yield from table.throw(side, thrown)
             if thrown in void:
                 yield from table.wait(GLANCE_S * 1.5)
+
+    def throw_out_of_turn(self, side: Side, last: Turn | None) -> Frames:
+        """The same numbers again would be the last roll put back."""
+        table, roll = self.table, self.luck.choice([roll for roll in ROLLS if not last or roll != last.roll])
+        self._on_breach(Breach.ROLL_OUT_OF_TURN, side)
+        yield from table.lift_dice(side)
+        yield from table.throw(side, self._dice([(side, roll.high), (side, roll.low)], []))
+        yield from table.wait(GLANCE_S * 2)
+        yield from table.lift_dice(side)
+        yield from table.wait(GLANCE_S)
+
+    def play_interrupted(self, turn: Turn, following: Turn) -> Frames:
+        """If the play has a half, the opponent throws when that is made."""
+        table, eager = self.table, following.side
+        play = find_play(turn.before, turn.side, turn.roll, turn.after) if turn.roll else None
+        if not (play and following.roll and len(play.moves) > 1):
+            yield from self.play(turn, turn.after)
+            return
+        self._on_breach(Breach.PREMATURE_ROLL, eager)
+        self._thrown_early = True
+        coming = [position for position in (turn.after, following.after, following.attempt) if position]
+        yield from table.carry(turn.side, with_hits(turn.side, play.moves[:1]))
+        early = self._dice([(eager, following.roll.high), (eager, following.roll.low)], coming)
+        yield from table.throw(eager, (*table.scene.dice, *early))
+        yield from table.wait(GLANCE_S * 1.5)
+        yield from table.carry(turn.side, with_hits(turn.side, play.moves[1:]))
+
+    def double_in_vain(self, side: Side) -> Frames:
+        table = self.table
+        if cube := table.scene.cube:
+            self._on_breach(Breach.FORBIDDEN_DOUBLE, side)
+            yield from table.wait(GLANCE_S)
+            yield from table.move_cube(side, table.offer_spot(), min(2 * self._stake, 64))
+            yield from table.wait(GLANCE_S * 2)
+            yield from table.move_cube(side, (cube.x, cube.y), cube.value)
+            yield from table.wait(GLANCE_S)
 
     def err(self, turn: Turn, attempt: Position) -> Frames:
         """With shared dice, half a play looks like thinking; so the opponent gets as far as collecting them."""
@@ -215,6 +296,10 @@ class _Actor:
             yield from table.wait(FRAME_S * luck.choice((0, 0, 3)))
         yield from table.move_cube(Side.DARK, table.cube_spot(None), 64)
         yield from table.wait(SETTLING_S)
+
+    def _dice(self, thrown: Iterable[tuple[Side, int]], coming: list[Position]) -> tuple[Die, ...]:
+        own = not self.manners.shared_dice
+        return self.table.dice_for([(side, value, int(own and side is Side.DARK)) for side, value in thrown], coming)
 
     def _tried(self, turn: Turn) -> Position | None:
         plays = legal_plays(turn.before, turn.side, turn.roll) if turn.roll else ()

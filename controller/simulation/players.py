@@ -10,6 +10,7 @@ from controller.referee.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import (
     BAR,
     OFF,
+    OPENING,
     CubeAction,
     Ending,
     Match,
@@ -33,15 +34,18 @@ DROPPING_LEAD = 0.3
 """As shares of the leader's pip count."""
 WHIM = 1.5
 """Noise on the worth of a play, in blots."""
+MISPLACED = ([Move(6, 8)] * 2, [Move(8, 7)] * 3, [Move(13, 8)])
+"""Wrong set-ups: the three and the five swapped, a row one point out, and a miscount."""
 
 
-def play_match(seed: int, length: int, errors: float = 0.04) -> Script:
-    """`errors` is the share of plays that are illegal. A money session has three games."""
+def play_match(seed: int, length: int, errors: float = 0.04, wrong_set_ups: float = 0.0) -> Script:
+    """The shares are of the plays, and of the games after the first. A money session has three games."""
     luck = Random(seed)
     match = Match.starting(Terms(length))
     games: list[Game] = []
     while match.winner is None and (length or len(games) < MONEY_GAMES):
-        games.append(game := _play_game(match, errors, luck))
+        start = _set_up_wrongly(luck) if games and wrong_set_ups and luck.random() < wrong_set_ups else OPENING
+        games.append(game := _play_game(Game(match, start, begun=True), errors, luck))
         assert game.outcome is not None
         match = match.after_game(game.outcome.winner, game.outcome.points)
     return Script(tuple(games))
@@ -76,8 +80,11 @@ def _dropped(game: Game, doubler: Side) -> Game:
     return replace(game, outcome=Outcome(doubler, game.match.points(Win.SINGLE), Ending.DROP))
 
 
-def _play_game(match: Match, errors: float, luck: Random) -> Game:
-    game = Game(match, begun=True)
+def _set_up_wrongly(luck: Random) -> Position:
+    return moved(OPENING, luck.choice(list(Side)), luck.choice(MISPLACED))
+
+
+def _play_game(game: Game, errors: float, luck: Random) -> Game:
     while not game.position.winner:
         side, position = game.on_roll or luck.choice(list(Side)), game.position
         lead = position.pips(side.opponent) / position.pips(side) - 1

@@ -88,6 +88,16 @@ class Stagehand:
         """Leaning on the side wall."""
         return replace(die, x=math.copysign(self.size.width / 2 - 0.7 * self.size.die, die.x), y=0.0, tilt=COCKED_TILT)
 
+    def on_a_checker(self, die: Die, avoid: Iterable[Position]) -> Die:
+        """On top of the nearest checker that stays where it is. With none, the die stays where it is."""
+        staying = set(self.scene.checkers).intersection(*map(self._checkers, avoid))
+        piled = {checker.x // self.size.pitch for checker in self.scene.checkers if checker.level}
+        free = [
+            c for c in self.scene.checkers if c in staying and not c.on_edge and c.x // self.size.pitch not in piled
+        ]
+        under = min(free, key=lambda checker: math.hypot(checker.x - die.x, checker.y - die.y), default=None)
+        return replace(die, x=under.x, y=under.y, level=1) if under else die
+
     def throw(self, side: Side, dice: tuple[Die, ...]) -> Frames:
         yield from self.reach(
             side, (self._towards(side) * self.size.width / 4, self._towards(side) * self.size.depth / 4)
@@ -96,12 +106,12 @@ class Stagehand:
         # Nobody throws under a hand.
         self.resting = tuple(hand for hand in self.resting if all(abs(die.x - hand.x) > ARM_REACH_MM for die in dice))
 
-    def lift_dice(self, side: Side) -> Frames:
-        while dice := self.scene.dice:
+    def lift_dice(self, side: Side, but: tuple[Die, ...] = ()) -> Frames:
+        while dice := [die for die in self.scene.dice if die not in but]:
             yield from self.reach(side, (dice[0].x, dice[0].y))
             near = 4 * self.size.checker
             left = tuple(die for die in dice if math.hypot(die.x - dice[0].x, die.y - dice[0].y) > near)
-            self.scene = replace(self.scene, dice=left)
+            self.scene = replace(self.scene, dice=(*but, *left))
 
     def put_dice(self, side: Side, dice: tuple[Die, ...]) -> Frames:
         self.scene = replace(self.scene, dice=dice)

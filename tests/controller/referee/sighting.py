@@ -113,14 +113,16 @@ class Sighting:
             if self.slips(0.5):
                 faces[die.value - 1], faces[self.luck.choice([f for f in range(6) if f != die.value - 1])] = 0.4, 0.6
             flat = (0.7 if self.slips(10) else 0.05) if die.tilt else 0.99
-            self.read[die] = Die(*SIZE.to_field(die.x, die.y), tuple(faces), (90 - 60 * die.pair, 0, 0), flat)
+            self.read[die] = Die(
+                *SIZE.to_field(die.x, die.y), tuple(faces), (90 - 60 * die.pair, 0, 0), flat, die.level > 0
+            )
         return self.read[die]
 
 
-def refereed(script, manners, seed=0, noise=0.0, options=RECORDING, overlooked=0.0):
+def refereed(script, manners, seed=0, noise=0.0, options=RECORDING, overlooked=0.0, **acting):
     """The referee after it has watched the script, and its events."""
     events = [script.started]
     referee, sighting = Referee(events, options), Sighting(noise, seed, overlooked)
-    for t, scene in act(script, SIZE, manners, seed):
+    for t, scene in act(script, SIZE, manners, seed, **acting):
         events += referee.see(sighting.look(t, scene))
     return referee, events + referee.finish(t)

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from controller.referee.codec import decode, encode
+from controller.referee.events import Breach, Void, Voided
+from controller.referee.options import TOURNAMENT
 from controller.referee.state import fold
 from controller.referee.turns import CubeCall
 from controller.simulation.acting import Manners
@@ -41,3 +43,22 @@ def test_a_recording_may_start_in_mid_game():
     script = whole.joined_at(20)
     marks = mark(script.truth, refereed(script, Manners())[0].state)
     assert marks.right == marks.turns == len(whole.games[0].entries) - 20
+
+
+@pytest.mark.parametrize("seed, shared_dice", [(10, False), (1, True)])
+def test_faults_other_than_plays_are_flagged_and_cost_no_turn(seed, shared_dice):
+    script, acted = play_match(seed, 3, errors=0.04, wrong_set_ups=1.0), []
+    manners = Manners(shared_dice, on_checker=0.1, premature=0.1, out_of_turn=0.1, forbidden_double=0.08)
+    referee, events = refereed(script, manners, seed, options=TOURNAMENT, on_breach=lambda *each: acted.append(each))
+    assert [(flag.breach, flag.side) for flag in referee.state.flags if flag.breach is not Breach.MISPLAY] == acted
+    assert len({breach for breach, _ in acted}) == (3 if shared_dice else 4)
+    assert any(isinstance(event, Voided) and event.reason is Void.ON_CHECKER for event in events)
+    marks = mark(script.truth, referee.state)
+    assert (marks.right, marks.false_alarms) == (marks.turns, 0)
+
+
+def test_dice_that_are_never_found_spoil_no_other_turn():
+    script = play_match(305, 3, errors=0.06)
+    marks = mark(script.truth, refereed(script, Manners.lifelike(305), 305, overlooked=0.1)[0].state)
+    assert (marks.silent_wrong, marks.false_alarms, marks.games_wrong) == (0, 0, 0)
+    assert marks.right >= 0.9 * marks.turns
