@@ -269,7 +269,7 @@ def _as_made_by(side: Side, before: Position, attempt: Attempt | None) -> Attemp
 
 def _rests_on_a_misread(line: Line, illegal: Position, legal: Position) -> bool:
     """Whether the two differ in a place whose count was never seen, so that the record may be what is wrong."""
-    return any(pairs(illegal)[slot] != pairs(legal)[slot] for slot, _, _ in line.misreads)
+    return any(pairs(illegal)[each.slot] != pairs(legal)[each.slot] for each in line.misreads)
 
 
 def _lost_track(line: Line) -> bool:

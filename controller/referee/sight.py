@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from controller.rules import CHECKERS, Position, Side
 from vision.observation import BAR, Count, Observation
@@ -37,8 +38,19 @@ BURIED = 3.3
 
 Pair = tuple[int, int]
 """Light and dark checkers in a slot. Slots 0 to 23 are light's points 1 to 24, and 24 is the bar."""
-Misreads = tuple[tuple[int, Pair, Pair], ...]
-"""Slots that were read wrongly when a position was settled: the slot, what it holds, and what it read."""
+
+
+class Misread(NamedTuple):
+    """A slot that was read wrongly when a position was settled."""
+
+    slot: int
+    held: Pair
+    read: Pair
+    paid: float
+    """What that has cost so far. A reading that grows plainer costs the difference."""
+
+
+Misreads = tuple[Misread, ...]
 
 
 def pairs(position: Position) -> list[Pair]:
@@ -151,15 +163,17 @@ class Evidence:
             table, seen_since_end = self._tables[slot], sight.hidden[places[slot]] >= ended_at
             self._limits[slot] = limit = (HIDDEN_SINCE_END if seen_since_end else HIDDEN) if table else 0.0
             self._tables[slot] = {pair: cost for pair, cost in table.items() if cost < limit}
-        for slot, held, read in misreads:
+        self._unexcused = list(self._tables)
+        for slot, held, read, paid in misreads:
             now = self._read[slot]
             alike = (now[0] + held[0] - read[0], now[1] + held[1] - read[1])
             if max(held) > max(read) and min(max(read), max(now)) > FULL_ROW:
                 # A pile that is known to hide some may hide any number.
                 self._tables[slot] = _or_more(self._tables[slot], now, STILL_MISREAD)
             elif now != held and min(alike) >= 0:
-                excuse = STILL_MISREAD if now == read else MISREAD_ALIKE
-                self._tables[slot] = {**self._tables[slot], alike: min(self.slot_cost(slot, alike), excuse)}
+                cost = self.slot_cost(slot, alike)
+                excused = max(cost - paid, 0.0) + (STILL_MISREAD if now == read else MISREAD_ALIKE)
+                self._tables[slot] = {**self._tables[slot], alike: min(cost, excused)}
 
     def slot_cost(self, slot: int, pair: Pair) -> float:
         return self._tables[slot].get(pair, self._limits[slot])
@@ -188,9 +202,14 @@ class Evidence:
     def misreads(self, position: Position, known: Misreads = ()) -> Misreads:
         """Where the sight disagrees with a settled position. A hidden place stays as it was known."""
         held = pairs(position)
-        still = [entry for entry in known if entry[0] in self.hidden and entry[1] == held[entry[0]]]
-        fresh = [(slot, pair, self._read[slot]) for slot, pair in enumerate(held) if slot not in self.hidden]
-        return (*still, *(entry for entry in fresh if entry[1] != entry[2]))
+        still = [each for each in known if each.slot in self.hidden and each.held == held[each.slot]]
+        paid = {each.slot: each.paid for each in known}
+        fresh = [
+            Misread(slot, pair, self._read[slot], max(self._unexcused[slot].get(pair, PLAIN), paid.get(slot, 0.0)))
+            for slot, pair in enumerate(held)
+            if slot not in self.hidden and pair != self._read[slot]
+        ]
+        return (*still, *fresh)
 
 
 @cache

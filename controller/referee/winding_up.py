@@ -11,10 +11,11 @@ from controller.referee.explanations import afters
 from controller.referee.judging import MISPLAY_S
 from controller.referee.lines import Line
 from controller.referee.misplays import MOST_DISPLACED
-from controller.referee.setting_up import best_fit, resembles_opening
+from controller.referee.setting_up import best_fit
 from controller.referee.sight import Sight
+from controller.referee.state import Game
 from controller.referee.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
-from controller.rules import CubeAction, Reason, legal_plays
+from controller.rules import OPENING, CubeAction, Reason, legal_plays
 
 PLAYED_S = 1.0
 """Nobody pauses this long in sweeping the board, so such a position was meant as a play."""
@@ -44,18 +45,22 @@ def reopen_if_not_over(docket: Docket) -> None:
         return
     last, t, index = game.entries[-1], docket.senses.t, ledger.game_index - 1
     if isinstance(last, CubeCall):
-        fit = best_fit(sight, game.position)
-        goes_on = fit.exact or (fit.misplaced <= MOST_DISPLACED and not resembles_opening(sight))
-        if last.action is CubeAction.DROP and not last.by_hand and len(game.entries) > 1 and goes_on:
+        if last.action is CubeAction.DROP and not last.by_hand and len(game.entries) > 1 and _goes_on(game, sight):
             ledger.add(Rewound(t, index, len(game.entries) - 2))
             docket.restart()
-            # The double was misread or withdrawn, unless the dice were thrown only to see what would have come.
-            docket.episode.cube_lifted = not game.entries[-2].unsure
     elif last.roll and last.illegal is Illegal.STOOD and last.after.winner:
         corrections = (after for after in afters(last.before, last.side, last.roll) if not after.winner)
         if any(best_fit(sight, after).exact for after in corrections):
             ledger.add(Rewound(t, index, len(game.entries) - 1, last.roll))
             docket.replay(last)
+
+
+def _goes_on(dropped: Game, sight: Sight) -> bool:
+    """After a double that was plainly seen, a throw is not enough: players like to see what would have come."""
+    fit = best_fit(sight, dropped.position)
+    if fit.exact:
+        return dropped.entries[-2].unsure
+    return 0 < fit.misplaced <= MOST_DISPLACED and fit.misplaced < best_fit(sight, OPENING).misplaced
 
 
 def end_swept_game(docket: Docket) -> None:
@@ -74,15 +79,12 @@ def end_swept_game(docket: Docket) -> None:
     game = ledger.state.game
     if game.doubled:
         infer_answer(docket, CubeAction.DROP)
-    elif offered and game.on_roll and not game.position.winner and not game.match.double_fault(game.on_roll):
-        add_call(ledger, CubeCall(t, game.on_roll, CubeAction.DOUBLE, (Doubt.CUBE,), (Inference.TURN,), pictures=(t,)))
-        infer_answer(docket, CubeAction.DROP, sure=False)
-    else:
+    elif not (offered and _infer_double_and_drop(docket)):
         ledger.add(GameEnded(t, ledger.game_index, borne_off(game) if game.position.winner else conceded(game)))
 
 
 def close_recording(docket: Docket) -> None:
-    """The game stays unfinished unless its last checker came off."""
+    """The game stays unfinished unless its last checker came off, or the cube was the last thing to move."""
     ledger, episode, senses = docket.ledger, docket.episode, docket.senses
     if ledger.state.game.doubled:
         if senses.cube.missing_since is not None and senses.t - senses.cube.missing_since >= MISPLAY_S:
@@ -97,6 +99,20 @@ def close_recording(docket: Docket) -> None:
             _tell_last(docket, lines, Doubt.BOARD, maybe_tried)
     if ledger.state.position.winner:
         ledger.add(GameEnded(senses.t, ledger.game_index, borne_off(ledger.state.game)))
+    elif episode.cube_lifted:
+        _infer_double_and_drop(docket)
+
+
+def _infer_double_and_drop(docket: Docket) -> bool:
+    """The cube left its place unread, and nothing was played after that. Says whether that can have been a double."""
+    game, t = docket.ledger.state.game, docket.senses.t
+    if game.on_roll is None or game.position.winner or game.match.double_fault(game.on_roll):
+        return False
+    add_call(
+        docket.ledger, CubeCall(t, game.on_roll, CubeAction.DOUBLE, (Doubt.CUBE,), (Inference.TURN,), pictures=(t,))
+    )
+    infer_answer(docket, CubeAction.DROP, sure=False)
+    return True
 
 
 def _close_last_turn(docket: Docket) -> None:

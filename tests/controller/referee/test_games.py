@@ -146,7 +146,7 @@ def test_a_double_that_is_withdrawn_does_not_end_a_game_that_goes_on():
 
 
 def test_a_roll_after_a_drop_that_is_not_played_leaves_it_a_drop():
-    club = Club().opened().offer().drop().throw(LIGHT, 6, 1).lift().set_up()
+    club = Club().opened().offer().drop().throw(LIGHT, 6, 1).lift()
     assert calls(club) == [(LIGHT, DOUBLE), (DARK, DROP)]
 
 

@@ -114,8 +114,9 @@ def test_a_cube_that_is_never_read_on_offer_is_an_unsure_double(answer):
     assert club.entries[2].unsure
 
 
-def test_a_cube_that_is_misread_on_offer_and_goes_back_is_a_drop_if_the_board_is_swept():
-    club = Club().opened().offer(64).wait(1).drop().set_up()
+@pytest.mark.parametrize("end", [Club.set_up, Club.finish])
+def test_a_cube_that_is_misread_on_offer_and_goes_back_is_a_drop_if_nothing_more_is_played(end):
+    club = end(Club().opened().offer(64).wait(1).drop())
     assert [(call.action, call.unsure) for call in club.entries[2:]] == [
         (CubeAction.DOUBLE, True),
         (CubeAction.DROP, True),
@@ -141,3 +142,12 @@ def test_nobody_vouches_for_a_bear_off_from_a_heap_but_the_game_still_ends():
     club = Club(start=position({2: 1}, {1: 12, 3: 2}), on_roll=DARK).turn(DARK, "43", "3/off 3/off")
     assert club.last.doubts == (Doubt.BOARD,)
     assert club.turn(LIGHT, "21", "2/off").state.past[0].outcome.winner is LIGHT
+
+
+def test_a_checker_that_is_missed_for_a_turn_and_comes_back_faintly_was_never_gone():
+    club = Club().opened()
+    showing(club, 24, {1: 1.0}).turn(LIGHT, "61", "13/7 8/7")
+    showing(club, 24, {2: 0.6, 1: 0.4}).turn(DARK, "21", "13/10").throw(LIGHT, 2, 1).readings.clear()
+    club.move(LIGHT, "13/10").lift().turn(DARK, "21", "13/10")
+    assert club.state.position == club.board
+    assert not any(turn.illegal and not turn.unsure for turn in club.entries) and not club.last.unsure
