@@ -174,6 +174,8 @@ class Evidence:
                 cost = self.slot_cost(slot, alike)
                 excused = max(cost - paid, 0.0) + (STILL_MISREAD if now == read else MISREAD_ALIKE)
                 self._tables[slot] = {**self._tables[slot], alike: min(cost, excused)}
+                if now == read and max(read) < max(held) >= FULL_ROW:  # A full row that reads short hides a pile too.
+                    self._tables[slot] = _or_more(self._tables[slot], held, BURIED)
 
     def slot_cost(self, slot: int, pair: Pair) -> float:
         return self._tables[slot].get(pair, self._limits[slot])

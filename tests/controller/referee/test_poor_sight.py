@@ -151,3 +151,10 @@ def test_a_checker_that_is_missed_for_a_turn_and_comes_back_faintly_was_never_go
     club.move(LIGHT, "13/10").lift().turn(DARK, "21", "13/10")
     assert club.state.position == club.board
     assert not any(turn.illegal and not turn.unsure for turn in club.entries) and not club.last.unsure
+
+
+def test_a_full_row_that_always_reads_short_may_be_piled_on():
+    club = showing(Club().opened(), 13, {4: 1.0}).turn(LIGHT, "21", "8/5").turn(DARK, "21", "13/10")
+    club.turn(LIGHT, "65", "24/13").turn(DARK, "21", "13/10")
+    assert club.state.position == club.board
+    assert club.entries[-2].illegal is None
