@@ -8,13 +8,10 @@ import cv2
 import numpy as np
 
 from calibration.locating import Located, at_corners
-from vision.blocks import centre_on_face
+from vision.faces import read_face
 from vision.geometry import Array, as_corners
-from vision.networks import Face
+from vision.networks import WHOLE_DIE, Face
 from vision.photo import read_photo
-
-WHOLE_DIE = 1.3
-"""A box around a whole die, turned and with its sides showing, in sides of the die."""
 
 
 def faces(folder: Path) -> None:
@@ -26,7 +23,7 @@ def faces(folder: Path) -> None:
                 left, top, far, bottom = die["box"]
                 side = np.sqrt((far - left) * (bottom - top)) / WHOLE_DIE
                 middle = np.array([left + far, top + bottom]) / 2
-                classes = centre_on_face(picture, np.eye(3), middle, side)[2].classes
+                classes = read_face(picture, np.eye(3), middle, side).classes
                 right, total = right + int(classes[: Face.NUMBER].argmax() + 1 == die["value"]), total + 1
         print(f"{labels.parent.name}: {right} of {total} faces")
 

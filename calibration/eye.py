@@ -45,7 +45,9 @@ class Eye:
         return self._last[1]
 
     def confirm(self, counts: Sequence[Count]) -> None:
-        """Keeps the checkers' present colours in the profile, if they gave the reading that proved right."""
+        """Learns from a verified position: the bare board, and the checkers' colours if they gave the right reading."""
+        if self._watch and not self._watch.moved:
+            self._watch.learn(counts)
         palette = self._watch.palette if self._watch else None
         if not (self.profile and self._last and palette):
             return

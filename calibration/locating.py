@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.geometry import Array, as_corners, field_to_picture, resample, scaling, transform
 from vision.lattice import Lattice, along_row, fit_lattice
-from vision.networks import FIELD_PX, FINDER_PX, Board, Finder, infer
+from vision.networks import FIELD_PX, FINDER_PX, Finder, infer
 from vision.profile import Corners
 from vision.straight import Straightener, board_maps
 
@@ -37,14 +37,14 @@ class Located:
 def at_corners(picture: Array, corners: Corners) -> Located:
     """Keeps the corners, and finds the points between them."""
     straight = Straightener(corners, (picture.shape[1], picture.shape[0]))
-    return Located(straight, fit_lattice(board_maps(straight.view(picture))[Board.BASE], straight, SLACK_PX))
+    return Located(straight, fit_lattice(board_maps(straight.view(picture)), straight, SLACK_PX))
 
 
 def near(picture: Array, corners: Corners) -> Located | None:
     """The board whose corners are roughly those, the same way round."""
     for _ in range(MOST_ROUNDS):
         straight = Straightener(corners, (picture.shape[1], picture.shape[0]), WIDE_MARGIN_PX)
-        lattice = fit_lattice(board_maps(straight.view(picture))[Board.BASE], straight, WIDE_SLACK_PX)
+        lattice = fit_lattice(board_maps(straight.view(picture)), straight, WIDE_SLACK_PX)
         if lattice.strength.mean() < LEAST_SCORE / 3 or (fitted := _corners_of(lattice, straight)) is None:
             return None
         moved = np.abs(transform(np.linalg.inv(straight.to_picture), [corners, fitted]).T @ (1, -1)).max()

@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, field_validator
 
+from vision.colours import ZONES
 from vision.profile import Profile
 
 
@@ -16,6 +17,13 @@ class ProfileError(Exception):
 class _Stored(BaseModel, allow_inf_nan=False):
     version: Literal[1]
     profile: Profile
+
+    @field_validator("profile")
+    @classmethod
+    def _whole_colours(cls, profile: Profile) -> Profile:
+        if profile.palette and {len(profile.palette.light), len(profile.palette.dark)} != {3 * ZONES}:
+            raise ValueError("a colour is incomplete")
+        return profile
 
 
 def save_profile(profile: Profile, path: Path) -> None:

@@ -1,23 +1,20 @@
-"""Finds dice and the cube coarsely, then reads their faces at the picture's full resolution."""
+"""Finds dice and the cube on the maps, and decides what each is."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from vision.colours import to_lab
 from vision.counting import Checkers
-from vision.geometry import Array, resample, scaling
-from vision.networks import CUBE_VALUES, FACE_PX, FACE_SPAN, OFFSET_UNIT, TYPICAL_SIDE_PX, Board, Face, infer, sigmoid
+from vision.faces import read_face
+from vision.geometry import Array
+from vision.networks import CUBE_VALUES, FACE_PX, TYPICAL_SIDE_PX, Board, Face
 from vision.observation import CubeSighting, Die
 from vision.straight import Straightener, peaks, sample
 
 FAINTEST = 0.09
-CENTRED = 0.05
-"""In sides of a crop: an offset that does not matter to the reading."""
-MOST_MOVES = 3
-PLAINLY_NOTHING = -0.03
-"""The logarithm of a chance."""
+LOGO_DOUBT = 3.0
+"""In log-odds: a logo is found on other things than the cube, so a number elsewhere is believed first."""
 MOST = 14
 """Candidates looked at in one picture: two pairs of dice, the cube and some ornament."""
 BEYOND_FIELD = 0.025
@@ -36,40 +33,6 @@ class Block:
     thing: Die | CubeSighting
 
 
-class FaceReading(NamedTuple):
-    classes: Array
-    """The logarithm of each face class's chance."""
-    cocked: float
-    offset: Array
-    """From the crop's middle to the top face's, in sides of the crop."""
-
-
-def read_face(crop: Array) -> FaceReading:
-    """What four quarter turns of the crop agree on."""
-    turned = infer("face", np.stack([np.rot90(crop, turns) for turns in range(4)])).astype(np.float64)
-    classes = turned[:, : Face.COCKED].mean(axis=0)
-    offset = np.mean((turned[:, Face.RIGHT] + 1j * turned[:, Face.DOWN]) * 1j ** np.arange(4)) * OFFSET_UNIT
-    cocked = float(sigmoid(turned[:, Face.COCKED].mean()))
-    return FaceReading(classes - np.logaddexp.reduce(classes), cocked, np.array([offset.real, offset.imag]))
-
-
-def centre_on_face(picture: Array, to_picture: Array, spot: Array, side: float) -> tuple[Array, Array, FaceReading]:
-    """Moves from a rough spot onto the top face. Gives its middle, the crop there and the reading."""
-    for _ in range(MOST_MOVES):
-        crop = crop_face(picture, to_picture, spot[0], spot[1], side)
-        face = read_face(crop)
-        spot = spot + face.offset * side * FACE_SPAN
-        if np.linalg.norm(face.offset) < CENTRED or face.classes[Face.NOTHING] > PLAINLY_NOTHING:
-            break
-    return spot, crop, face
-
-
-def crop_face(picture: Array, to_picture: Array, x: float, y: float, side: float) -> Array:
-    step = side * FACE_SPAN / FACE_PX
-    corner = (FACE_PX - 1) / 2 * step
-    return resample(picture, to_picture @ scaling(step, step, x - corner, y - corner), (FACE_PX, FACE_PX))
-
-
 def candidates(maps: Array) -> Array:
     """Rows of x and y in view pixels and height."""
     return peaks(np.minimum(maps[Board.DIE] + maps[Board.CUBE], 1), FAINTEST)[:MOST]
@@ -77,9 +40,13 @@ def candidates(maps: Array) -> Array:
 
 def read_block(picture: Array, straight: Straightener, maps: Array, checkers: Checkers, spot: Array) -> Block | None:
     x, y, height = spot.tolist()
-    die_heat, cube_heat, size = (float(sample(maps[each], [[x, y]])[0]) for each in (Board.DIE, Board.CUBE, Board.SIZE))
+    die_heat, cube_heat, cup, size = (
+        float(sample(maps[each], [[x, y]])[0]) for each in (Board.DIE, Board.CUBE, Board.CUP, Board.SIZE)
+    )
+    if cup > 0.5:
+        return None
     side = TYPICAL_SIDE_PX * float(np.exp(np.clip(size, -0.8, 0.9)))
-    middle, crop, (classes, cocked, _) = centre_on_face(picture, straight.to_picture, spot[:2], side)
+    middle, classes, cocked, crop = read_face(picture, straight.to_picture, spot[:2], side)
     x, y = middle.tolist()
     pips, numbers = classes[: Face.NUMBER], classes[Face.NUMBER : Face.NOTHING]
     # Each network is a witness: the first to size and surroundings, the second to the face.
@@ -91,7 +58,8 @@ def read_block(picture: Array, straight: Straightener, maps: Array, checkers: Ch
         chances = np.exp(numbers - np.logaddexp.reduce(numbers))
         faces = dict(zip(CUBE_VALUES, chances.tolist(), strict=False))
         faces[64] += float(chances[-1])
-        return Block(x, y, side, float(as_cube - np.logaddexp(as_die, as_nothing)), CubeSighting(u, v, faces))
+        odds = as_cube - np.logaddexp(as_die, as_nothing) - LOGO_DOUBT * chances[-1]
+        return Block(x, y, side, float(odds), CubeSighting(u, v, faces))
     if as_die < as_nothing or max(abs(u - 0.5), abs(v - 0.5)) > 0.5 + BEYOND_FIELD:
         return None
     body = np.s_[round(FACE_PX * 0.3) : round(FACE_PX * 0.7)]

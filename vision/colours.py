@@ -18,9 +18,13 @@ LIGHTNESS_WEIGHT = 0.7
 USUAL_BRIGHTNESS = 115.0
 SURENESS = 22.0
 """Log-odds for light from one side's colour to the other's."""
+ZONES = 3
+"""Of a checker's top. The sides of some sets differ only at the rim."""
 
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-_RINGS = np.array([0.2, 0.4, 0.62, 0.78])[:, None, None] * np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
+_RINGS = np.array([0.15, 0.35, 0.5, 0.62, 0.76, 0.82])[:, None, None] * np.column_stack(
+    [np.cos(_TURNS), np.sin(_TURNS)]
+)
 
 
 def to_lab(colours: Array) -> Array:
@@ -29,14 +33,14 @@ def to_lab(colours: Array) -> Array:
 
 
 def describe(view: Array, spots: Array, radius: float) -> Array:
-    """For each checker the colour of its middle and of its rim, as if the light were of usual strength."""
+    """For each checker the colours of its middle, a ring around that and its rim, as if the light were of usual strength."""
     if not len(spots):
-        return np.zeros((0, 6))
+        return np.zeros((0, 3 * ZONES))
     xs, ys = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32).transpose(2, 0, 1).copy()
     gain = min(USUAL_BRIGHTNESS / (view[::8, ::8].mean() + 1), 6.0)
     colours = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
     lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
-    return np.asarray(np.median(lab.reshape(len(spots), 2, -1, 3), axis=2).reshape(-1, 6) / np.sqrt(2))
+    return np.asarray(np.median(lab.reshape(len(spots), ZONES, -1, 3), axis=2).reshape(-1, 3 * ZONES) / np.sqrt(ZONES))
 
 
 def contrast(palette: Palette) -> float:
@@ -92,7 +96,7 @@ def likeness(descriptions: Array, palette: Palette | None) -> Array:
 def light_odds(descriptions: Array, palette: Palette | None) -> Array:
     """The log-odds that each checker is light. With one colour on the board, its lightness is a weak guess."""
     if palette is None:
-        lightness = descriptions[:, 0].sum() / max(len(descriptions), 1) * np.sqrt(2) / LIGHTNESS_WEIGHT
+        lightness = descriptions[:, 0].sum() / max(len(descriptions), 1) * np.sqrt(ZONES) / LIGHTNESS_WEIGHT
         return np.full(len(descriptions), np.clip((lightness - 50) / 10, -2, 2))
     axis = np.subtract(palette.light, palette.dark)
     along = (descriptions - palette.dark) @ axis / (axis @ axis)

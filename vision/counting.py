@@ -72,7 +72,8 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
         parting = ys[gaps.argmax() :][:2].mean()
         for row, own in enumerate((members[found[members, 1] < parting], members[found[members, 1] >= parting][::-1])):
             places[own] = 12 * row + column
-            odds[own], has_gap = _judge_row((found[own, 1] - ends[row]) * (1 - 2 * row) / diameter, odds[own])
+            depths = (found[own, 1] - ends[row]) * (1 - 2 * row) / diameter
+            odds[own], has_gap = _judge_row(depths.tolist(), odds[own].tolist())
             if has_gap:
                 gapped.add(12 * row + column)
     return Checkers(found[:, :2], places, odds, describe(view, found, diameter / 2), diameter, frozenset(gapped))
@@ -107,21 +108,22 @@ def _diameter(found: Array, columns: Array, pitch: float) -> float:
     return float(np.median(steps)) if len(steps) >= 3 else 0.95 * pitch
 
 
-def _judge_row(depths: Array, odds: Array) -> tuple[Array, bool]:
+def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], bool]:
     """Weighs each peak by how checkers lie in a row. Depths are in diameters from the base, nearest first."""
     odds, reach, has_gap = odds.copy(), -0.5, False
-    likely = depths[odds > 0]
-    room_to_pile = len(likely) > 0 and likely.max() > FULL_ROW - 1.5
+    likely = [depth for depth, each in zip(depths, odds, strict=True) if each > 0]
+    room_to_pile = bool(likely) and likely[-1] - min(likely[0], 0.9) > FULL_ROW - 1.5
     for index, depth in enumerate(depths):
         gap = depth - reach - 1
-        crowded = np.any((np.abs(depths - depth) < OVERLAP) & (odds > odds[index]))
+        crowded = any(
+            abs(other - depth) < OVERLAP and each > odds[index] for other, each in zip(depths, odds, strict=True)
+        )
+        followed = index + 1 < len(depths) and abs(depths[index + 1] - depth - 1) < 0.25 and odds[index + 1] > 2
         if crowded and not room_to_pile:
-            odds[index] -= 4
-        elif abs(gap) < 0.25 and (
-            index + 1 < len(depths) and abs(depths[index + 1] - depth - 1) < 0.25 and odds[index + 1] > 2
-        ):
+            odds[index] -= 7
+        elif abs(gap) < 0.25 and followed:
             odds[index] += 3
-        odds[index] -= np.clip((gap - 1.2) * 4, 0, 7) + (1.5 if gap > 0.6 else 0)
+        odds[index] -= min(max((gap - 1.2) * 4, 0), 7) + (1.5 if gap > 0.6 else 0)
         if odds[index] > 0:
             has_gap |= 0.7 < gap < 1.3
             reach = depth

@@ -1,5 +1,6 @@
 """Homographies between the picture and the playing field."""
 
+import math
 from typing import Any
 
 import cv2
@@ -38,6 +39,10 @@ def turning(angle: float) -> Array:
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
 
+def grown(mask: Array, by: int) -> Array:
+    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)).view(bool))
+
+
 def as_corners(points: ArrayLike) -> Corners:
     a, b, c, d = ((float(x), float(y)) for x, y in np.asarray(points).reshape(4, 2))
     return a, b, c, d
@@ -45,9 +50,9 @@ def as_corners(points: ArrayLike) -> Corners:
 
 def resample(picture: Array, to_picture: Array, size: tuple[int, int]) -> Array:
     """The view whose pixels `to_picture` maps into the picture, averaged where it shrinks. Outside is grey."""
-    centre = np.array(size) / 2
-    here, right, below = transform(to_picture, centre + np.array([[0, 0], [1, 0], [0, 1]]))
-    shrink = max(np.linalg.norm(right - here), np.linalg.norm(below - here))
+    x, y = size[0] / 2, size[1] / 2
+    here, right, below = transform(to_picture, [(x, y), (x + 1, y), (x, y + 1)]).tolist()
+    shrink = max(math.dist(right, here), math.dist(below, here))
     over = 1 if shrink < 1.3 else 2 if shrink < 4.5 else 4
     fine = to_picture @ scaling(1 / over, 1 / over, 0.5 / over - 0.5, 0.5 / over - 0.5)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

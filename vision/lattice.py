@@ -8,11 +8,16 @@ from functools import cached_property
 import numpy as np
 
 from vision.geometry import Array
+from vision.networks import Board
 from vision.straight import Straightener, peaks, sample
 
 COLUMNS = np.arange(12)
-BARS = np.arange(0, 2.3, 0.1)
+BARS = np.arange(0, 3.1, 0.1)
 """The widths of the bar that are tried, in points. Padding beside the bar counts as bar."""
+UNEQUAL_BARS = 6.0
+"""What it costs, in plain bases, if the bar is a point wider in one row than in the other."""
+CHECKER_VOTE = 0.5
+"""What a checker is worth beside a plain base."""
 SNAP_PX = 6.0
 """How far from its place in an even row a base may be found: lenses bend, and halves are not quite level."""
 
@@ -44,10 +49,14 @@ class Lattice:
         return float(self.strength.mean(axis=1).min())
 
 
-def fit_lattice(heat: Array, straight: Straightener, slack: float) -> Lattice:
+def fit_lattice(maps: Array, straight: Straightener, slack: float) -> Lattice:
     """The best two rows of twelve whose ends lie within `slack` view pixels of where the corners put them."""
-    found = peaks(heat, 0.1)
-    rows = np.stack([_fit_row(heat, straight, straight.origin[1] + row * straight.extent[1], slack) for row in (0, 1)])
+    found = peaks(maps[Board.BASE], 0.1)
+    (top, top_merits), (bottom, bottom_merits) = (_fit_row(maps, straight, row, slack) for row in (0, 1))
+    # The rows share one bar, which keeps a row with faint bases from slipping by a point.
+    merits = top_merits[:, None] + bottom_merits - UNEQUAL_BARS * (BARS[:, None] - BARS) ** 2
+    first, second = np.unravel_index(merits.argmax(), merits.shape)
+    rows = np.stack([top[first], bottom[second]])
     strength = np.zeros((2, 12))
     for index in np.ndindex(2, 12) if len(found) else ():
         distances = np.linalg.norm(found[:, :2] - rows[index], axis=1)
@@ -57,7 +66,9 @@ def fit_lattice(heat: Array, straight: Straightener, slack: float) -> Lattice:
     return Lattice(rows, strength)
 
 
-def _fit_row(heat: Array, straight: Straightener, y: float, slack: float) -> Array:
+def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tuple[Array, Array]:
+    """For each width of the bar, the best twelve bases and their merit."""
+    heat, y = maps[Board.BASE], straight.origin[1] + row * straight.extent[1]
     left, width = straight.origin[0], straight.extent[0]
     xs = np.arange(straight.size[0], dtype=np.float32)
     share = (xs - left) / width
@@ -66,11 +77,16 @@ def _fit_row(heat: Array, straight: Straightener, y: float, slack: float) -> Arr
     coarse = np.s_[int(left) : int(left + width) : 4]
     line = lines[sample(heat, np.dstack(np.broadcast_arrays(xs[coarse], lines[:, coarse]))).sum(axis=1).argmax()]
     profile = sample(heat, np.dstack(np.broadcast_arrays(xs, line + np.array([[-3], [0], [3]])))).max(axis=0)
-    ends = np.arange(-slack, slack + 1, 2, dtype=np.float32)
+    # A checker near the edge stands on a point, also where the base is out of sight.
+    inwards = line + (1 - 2 * row) * np.arange(6, 40, 4)[:, None]
+    checkers = sample(maps[Board.CHECKER], np.dstack(np.broadcast_arrays(xs, inwards))).max(axis=0)
+    profile = np.sqrt(profile) + CHECKER_VOTE * checkers
+    ends = np.arange(-slack, slack + 1, 2.5, dtype=np.float32)
     even = along_row(BARS[:, None])
     # Corners that are a little off leave some perspective in the view, which bunches the points at one end.
     spacings = np.concatenate([even + bunch * even * (1 - even) for bunch in (0, -0.05, 0.05)]).astype(np.float32)
     first, last = left + width / 26 + ends[:, None, None, None], left + width * 25 / 26 + ends[None, :, None, None]
-    tried = (first + (last - first) * spacings).reshape(-1, 12)
-    best = tried[np.sqrt(profile)[np.clip(np.rint(tried).astype(int), 0, len(xs) - 1)].sum(axis=1).argmax()]
-    return np.column_stack([best, np.interp(best, xs, line)])
+    tried = (first + (last - first) * spacings).reshape(-1, len(BARS), 12)
+    merits = profile.take((tried + 0.5).astype(np.int32), mode="clip").sum(axis=2)
+    best = tried[merits.argmax(axis=0), np.arange(len(BARS))]
+    return np.dstack([best, np.interp(best, xs, line)]), merits.max(axis=0)

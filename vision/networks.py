@@ -19,7 +19,10 @@ FINDER_PX = 192
 """The side of the square that the whole picture is shrunk into."""
 FACE_PX = 36
 FACE_SPAN = 1.9
-"""The side of a face crop, in sides of the die."""
+"""The side of a face crop, in sides of the die. The crop is upright as the picture is: at a steep slant, a top and a
+side look alike, and the top is the upper one."""
+WHOLE_DIE = 1.3
+"""A box around a whole die, turned and with its sides showing, in sides of the die."""
 CUBE_VALUES = (2, 4, 8, 16, 32, 64)
 BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_844, 25_950_912
 """A test counts these on the layers, as OpenCV does not offer its count to Python."""

@@ -14,8 +14,11 @@ from vision.networks import Board
 from vision.observation import BAR, POINTS, Count, CubeSighting, Die, Observation, Place
 from vision.straight import Straightener, board_maps
 
-_TOTALS = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
-"""How likely each number of checkers a side is, beside 15: some may be borne off, or the set is a small one."""
+SMALL_SET = 12
+"""The most checkers a side that a small set has. One or two short of 15 are likelier hidden."""
+_ONE_SIDE = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
+_TOTALS = np.outer(_ONE_SIDE, _ONE_SIDE) * (1 + 4 * np.diag(np.arange(len(_ONE_SIDE)) <= SMALL_SET))
+"""How likely each pair of totals is, beside 15 each: some may be borne off, or both sides have a small set."""
 SURE = 0.97
 """The chance of the whole position from which it is promised."""
 LEAST_COVER_CELLS = 4
@@ -41,10 +44,11 @@ class Reading:
 
     @property
     def miscounted(self) -> bool:
-        """Whether a side has too many, or fewer than the other while it is still spread over the board."""
+        """Whether a side has too many, or seems to lack some while it is still spread over the board."""
         quarters = np.reshape(self.counts[:POINTS], (4, 6, 2)).any(axis=1).sum(axis=0) + self.counts[BAR]
+        whole = max(self.totals) if max(self.totals) <= SMALL_SET else A_SIDE
         return any(
-            total > A_SIDE or (total < min(max(self.totals), A_SIDE) and spread > 1)
+            total > A_SIDE or (total < whole and spread > 1)
             for total, spread in zip(self.totals, quarters, strict=True)
         )
 
@@ -95,25 +99,24 @@ def weigh_by_totals(places: tuple[Place, ...]) -> tuple[Place, ...]:
     """Each place's chances, given the others and how many checkers a side is likely to have."""
     size = len(_TOTALS)
 
-    def shifted(table: Array, count: Count, sign: int) -> Array:
-        moved = np.zeros_like(table)
-        low, high = np.s_[: max(size - count.light, 0), : max(size - count.dark, 0)], np.s_[count.light :, count.dark :]
-        moved[high if sign > 0 else low] = table[low if sign > 0 else high]
-        return moved
+    def without(count: Count) -> tuple[slice, slice]:
+        return np.s_[: max(size - count.light, 0), : max(size - count.dark, 0)]
 
-    before = [np.zeros((size, size))]
-    before[0][0, 0] = 1
-    for place in places[:-1]:
-        before.append(
-            np.sum([chance * shifted(before[-1], count, 1) for count, chance in place.chances.items()], axis=0)
-        )
-    after, weighed = np.outer(_TOTALS, _TOTALS), []
+    before = np.zeros((len(places), size, size))
+    before[0, 0, 0] = 1
+    for place, so_far, with_it in zip(places, before, before[1:], strict=False):
+        for count, chance in place.chances.items():
+            with_it[count.light :, count.dark :] += chance * so_far[without(count)]
+    after, weighed = _TOTALS, []
     for place, so_far in zip(places[::-1], before[::-1], strict=True):
-        terms = {count: chance * shifted(after, count, -1) for count, chance in place.chances.items()}
-        weights = {count: float((term * so_far).sum()) for count, term in terms.items()}
+        from_here, weights = np.zeros((size, size)), {}
+        for count, chance in place.chances.items():
+            term = chance * after[count.light :, count.dark :]
+            weights[count] = float(np.vdot(term, so_far[without(count)]))
+            from_here[without(count)] += term
         total = sum(weights.values())
         weighed.append(Place({count: weight / total for count, weight in weights.items()}) if total else place)
-        after = np.sum(list(terms.values()), axis=0)
+        after = from_here
     return tuple(weighed[::-1])
 
 

@@ -17,6 +17,8 @@ MARGIN_PX = (52, 20)
 """Around the field: a tray at each end, for the cube, and a rail above and below."""
 SIZE_STEP_PX = 16
 """The board network halves its input four times."""
+CONTEXT_CELLS = 7
+"""How far around a cell the board network must see to judge it."""
 ASPECTS = (0.85, 1.8)
 """The narrowest and widest fields, width over depth."""
 TO_CELLS = scaling(1 / STRIDE, 1 / STRIDE, 0.5 / STRIDE - 0.5, 0.5 / STRIDE - 0.5)
@@ -58,6 +60,22 @@ class Straightener:
 
     def view(self, picture: Array) -> Array:
         return resample(picture, self.to_picture, self.size)
+
+    def window(self, picture: Array, cells: Array) -> tuple[Array, Array, Array]:
+        """Reads no more than it takes to see those cells. Gives a view and maps, blank elsewhere, and the cells read."""
+        left, top, width, height = cv2.boundingRect(cells.view(np.uint8))
+        step, limit = SIZE_STEP_PX // STRIDE, np.array(cells.shape[::-1])
+        low = np.maximum((np.array([left, top]) - CONTEXT_CELLS) // step * step, 0)
+        high = np.minimum(-((-np.array([left + width, top + height]) - CONTEXT_CELLS) // step) * step, limit)
+        (x, y), (across, down) = (low * STRIDE).tolist(), ((high - low) * STRIDE).tolist()
+        view, maps = np.zeros((*self.size[::-1], 3), np.uint8), np.zeros((len(Board), *cells.shape), np.float32)
+        part = resample(picture, self.to_picture @ scaling(1, 1, x, y), (across, down))
+        view[y : y + down, x : x + across] = part
+        maps[:, low[1] : high[1], low[0] : high[0]] = board_maps(part)
+        low, high = np.where(low > 0, low + CONTEXT_CELLS, 0), np.where(high < limit, high - CONTEXT_CELLS, limit)
+        read = np.zeros(cells.shape, bool)
+        read[low[1] : high[1], low[0] : high[0]] = True
+        return view, maps, read
 
 
 def board_maps(view: Array) -> Array:

@@ -1,5 +1,6 @@
 """Follows a board that stays put: reads only what has changed and come to rest, and remembers the rest."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -10,12 +11,13 @@ from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
 from vision.frame import Frame
-from vision.geometry import Array, scaling
+from vision.geometry import Array, grown, scaling
+from vision.ground import PLAIN_CHECKER, Ground
 from vision.lattice import SNAP_PX, Lattice
 from vision.networks import STRIDE, Board
 from vision.observation import BAR, COVER_CELL, Count, Observation, Place
 from vision.profile import Palette
-from vision.straight import TO_CELLS, Straightener, board_maps, peaks
+from vision.straight import TO_CELLS, Straightener, peaks
 
 NOISE_LEVELS = 3.0
 CHANGE_SHARE = 0.11
@@ -31,10 +33,8 @@ DRIFT_PX = 2.0
 HIDING_CELLS = 2
 PLAIN_PEAK = 0.45
 """The height on the map of dice from which a spot that proved to be nothing is looked at again."""
-
-
-def _grown(mask: Array, cells: int) -> Array:
-    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2, np.uint8)).view(bool))
+PLAIN_BLOCK = 4.0
+"""The log-odds from which a die or the cube is never learned as part of the board."""
 
 
 class Watch:
@@ -61,6 +61,8 @@ class Watch:
         self._blocks: dict[tuple[int, int], Block | None] = {}
         """By cell, also those that proved to be nothing."""
         self._places = (Place({Count(): 1.0}),) * (BAR + 1)
+        self._ground: Ground | None = None
+        self._unseen = self._covered
         self._zones = zones(lattice, find_checkers(self._heat, self._view, lattice))
 
     def look(self, frame: Frame) -> Observation:
@@ -72,13 +74,25 @@ class Watch:
             return np.asarray((cv2.max(cv2.max(blue, green), red) > threshold) & self._watched)
 
         moving = self._watched if self._previous is None else differs(self._previous)
-        self._previous, near_motion = cells, _grown(moving, 2)
+        self._previous, near_motion = cells, grown(moving, 2)
         changed = differs(self._remembered)
         self._passed |= near_motion
         if self._due(frame.t, changed | self._covered, differs(self._last_read), moving, near_motion):
-            self._read(frame, cells, near_motion, _grown(changed, 1))
+            self._read(frame, cells, near_motion, grown(changed, 1))
             changed = differs(self._remembered)
-        return self._observation(frame.t, _grown(changed | moving, 1) | self._covered)
+        self._unseen = grown(changed | moving, 1) | self._covered
+        return self._observation(frame.t, self._unseen)
+
+    def learn(self, counts: Sequence[Count]) -> None:
+        """The rules have borne out this position, so wherever it has nothing the board is bare."""
+        taken = self._unseen | grown(self._heat > PLAIN_CHECKER, 2)
+        for zone, count in zip(self._zones, counts, strict=True):
+            taken[zone] |= any(count)
+        for cell, block in self._blocks.items():
+            if block and block.odds > PLAIN_BLOCK:
+                taken |= _around(cell, taken.shape, round(block.side / STRIDE))
+        if self._ground:
+            self._ground.learn(self._view, ~grown(taken, 2))
 
     def _cells(self, frame: Frame) -> Array:
         """The frame at one pixel a cell."""
@@ -102,14 +116,18 @@ class Watch:
         return bool(waited > RECHECK_S and (self._passed & ~near_motion & ~changed).any())
 
     def _read(self, frame: Frame, cells: Array, near_motion: Array, changed: Array) -> None:
-        view = self.straight.view(frame.picture)
-        maps = board_maps(view)
-        cover = _grown(covered_cells(maps, Board.HAND) | covered_cells(maps, Board.CUP), 2)
-        clear = ~(cover | near_motion)
+        stale = grown(changed | self._covered | self._passed, 2)
+        view, maps, read = self.straight.window(frame.picture, stale)
+        if self._ground is None and read.all():
+            self._ground = Ground(view, ~grown(maps[Board.CHECKER] > PLAIN_PEAK, 4))
+        if self._ground:
+            self._ground.correct(maps, view, read)
+        cover = grown(covered_cells(maps, Board.HAND) | covered_cells(maps, Board.CUP), 2)
+        clear = read & ~(cover | near_motion)
         self._read_at, self._last_read = frame.t, cells
         self.moved = self._has_moved(maps[Board.BASE], clear)
         if self.moved:
-            self._covered[:], self._passed[:] = True, False
+            self._covered[:], self._passed[:], self._ground = True, False, None
             return
         # Under a moving arm the memory stays, and is good again if the arm leaves the ground as it was.
         self._covered = (self._covered & ~clear) | (cover & ~near_motion & changed)
@@ -157,3 +175,9 @@ class Watch:
 
 def _cell(x: float, y: float) -> tuple[int, int]:
     return int(y / STRIDE), int(x / STRIDE)
+
+
+def _around(cell: tuple[int, int], shape: tuple[int, ...], reach: int) -> Array:
+    mask = np.zeros(shape, bool)
+    mask[cell] = True
+    return grown(mask, reach)

@@ -10,7 +10,7 @@ VERSION_1 = """{"version": 1, "profile": {"picture_size": [1280, 720],
 PROFILE = Profile(
     (1280, 720),
     ((10, 20), (900, 20), (900, 700), (10, 700)),
-    Palette((44, 0, 5, 43, 0, 5), (9, 1, 1, 8, 1, 1)),
+    Palette((36, 0, 4) * 3, (7, 1, 1) * 3),
     Seating(True, False),
 )
 

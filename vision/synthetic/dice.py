@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from vision.geometry import Array, turning
 from vision.networks import CUBE_VALUES
-from vision.synthetic.camera import Camera, circle
+from vision.synthetic.camera import Camera, circle, rectangle
 from vision.synthetic.canvas import Canvas
 from vision.synthetic.materials import Light, apart, colour_unlike, hsv, pick, surface
 from vision.synthetic.ornament import BUILT_IN_FONTS, Sheet, lettering
@@ -60,13 +60,14 @@ def die_style(rng: Generator, body: Array, *, plain: bool = False) -> BlockStyle
     shine = None if plain or rng.random() < 0.5 else rng.uniform(-0.45, 0.45, 2) * radius
     sheen = ink + (128 - ink) * rng.uniform(0.3, 1.3)
     faces = _blank_faces(rng, body, plain)
+    ink = hsv(0.63, 0.9, rng.uniform(0.2, 0.6)) if eastern and body @ LUMA > 150 else ink
     for value, (face, pips) in enumerate(zip(faces, _PIPS, strict=True), 1):
         colour = hsv(0, 0.9, 0.75) if eastern and value in (1, 4) else ink
         for x, y in np.array(pips) * spread * (1, 1.08 if value == 6 else 1):
             face.fill(circle(x, y, radius * (ace if value == 1 else 1) - 0.02, 14), colour)
             if shine is not None:
                 face.fill(circle(x + shine[0], y + shine[1], radius * 0.22, 8), sheen)
-    clarity = 0.0 if plain or body @ LUMA > 150 or rng.random() < 0.55 else rng.uniform(0.08, 0.3)
+    clarity = 0.0 if plain or body @ LUMA > 150 or rng.random() < 0.55 else rng.uniform(0.08, 0.4)
     return BlockStyle(
         np.stack([face.picture for face in faces]), roundness, rng.uniform(5, 20), rng.random() * 0.7, clarity
     )
@@ -86,7 +87,15 @@ def cube_style(
     height, widest = (1.0, 1.5) if plain else (rng.uniform(0.75, 1.4), rng.uniform(1.1, 1.65))
     ringed, squeeze = not plain and rng.random() < 0.15, rng.uniform(0.8, 1.15)
     faces = _blank_faces(rng, body, plain)
+    inset = not plain and rng.random() < 0.22
+    if inset:
+        # The number is on a disc or a plate that is let into the face.
+        body, reach = colour_unlike(rng, [body], 150), rng.uniform(0.55, 0.85)
+        ink, height, widest = _ink(rng, body, plain), height * reach * 0.95, widest * reach
+        plate = pick(rng, [circle(0, 0, reach), circle(0, 0, reach), rectangle(-reach, -reach, reach, reach)])
     for label, face in zip(labels, faces, strict=True):
+        if inset:
+            face.fill(plate, body)
         if ringed:
             face.stroke(circle(0, 0, 0.88), ink, 0.05)
         if logo and label == labels[-1]:
@@ -106,7 +115,9 @@ def cube_style(
 
 def _emblem(rng: Generator, face: Sheet, ink: Array, body: Array) -> None:
     large = Sheet(face.picture, face.unit / 30)
-    if rng.random() < 0.5:
+    if rng.random() < 0.4:
+        large.monogram(rng, 0, 0, rng.uniform(18, 26), ink)
+    elif rng.random() < 0.5:
         large.scribble(rng, 0, 0, rng.uniform(18, 26), ink)
     else:
         large.fill(circle(0, 0, rng.uniform(16, 24), int(rng.integers(3, 12))), ink)

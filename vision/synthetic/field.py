@@ -59,6 +59,8 @@ def _paint_points(rng: Generator, sheet: Sheet, look: Set, inks: list[Array], le
     edge, core, cup, line = pick(rng, inks), pick(rng, inks), pick(rng, inks), rng.uniform(0.6, 4)
     dot, core_size, cup_at = rng.uniform(2, 7), rng.uniform(0.35, 0.8), pick(rng, [0, 0, half])
     cup_filled, start = sometimes(0.5), rng.uniform(0, 10) if size.inset else 0
+    tiled, stitched, tile = sometimes(0.1), sometimes(0.1), rng.uniform(3, 7)
+    tiles = [pick(rng, [*inks, any_colour(rng)]) for _ in range(3)]
     for place in range(24):
         side = -1 if place < 12 else 1
         flip, base = np.array([1, -side]), np.array([size.column_x(place % 12), side * (size.depth / 2 - start)])
@@ -74,6 +76,10 @@ def _paint_points(rng: Generator, sheet: Sheet, look: Set, inks: list[Array], le
             sheet.fill(outline * core_size * flip + base, core)
         if edged:
             sheet.stroke(outline * flip + base, edge, line / 2)
+        for along in np.arange(0, length * 0.8, tile) if tiled or stitched else ():
+            for x in np.array([-1, 1]) * max(half * (1 - along / length) - tile * 0.6, 0):
+                spot = rectangle(-1, -1, 1, 1) * ((tile / 2, tile / 2) if tiled else (0.3, tile / 4)) + (x, along)
+                sheet.fill(spot * flip + base, tiles[round(along / tile) % 3] if tiled else edge)
         if dotted:
             sheet.fill(circle(0, length, dot, 10) * flip + base, look.points[1])
         for barb in range(3 if barbed else 0):

@@ -111,8 +111,8 @@ def draw_hand(canvas: Canvas, camera: Camera, light: Light, hand: Hand, build: f
     canvas.paste(sprite, camera.plane(HEIGHT_MM) @ placed, HAND, smear)
 
 
-def draw_cup(rng: Generator, canvas: Canvas, camera: Camera, light: Light, x: float, y: float) -> None:
-    """Standing open, or lying on its side."""
+def draw_cup(rng: Generator, canvas: Canvas, camera: Camera, light: Light, x: float, y: float) -> bool:
+    """Standing open, or lying on its side. Tells whether it stands."""
     colour, height = pick(rng, [dark_colour, any_colour])(rng), rng.uniform(70, 100)
     rim = circle(0, 0, rng.uniform(30, 45)) * (1, rng.uniform(0.55, 1))
     spin = turning(rng.uniform(0, 7))
@@ -137,3 +137,4 @@ def draw_cup(rng: Generator, canvas: Canvas, camera: Camera, light: Light, x: fl
         lining = pick(rng, [colour, any_colour(rng)])
         for size, shade in ((1.0, colour * 1.1 + 12), (0.86, lining * 0.55), (0.65, lining * 0.35)):
             canvas.fill(camera.project(ring(size, 1)), shade, CUP)
+    return bool(standing)

@@ -61,10 +61,18 @@ class Sheet:
         cv2.polylines(self.picture, self._points(outline), closed, ink, thickness, cv2.LINE_AA, SUBPIXEL_BITS)
 
     def write(
-        self, rng: Generator, x: float, y: float, height: float, colour: Array, angle: float = 0.0, opacity: float = 1.0
+        self,
+        rng: Generator,
+        x: float,
+        y: float,
+        height: float,
+        colour: Array,
+        angle: float = 0.0,
+        opacity: float = 1.0,
+        text: str = "",
     ) -> None:
-        """Random words, centred."""
-        ink = lettering(random_words(rng), pick(rng, BUILT_IN_FONTS), int(rng.integers(300, 900)))
+        """The text or random words, centred."""
+        ink = lettering(text or random_words(rng), pick(rng, BUILT_IN_FONTS), int(rng.integers(300, 900)))
         shrink = height * self.unit / ink.shape[0]
         size = max(2, round(ink.shape[1] * shrink)), max(2, round(ink.shape[0] * shrink))
         ink = np.pad(cv2.resize(ink, size, interpolation=cv2.INTER_AREA), 2)
@@ -73,6 +81,14 @@ class Sheet:
             scaling(1 / self.unit, 1 / self.unit, x, y) @ turning(angle) @ scaling(1, 1, -size[0] / 2, -size[1] / 2)
         )
         Canvas.over(self.picture).paste(sprite, self.to_pixels @ placed, None)
+
+    def monogram(self, rng: Generator, x: float, y: float, radius: float, colour: Array, angle: float = 0.0) -> None:
+        """A maker's initials, perhaps over its name."""
+        initials = "".join(pick(rng, "ACEFGHKMNPQRTVWXYafhkmnrtwxy") for _ in range(rng.integers(1, 3)))
+        self.write(rng, x, y, radius * rng.uniform(0.8, 1.3), colour, angle, text=initials)
+        if rng.random() < 0.5:
+            below = (turning(angle) @ [0, radius * 0.8, 0])[:2]
+            self.write(rng, x + below[0], y + below[1], radius * 0.28, colour, angle)
 
     def rosette(self, rng: Generator, x: float, y: float, radius: float, colours: list[Array]) -> None:
         """Stars, rings and petals, one inside another."""

@@ -63,10 +63,15 @@ def random_dimensions(rng: Generator, *, ordinary: bool) -> Dimensions:
     checker = pitch * (rng.uniform(0.86, 0.98) if ordinary or rng.random() < 0.7 else rng.uniform(0.62, 0.9))
     flat = not ordinary and rng.random() < 0.1
     deep = not ordinary and rng.random() < 0.3
+    widest_bar = 125 if deep else 70  # A folding box has two thick walls there.
     return Dimensions(
         pitch=pitch,
         depth=checker * (rng.uniform(11.4, 12.8) if ordinary else rng.uniform(10.4, 14.5) * (pitch / checker) ** 0.6),
-        bar=rng.uniform(34, 50) if ordinary else pick(rng, [0.0, rng.uniform(0, 20)]) if flat else rng.uniform(16, 70),
+        bar=rng.uniform(34, 50)
+        if ordinary
+        else pick(rng, [0.0, rng.uniform(0, 20)])
+        if flat
+        else rng.uniform(16, widest_bar),
         inset=0.0 if ordinary or flat or rng.random() < 0.7 else rng.uniform(0, 14),
         rail=rng.uniform(9, 26),
         tray=rng.uniform(46, 60) if ordinary or (rng.random() < 0.6 and not flat) else 0.0,

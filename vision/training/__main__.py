@@ -22,7 +22,7 @@ from vision.training.tables import Table, draw_table
 T = TypeVar("T")
 STEPS = {"board": 16500, "face": 15000, "finder": 2500}
 FONT_FAMILIES = ("dejavu", "liberation")
-MINED_TABLES = 900
+MINED_TABLES = 1200
 PHOTOGRAPH_WEIGHT = 2
 """A photographed die is shown this many times as often as a drawn one."""
 
@@ -43,8 +43,9 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="keeps drawings and checkpoints")
     parser.add_argument("--only", choices=STEPS, nargs="*", default=list(STEPS))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tables", type=int, default=2600, help="how many to draw")
+    parser.add_argument("--tables", type=int, default=3000, help="how many to draw")
     parser.add_argument("--steps", type=int, help="instead of each network's own number")
+    parser.add_argument("--go-on", action="store_true", help="start from the present models, not from chance")
     parser.add_argument("--dice", type=Path, help="photographed dice with labels.json files")
     parser.add_argument("--fonts", type=Path, default=Path("/usr/share/fonts/truetype"))
     options = parser.parse_args()
@@ -69,6 +70,7 @@ def main() -> None:
             seed=options.seed,
             checkpoint=options.work / f"{name}.pt",
             model=MODELS / f"{name}.onnx",
+            go_on=options.go_on,
         )
         if name == "board":
             train(layers.board_network(), partial(board_batch, tables=tables, count=16), layers.board_loss)

@@ -13,7 +13,6 @@ from vision.synthetic.canvas import SUBPIXEL_BITS, subpixel
 from vision.training.tables import SIZE, Table
 
 CROP_PX = 112
-CROPS_A_TABLE = 2
 PEAK_CELLS = 0.95
 """The spread of a target peak. Piled checkers lie under three cells apart and must stay two peaks."""
 DIE_PEAK_CELLS = 0.7
@@ -42,7 +41,7 @@ def _peaks(spots: Array, cells: int, spread: float = PEAK_CELLS) -> Array:
     return np.asarray((down[:, :, None] * across[:, None, :]).max(axis=0, initial=0))
 
 
-def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> tuple[Array, Array]:
+def _board_crop(rng: Generator, table: Table) -> tuple[Array, Array]:
     width = FIELD_PX * rng.uniform(0.9, 1.1)
     extent = np.array([width, width / table.aspect * np.exp(rng.normal(0, 0.11))])
     corners = np.roll(UNIT_SQUARE, 2 * rng.integers(2), axis=0)[:: rng.choice([1, -1])]
@@ -53,14 +52,16 @@ def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> t
     )
     if len(table.cubes) and rng.random() < 0.12:
         middle = transform(to_view, table.cubes[0, :2]) + rng.uniform(-40, 40, 2)
+    elif len(table.dice) and rng.random() < 0.15:
+        middle = transform(to_view, rng.choice(table.dice)[:2]) + rng.uniform(-40, 40, 2)
     elif rng.random() < 0.15:
         middle = extent / 2 + rng.uniform(-45, 45, 2)
     to_crop = scaling(1, 1, *(CROP_PX / 2 - middle)) @ to_view
-    crop, cells = resample(picture, np.linalg.inv(to_crop), (CROP_PX, CROP_PX)), CROP_PX // STRIDE
-    if rng.random() < 0.08:
+    crop, cells = resample(table.picture, np.linalg.inv(to_crop), (CROP_PX, CROP_PX)), CROP_PX // STRIDE
+    if rng.random() < 0.1:
         # A photograph cropped close to the field.
         kept = np.zeros(crop.shape[:2], np.uint8)
-        edge = (transform(to_crop, table.corners) - (extent / 2 - middle + CROP_PX / 2)) * rng.uniform(1, 1.08) + (
+        edge = (transform(to_crop, table.corners) - (extent / 2 - middle + CROP_PX / 2)) * rng.uniform(0.98, 1.06) + (
             extent / 2 - middle + CROP_PX / 2
         )
         cv2.fillConvexPoly(kept, edge.astype(np.int32), (1,))
@@ -74,7 +75,7 @@ def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> t
         target[channel] = _peaks(transform(to_cells, spots[:, :2]), cells, spread) * kept[2::STRIDE, 2::STRIDE]
     target[Board.BASE] = _peaks(transform(to_cells, table.bases), cells)
     masks = (
-        cv2.warpPerspective(cover, to_cells @ scaling(4, 4, 1.5, 1.5), (cells, cells))
+        cv2.warpPerspective(table.masks, to_cells @ scaling(4, 4, 1.5, 1.5), (cells, cells))
         / 255
         * kept[2::STRIDE, 2::STRIDE, None]
     )
@@ -85,11 +86,7 @@ def _board_crop(rng: Generator, table: Table, picture: Array, cover: Array) -> t
 
 
 def board_batch(rng: Generator, tables: Sequence[Table], count: int) -> tuple[Array, Array]:
-    crops = []
-    for index in rng.integers(len(tables), size=count // CROPS_A_TABLE):
-        table = tables[index]
-        picture, cover = (np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR)) for data in (table.jpeg, table.cover))
-        crops += [_board_crop(rng, table, picture, cover) for _ in range(CROPS_A_TABLE)]
+    crops = [_board_crop(rng, tables[index]) for index in rng.integers(len(tables), size=count)]
     return np.stack([crop for crop, _ in crops]), np.stack([target for _, target in crops])
 
 

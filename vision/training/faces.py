@@ -11,22 +11,26 @@ from numpy.random import Generator
 
 from vision.blocks import candidates
 from vision.geometry import Array, as_corners, resample, scaling, transform, turning
-from vision.networks import FACE_PX, FACE_SPAN, OFFSET_UNIT, Face
+from vision.networks import FACE_PX, FACE_SPAN, OFFSET_UNIT, WHOLE_DIE, Face
 from vision.straight import Straightener, board_maps
 from vision.synthetic.camera import Camera
 from vision.synthetic.canvas import Canvas
 from vision.synthetic.dice import Block, cube_style, die_style, draw_block, shade_block
-from vision.synthetic.materials import Light, any_colour, pale_colour, pick, vivid_colour
+from vision.synthetic.materials import Light, any_colour, dark_colour, pale_colour, pick, vivid_colour
 from vision.training.crops import degraded
 from vision.training.tables import SIZE, Table
 
-STORED_PX = 54
-STORED_SPAN = FACE_SPAN * 1.35
+STORED_PX = 68
+STORED_SPAN = FACE_SPAN * 1.7
 """Stored crops are wider than the network's, to leave room for shifting and zooming."""
 SIDE_MM = 16.0
 UNKNOWN = -1.0
 APART_PX = 22
 """On a drawn table, from every die and the cube, for a crop to show neither."""
+HALVES = ((0.38, 0.12, 0.12, 0.38), (0.12, 0.38, 0.38, 0.12))
+"""The middle of each half, where ornament is, as a blend of the field's corners."""
+STEEP = 0.45
+"""The slant from which the camera is taken to look from the foot of the picture."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Crop:
     picture: Array
     label: int
     cocked: float = UNKNOWN
+    sides: float = 0.0
+    """At a steep slant, how far below the top the middle of the side faces is, in pixels."""
 
 
 def _around(picture: Array, x: float, y: float, side: float) -> Array:
@@ -50,41 +56,43 @@ def draw_faces(rng: Generator, table: Table, fonts: Sequence[str]) -> Iterator[C
     def background() -> Array:
         while True:
             spot = table.corners.T @ rng.dirichlet([0.6] * 4) + rng.normal(0, 35, 2)
-            spot = (
-                pick(rng, table.checkers.tolist()) + rng.normal(0, 3, 2)
-                if len(table.checkers) and rng.random() < 0.15
-                else spot
-            )
+            if rng.random() < 0.3:
+                spot = table.corners.T @ pick(rng, HALVES) + rng.normal(0, 25, 2)
+            elif len(table.checkers) and rng.random() < 0.2:
+                spot = pick(rng, table.checkers.tolist()) + rng.normal(0, 8, 2)
             if np.linalg.norm(pieces - spot, axis=1).min() > APART_PX:
                 return _around(picture, spot[0], spot[1], rng.uniform(9, 28))
 
     for _ in range(3):
         yield Crop(background(), Face.NOTHING)
-    body = pick(rng, [pale_colour, vivid_colour, any_colour])(rng)
     logo = rng.random() < 0.5
-    die, cube = die_style(rng, body), cube_style(rng, pick(rng, [pale_colour, any_colour])(rng), fonts, logo=logo)
-    for style in [die] * 6 + [cube] * 4:
-        face, cocked = int(rng.integers(6)), style is die and rng.random() < 0.15
+    die, other = (die_style(rng, pick(rng, [pale_colour, vivid_colour, any_colour, dark_colour])(rng)) for _ in "12")
+    cube = cube_style(rng, pick(rng, [pale_colour, any_colour, dark_colour])(rng), fonts, logo=logo)
+    for style in [die, other] * 5 + [cube] * 5:
+        face, cocked = int(rng.integers(6)), style is not cube and rng.random() < 0.15
         block = Block(
             style, SIDE_MM, rng.normal(), rng.normal(), 0, face, rng.uniform(0, 7), rng.uniform(0.35, 0.68) * cocked
         )
-        slant = rng.uniform(0, 0.45) if cocked or rng.random() < 0.55 else rng.uniform(0.2, 0.9)
-        camera, light = Camera.aimed(700, slant, rng.uniform(0, 7), 0), Light.random(rng)
+        slant = rng.uniform(0, STEEP) if cocked or rng.random() < 0.62 else rng.uniform(STEEP, 0.95)
+        camera, light = Camera.aimed(700, slant, 0, 0), Light.random(rng)
         step = STORED_PX / STORED_SPAN / SIDE_MM
         flat = scaling(step, step, *((STORED_PX - 1) / 2 - block.top[:2] * step)) @ np.linalg.inv(
             camera.plane(block.top[2])
         )
         camera, canvas = camera.warped(flat, (STORED_PX, STORED_PX)), Canvas.over(background())
         blocks = [block]
-        if rng.random() < 0.2:
-            x, y = (turning(block.angle) @ [rng.uniform(1.03, 1.5), rng.uniform(-0.8, 0.8), 0])[:2] * SIDE_MM
-            blocks.append(Block(die, SIDE_MM, block.x + x, block.y + y, 0, int(rng.integers(6)), block.angle))
+        if rng.random() < 0.22:
+            apart = rng.uniform(1.03, 1.6)
+            x, y = (turning(block.angle) @ [apart, rng.uniform(-0.8, 0.8), 0])[:2] * SIDE_MM
+            angle = block.angle + rng.uniform(-2, 2) * (apart - 1)
+            blocks.append(Block(style, SIDE_MM, block.x + x, block.y + y, 0, int(rng.integers(6)), angle))
         for each in blocks:
             shade_block(canvas, camera, light, each)
         for each in sorted(blocks, key=lambda each: -float(np.linalg.norm(each.centre - camera.position))):
             draw_block(canvas, camera, light, each, 0)
-        label = face if style is die else Face.LOGO if logo and face == 5 else Face.NUMBER + face
-        yield Crop(canvas.picture, label, float(cocked) if style is die else UNKNOWN)
+        label = face if style is not cube else Face.LOGO if logo and face == 5 else Face.NUMBER + face
+        sides = (0.5 + np.tan(slant) / 2) * SIDE_MM * step if slant > STEEP else 0.0
+        yield Crop(canvas.picture, label, UNKNOWN if style is cube else float(cocked), sides)
 
 
 def mistaken_faces(table: Table) -> Iterator[Crop]:
@@ -106,7 +114,7 @@ def photographed_faces(folder: Path) -> Iterator[Crop]:
                 left, top, right, bottom = die["box"]
                 if die["value"]:
                     # A box holds the whole die, turned and with its sides showing.
-                    side = np.sqrt((right - left) * (bottom - top)) / 1.3
+                    side = np.sqrt((right - left) * (bottom - top)) / WHOLE_DIE
                     yield Crop(_around(picture, (left + right) / 2, (top + bottom) / 2, side), die["value"] - 1)
 
 
@@ -118,9 +126,12 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
         stretch = np.exp(rng.normal(0, 0.07))
         boxed = crop.cocked == UNKNOWN and crop.label < Face.NUMBER
         middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.5 if boxed or rng.random() < 0.55 else 5.5, 2)
+        if crop.sides and rng.random() < 0.3:
+            middle = (STORED_PX - 1) / 2 + rng.normal(0, 3, 2) + (0, crop.sides * rng.uniform(0.3, 0.9))
+        upright = rng.random() < (0.9 if crop.sides else 0.5 if boxed else 0)
         placed = (
             scaling(step * stretch, step / stretch, *middle)
-            @ turning(rng.uniform(0, 7))
+            @ turning(rng.normal(0, 0.5) if upright else rng.uniform(0, 7))
             @ scaling(1, 1, *[(1 - FACE_PX) / 2] * 2)
         )
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -128,7 +139,7 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
             crop.picture, placed[:2], (FACE_PX, FACE_PX), flags=flags, borderMode=cv2.BORDER_REFLECT
         )
         if rng.random() < 0.45:
-            small = cv2.resize(picture, (int(rng.integers(21, 36)),) * 2, interpolation=cv2.INTER_AREA)
+            small = cv2.resize(picture, (int(rng.integers(19, 36)),) * 2, interpolation=cv2.INTER_AREA)
             jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
             picture = cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), (FACE_PX, FACE_PX))
         pictures.append(degraded(rng, picture, 0.9))

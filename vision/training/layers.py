@@ -71,7 +71,7 @@ def board_loss(maps: Tensor, target: Tensor) -> Tensor:
     peaks, wanted = maps[:, : Board.HAND], target[:, : Board.HAND]
     # Weighing each cell by how wrong it is keeps the empty majority from drowning the rest.
     focus = (peaks.sigmoid().detach() - wanted).abs() + 0.02
-    worth = torch.tensor([2.5, 1.5, 1.5, 0.5])[:, None, None]
+    worth = torch.tensor([2.5, 3.0, 1.5, 0.6])[:, None, None]
     peak_loss = (functional.binary_cross_entropy_with_logits(peaks, wanted, reduction="none") * focus * worth).mean()
     masks = slice(Board.HAND, Board.SIZE)
     cover_loss = functional.binary_cross_entropy_with_logits(maps[:, masks], target[:, masks])

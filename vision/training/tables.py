@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -9,15 +10,16 @@ from numpy.random import Generator
 
 from vision.geometry import Array
 from vision.observation import BAR
+from vision.synthetic.belongings import draw_card
 from vision.synthetic.board import field_edge, outer_edge, paint_board
 from vision.synthetic.camera import Camera, at_height
 from vision.synthetic.canvas import CUP, HAND, Canvas
-from vision.synthetic.dice import Block
+from vision.synthetic.dice import Block, die_style, draw_block
 from vision.synthetic.hands import draw_cup, draw_hand
-from vision.synthetic.materials import Light, any_colour, noise, pale_colour, pick
+from vision.synthetic.materials import Light, any_colour, dark_colour, noise, pale_colour, pick, wood_colour
 from vision.synthetic.ornament import Sheet
 from vision.synthetic.scene import Checker, Cube, Die, Dimensions, Hand, Scene
-from vision.synthetic.sets import random_set
+from vision.synthetic.sets import Set, random_set
 from vision.synthetic.stage import Stage, paint_table
 
 SIZE = (704, 544)
@@ -38,6 +40,28 @@ class Table:
     """Rows of x, y and side as a share of the field's width."""
     cubes: Array
 
+    @cached_property
+    def picture(self) -> Array:
+        return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
+
+    @cached_property
+    def masks(self) -> Array:
+        return np.asarray(cv2.imdecode(self.cover, cv2.IMREAD_COLOR))
+
+
+def _hard_set(rng: Generator) -> Set:
+    """Often with dice that have the colour of the ground, and with a large cube."""
+    look = random_set(rng)
+    first = pick(rng, [look.dice[0], look.dice[0], look.field, look.points[0]])
+    second = pick(rng, [look.dice[1], look.dice[1], look.points[1], dark_colour(rng)])
+    if rng.random() < 0.12:
+        # Wood on wood, as in an inlaid box.
+        light, dark = sorted((wood_colour(rng), wood_colour(rng)), key=np.sum, reverse=True)
+        points = wood_colour(rng), wood_colour(rng)
+        look = replace(look, material="wood", field=wood_colour(rng), points=points, light=light, dark=dark)
+    size = replace(look.dimensions, cube=pick(rng, [look.dimensions.cube] * 3 + [rng.uniform(40, 54)]))
+    return replace(look, dice=(first, second), dimensions=size)
+
 
 def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
     checkers, density, untidy = [], pick(rng, [0.0, 0.3, 0.45, 0.45, 0.6, 0.6, 0.8]), rng.uniform(0.3, 3)
@@ -45,7 +69,9 @@ def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
     for column in range(12):
         room = int(size.depth / size.checker - 0.5)
         for place in rng.permutation([column, column + 12]):
-            count = pick(rng, [1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8]) if rng.random() < density else 0
+            count = (
+                pick(rng, [1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 9]) if rng.random() < density else 0
+            )
             light, length = rng.random() < leaning, max(1, min(row, room))
             room -= min(count, length)
             gap, drift = abs(rng.normal(0, untidy)), rng.normal(0, untidy * 0.3)
@@ -72,11 +98,13 @@ def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
 def _scene(rng: Generator, size: Dimensions) -> Scene:
     checkers, dice = _checkers(rng, size), list[Die]()
     x = y = 0.0
-    for _ in range(pick(rng, [0, 2, 4, 6, 8])):
-        beside = rng.uniform(0, 7)
+    for _ in range(pick(rng, [2, 4, 6, 8, 12])):
+        beside, apart = rng.uniform(0, 7), rng.uniform(1.05, 1.6) * size.die
         x, y = (
-            (x + 1.3 * size.die * np.cos(beside), y + 1.3 * size.die * np.sin(beside))
-            if dice and rng.random() < 0.25
+            (x + apart * np.cos(beside), y + apart * np.sin(beside))
+            if dice and rng.random() < 0.3
+            else (pick(rng, [-1, 1]) * (size.width + size.bar) / 4 + rng.normal(0, 45), rng.normal(0, 35))
+            if rng.random() < 0.35  # Where most dice land, and most ornament is.
             else (rng.uniform(-0.48, 0.48) * size.width, rng.uniform(-0.47, 0.47) * size.depth)
         )
         nearest = min((np.hypot(x - checker.x, y - checker.y) for checker in checkers), default=np.inf)
@@ -84,7 +112,7 @@ def _scene(rng: Generator, size: Dimensions) -> Scene:
             tilt = rng.uniform(0.3, 0.7) if rng.random() < 0.1 else 0.0
             level = int(nearest < size.checker / 2)
             dice.append(Die(x, y, int(rng.integers(1, 7)), int(rng.integers(2)), rng.uniform(0, 7), tilt, level))
-    x = pick(rng, [0, size.tray_x, -size.tray_x, rng.uniform(-0.6, 0.6) * size.width])
+    x = pick(rng, [0, size.tray_x, -size.tray_x, rng.uniform(-0.6, 0.6) * size.width]) * rng.uniform(0.98, 1.08)
     angle = pick(rng, [rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)])
     cube = Cube(x, rng.uniform(-0.48, 0.48) * size.depth, 2 ** int(rng.integers(1, 7)), angle)
     free = all(np.hypot(cube.x - other.x, cube.y - other.y) > size.cube for other in (*checkers, *dice))  # type: ignore[attr-defined]
@@ -93,8 +121,16 @@ def _scene(rng: Generator, size: Dimensions) -> Scene:
 
 def _cover(rng: Generator, stage: Stage, canvas: Canvas) -> None:
     size = stage.size
-    for _ in range(pick(rng, [0, 0, 0, 0, 0, 1, 2])):
-        draw_cup(rng, canvas, stage.camera, stage.light, rng.uniform(-0.6, 0.6) * size.width, rng.normal(0, 110))
+    for _ in range(pick(rng, [0, 0, 1, 2, 3])):
+        x = pick(rng, [-1, 1]) * (size.width / 2 + rng.uniform(75, 110))
+        draw_card(rng, canvas, stage.camera, x, rng.uniform(-0.5, 0.5) * size.depth, size.wall)
+    for _ in range(pick(rng, [0, 0, 0, 0, 1, 2])):
+        x, y = rng.uniform(-0.6, 0.6) * size.width, rng.normal(0, 110)
+        if draw_cup(rng, canvas, stage.camera, stage.light, x, y) and rng.random() < 0.5:
+            style = die_style(rng, any_colour(rng) * rng.uniform(0.4, 1))
+            for step in (-0.55 * size.die, 0.55 * size.die):
+                inside = Block(style, size.die * 0.85, x + step, y + rng.normal(0, 3), 60, int(rng.integers(6)), step)
+                draw_block(canvas, stage.camera, stage.light, inside, CUP)
     for _ in range(pick(rng, [0, 0, 0, 0, 1, 1, 2])):
         x, y = rng.uniform(-0.55, 0.55, 2) * (size.width, size.depth)
         shoulder = rng.normal(0, 350), pick(rng, [-650, 650])
@@ -128,13 +164,13 @@ def exposed(rng: Generator, picture: Array) -> Array:
 
 
 def draw_table(rng: Generator, fonts: Sequence[str]) -> Table:
-    look, light = random_set(rng), Light.random(rng)
+    look, light = _hard_set(rng), Light.random(rng)
     size = look.dimensions
-    tilt = pick(rng, [rng.uniform(0, 0.25), rng.uniform(0, 0.75)])
+    tilt = pick(rng, [rng.uniform(0, 0.25), rng.uniform(0, 0.5), rng.uniform(0.3, 0.9)])
     camera = Camera.aimed(
         rng.uniform(600, 1600), tilt, pick(rng, [rng.normal(0, 0.15), rng.uniform(0, 7)]), rng.normal(0, 0.04)
     )
-    camera = camera.framing(at_height(outer_edge(size), size.wall), SIZE, rng.uniform(0.7, 0.98))
+    camera = camera.framing(at_height(outer_edge(size), size.wall), SIZE, rng.uniform(0.75, 0.98))
     table = paint_table(rng, camera, int(rng.integers(0, 22)))
     if rng.random() < 0.08:
         beside = camera.after_push(pick(rng, [-1, 1]) * (size.width + 330), rng.normal(0, 60), rng.normal(0, 0.1))

@@ -1,0 +1,60 @@
+"""Reads the top face of a die or the cube, at the picture's full resolution."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.geometry import Array, resample, scaling, transform, turning
+from vision.networks import FACE_PX, FACE_SPAN, FIELD_PX, OFFSET_UNIT, Face, infer, sigmoid
+
+GLANCES = ((0.0, 1.0), (-0.55, 0.9), (0.55, 1.1))
+"""The turn in radians and the zoom of each crop that is read."""
+CENTRED = 0.12
+"""In sides of the die: an offset that does not matter to the reading."""
+MOST_MOVES = 3
+PLAINLY_NOTHING = -0.03
+"""The logarithm of a chance."""
+PERSPECTIVE_WEIGHT = 10.0
+"""With which perspective outweighs the foot of the picture as the camera's side from a tilt of about ten degrees."""
+
+
+class FaceReading(NamedTuple):
+    middle: Array
+    classes: Array
+    """The logarithm of each face class's chance."""
+    cocked: float
+    crop: Array
+
+
+def read_face(picture: Array, to_picture: Array, spot: Array, side: float) -> FaceReading:
+    """Moves from a rough spot onto the top face, and gives what several crops there agree on."""
+    upright, step = _upright(to_picture, spot), side * FACE_SPAN / FACE_PX
+    centring = scaling(1, 1, (1 - FACE_PX) / 2, (1 - FACE_PX) / 2)
+    turns = [turning(upright + turn) @ scaling(step * zoom, step * zoom) for turn, zoom in GLANCES]
+
+    def glance(turn: Array) -> tuple[Array, Array, Array]:
+        crop = resample(picture, to_picture @ scaling(1, 1, *spot) @ turn @ centring, (FACE_PX, FACE_PX))
+        outputs = infer("face", crop[None])[0].astype(np.float64)
+        return crop, outputs, turn[:2, :2] @ outputs[Face.RIGHT :] * OFFSET_UNIT * FACE_PX
+
+    for _ in range(MOST_MOVES):
+        crop, outputs, offset = glance(turns[0])
+        spot = spot + offset
+        if _chances(outputs)[Face.NOTHING] > PLAINLY_NOTHING:
+            return FaceReading(spot, _chances(outputs), 0.0, crop)
+        if np.linalg.norm(offset) < CENTRED * side:
+            break
+    agreed = np.mean([outputs, *(glance(turn)[1] for turn in turns[1:])], axis=0)
+    return FaceReading(spot, _chances(agreed), float(sigmoid(agreed[Face.COCKED])), crop)
+
+
+def _chances(outputs: Array) -> Array:
+    return np.asarray(outputs[: Face.COCKED] - np.logaddexp.reduce(outputs[: Face.COCKED]))
+
+
+def _upright(to_picture: Array, spot: Array) -> float:
+    """The turn that puts the camera's side at the foot of a crop."""
+    down = transform(np.linalg.inv(to_picture), transform(to_picture, spot) + np.array([0, 1])) - spot
+    further = to_picture[2, :2] / (to_picture[2] @ (*spot, 1)) * FIELD_PX
+    x, y = down / np.linalg.norm(down) - PERSPECTIVE_WEIGHT * further
+    return float(np.arctan2(-x, y))

@@ -1,0 +1,84 @@
+"""What a fixed board looks like where nothing lies on it: a second witness for the board network's maps."""
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, grown
+from vision.networks import STRIDE, Board
+
+SHRINK = 2
+"""View pixels to a pixel of the ground. A die is then about four across."""
+SAME_LEVELS, SAME_SHARE = 5.0, 0.1
+"""Ground looks the same while it differs by less than these grey levels and this share of the brightness."""
+TRUSTED = 3
+"""How many verified turns must have shown a spot bare and alike before it may speak against a finding."""
+NEW_THING = 0.3
+"""The height that a new thing of a die's size is given on the map of dice: enough to be looked at, not believed."""
+PLAIN_CHECKER = 0.65
+"""The height from which a checker is believed whatever the ground says."""
+ORNAMENT_SHARE = 0.85
+"""Of a supposed hand or cup that must look like the ground to be ornament. Dice may lie on the rest."""
+
+
+class Ground:
+    """It begins as the first view. After that only verified turns change it, and one alone overrules nothing."""
+
+    def __init__(self, view: Array, bare: Array) -> None:
+        self._picture = _shrunk(view)
+        self._known = bare.copy()
+        self._support = np.zeros(bare.shape, np.int8)
+        """For each cell, the verified turns that agreed with it, less those that did not."""
+
+    def learn(self, view: Array, bare: Array) -> None:
+        """`bare` marks the cells where the verified position has nothing."""
+        picture = _shrunk(view)
+        same = (_to_cells(self._difference(picture, bare)) < 1) & self._known
+        support = np.where(same, self._support + 1, self._support - 1)
+        taken = bare & (same | (support <= 0))
+        self._support = np.where(bare, np.clip(support, 1, TRUSTED), self._support)
+        self._known |= taken
+        size = self._picture.shape[1::-1]
+        cv2.copyTo(picture, cv2.resize(taken.view(np.uint8), size, interpolation=cv2.INTER_NEAREST), self._picture)
+
+    def correct(self, maps: Array, view: Array, fresh: Array) -> None:
+        """Takes ornament off the maps, and puts on them what is new and small. Only `fresh` cells were read."""
+        difference = self._difference(_shrunk(view), fresh & (maps[Board.HAND] < 0.5))
+        same = (_to_cells(difference) < 1) & self._known & fresh
+        for channel in (Board.HAND, Board.CUP):
+            maps[channel][_ornament(maps[channel] > 0.5, same)] = 0
+        unlike = ~same | (self._support < TRUSTED)
+        maps[Board.DIE][~grown(unlike, 1)] = 0
+        weak = ~grown(unlike | (maps[Board.CHECKER] > PLAIN_CHECKER), 2)
+        maps[Board.CHECKER][weak] *= 0.5
+        taken = (maps[Board.CHECKER] > 0.4) | (maps[Board.CUBE] > 0.3) | (maps[Board.DIE] > NEW_THING)
+        free = fresh & ~grown(taken | (maps[Board.HAND] > 0.5) | ~self._known, 2)
+        spots = _to_cells(cv2.blur(difference, (3, 3)) - 2 * cv2.blur(difference, (11, 11)))
+        maps[Board.DIE] += NEW_THING * np.tanh(np.maximum(spots - 0.3, 0)) * free
+
+    def _difference(self, picture: Array, cells: Array) -> Array:
+        """In units of what counts as a change, after allowing for the light as it is on those cells."""
+        step = STRIDE // SHRINK
+        usable = cells & self._known
+        if not usable.any():
+            return np.ones(picture.shape[:2], np.float32)
+        now, then = (each[::step, ::step][usable][::5].astype(np.float32) + 1 for each in (picture, self._picture))
+        expected = cv2.transform(self._picture, np.diag(np.median(now / then, axis=0)))
+        blue, green, red = cv2.split(cv2.absdiff(picture, expected))
+        return cv2.max(cv2.max(blue, green), red).astype(np.float32) / np.float32(SAME_LEVELS + SAME_SHARE * now.mean())
+
+
+def _shrunk(view: Array) -> Array:
+    return cv2.resize(view, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
+
+
+def _to_cells(values: Array) -> Array:
+    return cv2.resize(values, None, fx=SHRINK / STRIDE, fy=SHRINK / STRIDE, interpolation=cv2.INTER_AREA)
+
+
+def _ornament(cover: Array, same: Array) -> Array:
+    """The patches of cover that have always been there. An arm, which comes in over the edge, is never one."""
+    count, labels = cv2.connectedComponents(cover.view(np.uint8))
+    areas = np.bincount(labels.ravel(), minlength=count)
+    inner = np.bincount(labels[2:-2, 2:-2].ravel(), minlength=count) == areas
+    unchanged = np.bincount(labels[same], minlength=count) >= ORNAMENT_SHARE * areas
+    return np.asarray((inner & unchanged)[labels] & cover)
