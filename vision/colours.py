@@ -33,7 +33,7 @@ def to_lab(colours: Array) -> Array:
 
 
 def describe(view: Array, spots: Array, radius: float) -> Array:
-    """For each checker the colours of its middle, a ring around that and its rim, as if the light were of usual strength."""
+    """For each checker the colour of each zone from middle to rim, as if the light were of usual strength."""
     if not len(spots):
         return np.zeros((0, 3 * ZONES))
     xs, ys = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32).transpose(2, 0, 1).copy()

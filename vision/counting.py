@@ -54,7 +54,7 @@ class Checkers:
 
 def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     found, pitch = peaks(heat, FAINTEST), lattice.pitch
-    top, bottom = lattice.bases[0, :, 1].mean(), lattice.bases[1, :, 1].mean()
+    top, bottom = (np.interp(found[:, 0], *row.T) for row in lattice.bases)
     found = found[(found[:, 1] > top - 0.35 * pitch) & (found[:, 1] < bottom + 0.35 * pitch)]
     columns, off_axis = _columns(found, lattice)
     on_field = off_axis < 0.62 * pitch

@@ -18,8 +18,12 @@ UNEQUAL_BARS = 6.0
 """What it costs, in plain bases, if the bar is a point wider in one row than in the other."""
 CHECKER_VOTE = 0.5
 """What a checker is worth beside a plain base."""
+BOWS_PX = np.arange(-6, 19, 3)
+"""How far the middle of a row may bulge outwards: a wide lens bends it, and halves are not quite level."""
+BOW_DOUBT = 0.008
+"""The share of its merit that a row loses for each pixel of bulge."""
 SNAP_PX = 6.0
-"""How far from its place in an even row a base may be found: lenses bend, and halves are not quite level."""
+"""How far from its place in an even row a base may be found."""
 
 
 def along_row(bar: Array | float) -> Array:
@@ -71,11 +75,7 @@ def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tup
     heat, y = maps[Board.BASE], straight.origin[1] + row * straight.extent[1]
     left, width = straight.origin[0], straight.extent[0]
     xs = np.arange(straight.size[0], dtype=np.float32)
-    share = (xs - left) / width
-    ends = np.arange(-slack, slack + 1, 3)
-    lines = (y + ends[:, None, None] * (1 - share) + ends[None, :, None] * share).reshape(-1, len(xs))
-    coarse = np.s_[int(left) : int(left + width) : 4]
-    line = lines[sample(heat, np.dstack(np.broadcast_arrays(xs[coarse], lines[:, coarse]))).sum(axis=1).argmax()]
+    line = _fit_edge(heat, xs, (xs - left) / width, y, slack, BOWS_PX * (2 * row - 1))
     profile = sample(heat, np.dstack(np.broadcast_arrays(xs, line + np.array([[-3], [0], [3]])))).max(axis=0)
     # A checker near the edge stands on a point, also where the base is out of sight.
     inwards = line + (1 - 2 * row) * np.arange(6, 40, 4)[:, None]
@@ -84,9 +84,25 @@ def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tup
     ends = np.arange(-slack, slack + 1, 2.5, dtype=np.float32)
     even = along_row(BARS[:, None])
     # Corners that are a little off leave some perspective in the view, which bunches the points at one end.
-    spacings = np.concatenate([even + bunch * even * (1 - even) for bunch in (0, -0.05, 0.05)]).astype(np.float32)
+    # A wide lens bunches them at both.
+    bunches = (0, -0.05, 0.05, 0.22 * (2 * even - 1))
+    spacings = np.concatenate([even + bunch * even * (1 - even) for bunch in bunches]).astype(np.float32)
     first, last = left + width / 26 + ends[:, None, None, None], left + width * 25 / 26 + ends[None, :, None, None]
     tried = (first + (last - first) * spacings).reshape(-1, len(BARS), 12)
     merits = profile.take((tried + 0.5).astype(np.int32), mode="clip").sum(axis=2)
     best = tried[merits.argmax(axis=0), np.arange(len(BARS))]
     return np.dstack([best, np.interp(best, xs, line)]), merits.max(axis=0)
+
+
+def _fit_edge(heat: Array, xs: Array, share: Array, y: float, slack: float, bows: Array) -> Array:
+    """The height at each x of the line through a row's bases: first a straight one, then one that may be bowed."""
+    coarse = np.flatnonzero((share > 0) & (share < 1))[::4]
+
+    def best(around: Array | float, ends: Array, bows: Array) -> Array:
+        terms = np.stack(np.meshgrid(ends, ends, bows), axis=-1).reshape(-1, 3)
+        shapes = np.stack([1 - share, share, 4 * share * (1 - share) - 2 / 3])
+        lines = (np.zeros_like(xs) + around)[coarse] + terms @ shapes[:, coarse]
+        merits = sample(heat, np.dstack(np.broadcast_arrays(xs[coarse], lines))).sum(axis=1)
+        return np.asarray(around + terms[(merits * (1 - BOW_DOUBT * np.abs(terms[:, 2]))).argmax()] @ shapes)
+
+    return best(best(y, np.arange(-slack, slack + 1, 3), np.zeros(1)), np.arange(-6, 7, 2), bows)

@@ -62,7 +62,7 @@ class Straightener:
         return resample(picture, self.to_picture, self.size)
 
     def window(self, picture: Array, cells: Array) -> tuple[Array, Array, Array]:
-        """Reads no more than it takes to see those cells. Gives a view and maps, blank elsewhere, and the cells read."""
+        """Reads only around those cells. Gives a view and maps, blank elsewhere, and the cells read."""
         left, top, width, height = cv2.boundingRect(cells.view(np.uint8))
         step, limit = SIZE_STEP_PX // STRIDE, np.array(cells.shape[::-1])
         low = np.maximum((np.array([left, top]) - CONTEXT_CELLS) // step * step, 0)

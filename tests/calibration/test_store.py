@@ -5,7 +5,7 @@ from vision.profile import Palette, Profile, Seating
 
 VERSION_1 = """{"version": 1, "profile": {"picture_size": [1280, 720],
   "corners": [[10, 20], [900, 20], [900, 700], [10, 700]],
-  "palette": {"light": [44, 0, 5, 43, 0, 5], "dark": [9, 1, 1, 8, 1, 1]},
+  "palette": {"light": [36, 0, 4, 36, 0, 4, 36, 0, 4], "dark": [7, 1, 1, 7, 1, 1, 7, 1, 1]},
   "seating": {"light_on_top": true, "home_on_left": false}}}"""
 PROFILE = Profile(
     (1280, 720),
@@ -27,7 +27,12 @@ def test_what_is_saved_comes_back(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "damaged"), (VERSION_1[:80], "damaged"), (VERSION_1.replace('"version": 1', '"version": 2'), "later")],
+    [
+        ("", "damaged"),
+        (VERSION_1[:80], "damaged"),
+        (VERSION_1.replace("[7, 1, 1, ", "["), "damaged"),
+        (VERSION_1.replace('"version": 1', '"version": 2'), "later"),
+    ],
 )
 def test_a_file_that_cannot_be_used_says_why(tmp_path, text, message):
     (tmp_path / "profile.json").write_text(text)

@@ -4,9 +4,17 @@ import pytest
 
 from calibration.locating import at_corners, locate
 from tests.vision.drawn import DICE, OPENING_COUNTS, changed, scene
+from vision.geometry import as_corners
+from vision.networks import Board
 from vision.observation import BAR, Count, Place
 from vision.photo import read_photo, weigh_by_totals
-from vision.synthetic.scene import Cube, Hand
+from vision.straight import Straightener, board_maps
+from vision.synthetic.board import field_edge, outer_edge
+from vision.synthetic.camera import Camera, at_height
+from vision.synthetic.materials import Light
+from vision.synthetic.scene import Cube, Die, Hand
+from vision.synthetic.sets import classic_set
+from vision.synthetic.stage import Stage, paint_table
 from vision.synthetic.studio import Studio
 
 MIDGAME = changed(OPENING_COUNTS, {11: Count(1, 0), 23: Count(0, 1), BAR: Count(1, 1)})
@@ -70,3 +78,44 @@ def test_a_side_that_is_one_short_in_mid_game_is_read_as_it_is_but_not_promised(
     studio, short = Studio(), changed(OPENING_COUNTS, {11: Count(1, 0)})
     reading = read(studio.draw(scene(studio, short)), studio.corners)
     assert (reading.counts, reading.miscounted, reading.sure) == (short, True, False)
+
+
+def test_two_short_on_both_sides_is_not_taken_for_a_small_set():
+    studio = Studio()
+    short = changed(OPENING_COUNTS, {12: Count(0, 4), 16: Count(2, 0), 18: Count(4, 0), 23: Count(0, 1)})
+    reading = read(studio.draw(scene(studio, short)), studio.corners)
+    assert (reading.counts, reading.totals, reading.sure) == (short, (13, 13), False)
+
+
+def test_reads_through_a_wide_lens():
+    studio = Studio(size=(960, 720))
+    down, across = np.indices((720, 960), np.float32) - np.float32([[[360]], [[480]]])
+    stretch = 1 + 0.3 * (across**2 + down**2) / 600**2
+    picture = cv2.remap(studio.draw(scene(studio, MIDGAME)), across * stretch + 480, down * stretch + 360, 1)
+    found = locate(picture)
+    assert read_photo(picture, found.straight, found.lattice).counts == MIDGAME
+
+
+@pytest.mark.parametrize("azimuth", [0, 1.57, 3.14])
+def test_at_forty_degrees_the_top_of_a_die_is_read_and_not_its_side(azimuth):
+    rng, studio, look = np.random.default_rng(0), Studio(), classic_set()
+    camera = Camera.aimed(900, 0.7, azimuth, 0).framing(at_height(outer_edge(look.dimensions), 0), (1600, 1200), 0.9)
+    stage = Stage(rng, look, camera, Light.random(rng, 0.5), paint_table(rng, camera, 0))
+    dice = [Die(x, 0, value, 0, value) for x, value in zip((-230, -160, -90, 90, 160, 230), range(1, 7), strict=True)]
+    picture = stage.paint(scene(studio, dice=tuple(dice)))[0].picture
+    reading = read(picture, as_corners(camera.project(at_height(field_edge(look.dimensions), 0))))
+    assert [die.value for die in reading.observation.dice] == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_window_reads_as_the_whole_view_does():
+    studio = Studio()
+    picture = studio.draw(scene(studio))
+    straight = Straightener(studio.corners, (1280, 720))
+    whole = board_maps(straight.view(picture))
+    wanted = np.zeros(whole.shape[1:], bool)
+    wanted[5:30, 12:22] = True
+    _, maps, cells = straight.window(picture, wanted)
+    assert cells[wanted].all()
+    assert cells.mean() < 0.2
+    assert whole[Board.CHECKER][wanted].max() > 0.7
+    assert np.abs(maps - whole)[Board.CHECKER][cells].max() < 0.2

@@ -3,7 +3,7 @@ import importlib.util
 import numpy as np
 
 from tests.conftest import missing
-from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board
+from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, infer, normalised
 from vision.training.crops import board_batch
 from vision.training.tables import draw_table
 
@@ -40,3 +40,16 @@ def test_the_stated_costs_are_those_of_the_layers():
         with FlopCounterMode(display=False) as counter:
             network.eval()(torch.zeros(1, 3, side, side))
         assert counter.get_total_flops() == stated
+
+
+def test_training_can_go_on_from_the_committed_model():
+    if not importlib.util.find_spec("torch"):
+        missing("PyTorch is not installed")
+    import torch
+
+    from vision.training import fitting, layers
+
+    rng, network = np.random.default_rng(3), layers.board_network()
+    crops = board_batch(rng, [draw_table(rng, ["sans"])], 8)[0]
+    fitting.adopt(network, MODELS / "board.onnx", crops)
+    assert np.abs(network(torch.from_numpy(normalised(crops))).detach().numpy() - infer("board", crops)).mean() < 0.02

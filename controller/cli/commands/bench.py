@@ -12,14 +12,15 @@ import typer
 
 from calibration.locating import locate
 from controller.simulation.sample import PI_FRAME, sample_jpeg
+from vision.faces import GLANCES
 from vision.frame import Frame
 from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP
 from vision.photo import read_photo
 from vision.watch import Watch
 
 REPEATS = 15
-FACES = 3 * 4
-"""Two dice and the cube, each under four turns."""
+FACES = 3 * len(GLANCES)
+"""Two dice and the cube."""
 
 
 def _milliseconds(job: Callable[[], object]) -> float:

@@ -1,0 +1,43 @@
+import cv2
+import numpy as np
+import pytest
+
+from vision.colours import describe, light_odds, split
+from vision.counting import find_checkers
+from vision.lattice import Lattice, fit_lattice
+from vision.networks import STRIDE, Board
+from vision.straight import Straightener
+
+STRAIGHT = Straightener(((0, 0), (312, 0), (312, 280), (0, 280)), (312, 280))
+BASES = STRAIGHT.origin + [[(12 + 24 * (column + (column > 5)), y) for column in range(12)] for y in (0, 280)]
+VIEW = np.zeros((*STRAIGHT.size[::-1], 3), np.uint8)
+
+
+def heat(spots, height=0.9):
+    cells = (np.indices(VIEW[::STRIDE, ::STRIDE].shape[:2])[::-1].transpose(1, 2, 0) + 0.5) * STRIDE - 0.5
+    return np.max([np.exp(-((cells - spot) ** 2).sum(axis=2) / 25) for spot in spots], axis=0).astype("f4") * height
+
+
+@pytest.mark.parametrize(("row", "count"), [(4, 4), (5, 6)])
+def test_a_peak_between_two_checkers_is_a_pile_only_on_a_full_row(row, count):
+    spots = [BASES[0, column] + (0, 12 + 24 * index) for column in (0, 7, 11) for index in range(row)]
+    between = heat([BASES[0, 0] + (0, 48)], 0.65)
+    checkers = find_checkers(np.maximum(heat(spots), between), VIEW, Lattice(BASES, np.ones((2, 12))))
+    assert np.count_nonzero(checkers.odds[checkers.places == 0] > 0) == count
+
+
+def test_a_row_whose_bases_are_hidden_at_one_end_does_not_slip_by_a_point():
+    maps = np.zeros((len(Board), *VIEW[::STRIDE, ::STRIDE].shape[:2]), np.float32)
+    hinge_and_tray = BASES[1, 5] + (24, 0), BASES[1, 11] + (24, 0)
+    maps[Board.BASE] = np.maximum(heat([*BASES[0], *BASES[1, 1:]]), heat(hinge_and_tray, 0.4))
+    maps[Board.CHECKER] = heat([BASES[1, 0] - (0, 12)])
+    assert np.abs(fit_lattice(maps, STRAIGHT, 42).bases - BASES).max() < 3
+
+
+def test_sides_that_differ_only_at_the_rim_are_told_apart():
+    view, spots = np.full((40, 400, 3), 115, np.uint8), np.array([(20 + 36 * index, 20) for index in range(10)])
+    for index, spot in enumerate(spots.tolist()):
+        cv2.circle(view, spot, 12, (230,) * 3 if index < 5 else (30,) * 3, -1)
+        cv2.circle(view, spot, 8, (230,) * 3, -1)
+    descriptions = describe(view, spots, 12)
+    assert (light_odds(descriptions, split(descriptions)) * np.repeat([1, -1], 5)).min() > 8
