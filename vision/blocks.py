@@ -13,6 +13,12 @@ from vision.observation import CubeSighting, Die
 from vision.straight import Straightener, peaks, sample
 
 FAINTEST = 0.09
+EXPECTED = 0.3
+"""The height on the map that is granted to a die's partner."""
+PLAIN_CUBE = 0.45
+"""The height below which something of a checker's size, where a checker is, is just that."""
+ODD_DIE = 2.3
+"""The log-odds that a die needs when it has no partner, or was found only as one."""
 LOGO_DOUBT = 3.0
 """In log-odds: a logo is found on other things than the cube, so a number elsewhere is believed first."""
 MOST = 14
@@ -38,14 +44,18 @@ def candidates(maps: Array) -> Array:
     return peaks(np.minimum(maps[Board.DIE] + maps[Board.CUBE], 1), FAINTEST)[:MOST]
 
 
-def read_block(picture: Array, straight: Straightener, maps: Array, checkers: Checkers, spot: Array) -> Block | None:
+def read_block(
+    picture: Array, straight: Straightener, maps: Array, checkers: Checkers, spot: Array, like: Block | None = None
+) -> Block | None:
+    """With `like`, a die of that one's size is looked for, and is expected."""
     x, y, height = spot.tolist()
     die_heat, cube_heat, cup, size = (
         float(sample(maps[each], [[x, y]])[0]) for each in (Board.DIE, Board.CUBE, Board.CUP, Board.SIZE)
     )
-    if cup > 0.5:
+    side = like.side if like else TYPICAL_SIDE_PX * float(np.exp(np.clip(size, -0.8, 0.9)))
+    die_heat = max(die_heat, EXPECTED) if like else die_heat
+    if cup > 0.5 or (side > 0.7 * checkers.diameter and height < PLAIN_CUBE and _on_checker(checkers, x, y)):
         return None
-    side = TYPICAL_SIDE_PX * float(np.exp(np.clip(size, -0.8, 0.9)))
     middle, classes, cocked, crop = read_face(picture, straight.to_picture, spot[:2], side)
     x, y = middle.tolist()
     pips, numbers = classes[: Face.NUMBER], classes[Face.NUMBER : Face.NOTHING]
@@ -64,24 +74,39 @@ def read_block(picture: Array, straight: Straightener, maps: Array, checkers: Ch
         return None
     body = np.s_[round(FACE_PX * 0.3) : round(FACE_PX * 0.7)]
     lightness, green_red, blue_yellow = np.median(to_lab(crop[body, body]), axis=(0, 1)).tolist()
-    on_checker = np.any(np.linalg.norm(checkers.spots[checkers.plain] - (x, y), axis=1) < 0.35 * checkers.diameter)
     values = tuple(np.exp(pips - np.logaddexp.reduce(pips)).tolist())
-    die = Die(u, v, values, (lightness, green_red, blue_yellow), 1 - cocked, bool(on_checker))
+    die = Die(u, v, values, (lightness, green_red, blue_yellow), 1 - cocked, _on_checker(checkers, x, y))
     return Block(x, y, side, float(as_die - np.logaddexp(as_cube, as_nothing)), die)
 
 
-def beside(block: Block) -> Array:
-    """Spots where a die would touch this one. The map can show the two as one."""
-    turns = np.arange(6) * np.pi / 3
-    around = np.column_stack([np.cos(turns), np.sin(turns), np.zeros(6)])
-    return np.asarray(around * block.side + (block.x, block.y, 0.3))
+def _on_checker(checkers: Checkers, x: float, y: float) -> bool:
+    return bool(np.any(np.linalg.norm(checkers.spots[checkers.plain] - (x, y), axis=1) < 0.35 * checkers.diameter))
+
+
+def find_partner(
+    picture: Array, straight: Straightener, maps: Array, checkers: Checkers, blocks: list[Block]
+) -> Block | None:
+    """Dice come in pairs. The map can show two that touch as one, or give a die the wrong size."""
+    dice = sort_out(blocks)[0]
+    if len(dice) % 2 == 0:
+        return None
+    known = [block for block in blocks if block.thing in dice]
+    plainest = max(known, key=lambda block: block.odds)
+    ring = [(np.cos(turn), np.sin(turn), 0) for turn in np.arange(6) * np.pi / 3]
+    beside = [np.multiply(ring, block.side) + np.array([block.x, block.y, EXPECTED]) for block in known]
+    elsewhere = peaks(maps[Board.DIE], FAINTEST)[: len(known) + 3]
+    found = [read_block(picture, straight, maps, checkers, spot, plainest) for spot in np.vstack([*beside, elsewhere])]
+    partners = [
+        each for each in found if each and each.odds > ODD_DIE and len(sort_out([*blocks, each])[0]) > len(dice)
+    ]
+    return max(partners, key=lambda block: block.odds, default=None)
 
 
 def sort_out(blocks: list[Block]) -> tuple[tuple[Die, ...], CubeSighting | None]:
     """The dice, and the likeliest cube. Of two findings in one spot the likelier stays."""
     kept: list[Block] = []
     for block in sorted(blocks, key=lambda block: -block.odds):
-        if all(np.hypot(block.x - other.x, block.y - other.y) > 0.75 * max(block.side, other.side) for other in kept):
+        if all(np.hypot(block.x - other.x, block.y - other.y) > 0.6 * max(block.side, other.side) for other in kept):
             kept.append(block)
     dice = sorted((block.thing for block in kept if isinstance(block.thing, Die)), key=lambda die: die.x)
     return tuple(dice), next((block.thing for block in kept if isinstance(block.thing, CubeSighting)), None)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.blocks import Block, beside, candidates, read_block, sort_out
+from vision.blocks import ODD_DIE, candidates, find_partner, read_block, sort_out
 from vision.colours import A_SIDE, split
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
-from vision.geometry import Array
+from vision.geometry import Array, grown
 from vision.lattice import Lattice
 from vision.networks import Board
 from vision.observation import BAR, POINTS, Count, CubeSighting, Die, Observation, Place
@@ -22,8 +22,6 @@ _TOTALS = np.outer(_ONE_SIDE, _ONE_SIDE) * (1 + 4 * np.diag(np.arange(len(_ONE_S
 SURE = 0.97
 """The chance of the whole position from which it is promised."""
 LEAST_COVER_CELLS = 4
-ODD_DIE = 3.0
-"""The log-odds that a die needs when it has no partner."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     places = count_places(checkers, split(checkers.descriptions[checkers.plain]))
     weighed = weigh_by_totals(places)
     counts = tuple(place.count for place in weighed)
-    cover = covered_cells(maps, Board.HAND)
+    cover = grown(covered_cells(maps, Board.HAND), 1)
     if tuple(np.sum(counts, axis=0)) != (A_SIDE, A_SIDE):
         # With all thirty in view, a cup hides none.
         cover |= covered_cells(maps, Board.CUP)
@@ -77,19 +75,12 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
 def _dice_and_cube(
     picture: Array, straight: Straightener, maps: Array, checkers: Checkers
 ) -> tuple[tuple[Die, ...], CubeSighting | None]:
-    """Dice come in pairs, so an odd one is a reason to look beside it, and then to doubt the weakest."""
-
-    def read(spots: Array) -> list[Block]:
-        return [block for spot in spots if (block := read_block(picture, straight, maps, checkers, spot))]
-
-    blocks = read(candidates(maps))
-    dice, cube = sort_out(blocks)
+    """An odd die is a reason to look for its partner, and then to doubt the weakest."""
+    blocks = [block for spot in candidates(maps) if (block := read_block(picture, straight, maps, checkers, spot))]
+    partner = find_partner(picture, straight, maps, checkers, blocks)
+    dice, cube = sort_out([*blocks, partner] if partner else blocks)
     if len(dice) % 2:
-        kept = [block for block in blocks if block.thing in dice]
-        for partner in sorted(read(np.vstack([beside(block) for block in kept])), key=lambda block: -block.odds):
-            if partner.odds > ODD_DIE and len(paired := sort_out([*blocks, partner])[0]) > len(dice):
-                return paired, cube
-        weakest = min(kept, key=lambda block: block.odds)
+        weakest = min((block for block in blocks if block.thing in dice), key=lambda block: block.odds)
         if weakest.odds < ODD_DIE:
             dice = tuple(die for die in dice if die != weakest.thing)
     return dice, cube

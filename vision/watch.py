@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.blocks import Block, candidates, read_block, sort_out
+from vision.blocks import Block, candidates, find_partner, read_block, sort_out
 from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import covered_cells, zones
@@ -146,12 +146,21 @@ class Watch:
         """Faces are read only where the picture has changed, or the map shows something new."""
         known = {cell: block for cell, block in self._blocks.items() if not changed[cell]}
         self._blocks = {cell: block for cell, block in self._blocks.items() if not clear[cell]}
+        looked = False
         for spot in candidates(maps):
             cell = _cell(*spot[:2])
             if clear[cell] and cell in known and (known[cell] or spot[2] < PLAIN_PEAK):
                 self._blocks[cell] = known[cell]
             elif clear[cell]:
                 self._blocks[cell] = read_block(frame.picture, self.straight, maps, checkers, spot)
+                looked = True
+        # A die that was found only as a partner is on no map, and must be found that way again.
+        lost = any(block and cell not in self._blocks for cell, block in known.items())
+        if looked or lost:
+            blocks = [block for block in self._blocks.values() if block]
+            partner = find_partner(frame.picture, self.straight, maps, checkers, blocks)
+            if partner and clear[cell := _cell(partner.x, partner.y)]:
+                self._blocks[cell] = partner
 
     def _has_moved(self, heat: Array, clear: Array) -> bool:
         bases = self.lattice.bases.reshape(-1, 2)

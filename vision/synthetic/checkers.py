@@ -42,6 +42,14 @@ def checker_styles(rng: Generator, look: Set, light: Light, diameter_px: float) 
     rim_from = rng.uniform(0.84, 0.95)
     inlay = None if plain or rng.random() < 0.85 else int(rng.integers(1 << 30))
     side_shade, edge_shade = rng.uniform(0.5, 0.95), rng.uniform(0, 0.4)
+    if look.flat:
+        shapes, material, rim, inlay = (
+            [normals_of(np.zeros_like(_RADII))],
+            pick(rng, ["cloth"] * 3 + ["wood"]),
+            None,
+            None,
+        )
+        gloss, side_shade, edge_shade = 0.0, rng.uniform(0.75, 1), rng.uniform(0, 0.12)
     shown = int(np.clip(diameter_px * 1.15, 16, SPRITE_PX))
     styles = {}
     for is_light, colour in ((True, look.light), (False, look.dark)):

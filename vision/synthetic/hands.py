@@ -111,10 +111,10 @@ def draw_hand(canvas: Canvas, camera: Camera, light: Light, hand: Hand, build: f
     canvas.paste(sprite, camera.plane(HEIGHT_MM) @ placed, HAND, smear)
 
 
-def draw_cup(rng: Generator, canvas: Canvas, camera: Camera, light: Light, x: float, y: float) -> bool:
-    """Standing open, or lying on its side. Tells whether it stands."""
-    colour, height = pick(rng, [dark_colour, any_colour])(rng), rng.uniform(70, 100)
-    rim = circle(0, 0, rng.uniform(30, 45)) * (1, rng.uniform(0.55, 1))
+def draw_cup(rng: Generator, canvas: Canvas, camera: Camera, light: Light, x: float, y: float, like: Array) -> bool:
+    """Standing open, or lying on its side, and often in a colour `like` the set's. Tells whether it stands."""
+    colour, height = pick(rng, [dark_colour(rng), any_colour(rng), like]), rng.uniform(70, 100)
+    rim = circle(0, 0, rng.uniform(30, 45)) * (1, rng.uniform(0.45, 1))
     spin = turning(rng.uniform(0, 7))
     standing = rng.random() < 0.65
 
@@ -135,6 +135,6 @@ def draw_cup(rng: Generator, canvas: Canvas, camera: Camera, light: Light, x: fl
         canvas.fill(camera.project(np.vstack([ring(size, 0), ring(size, 1)])), colour * shade, CUP)
     if standing:
         lining = pick(rng, [colour, any_colour(rng)])
-        for size, shade in ((1.0, colour * 1.1 + 12), (0.86, lining * 0.55), (0.65, lining * 0.35)):
+        for size, shade in ((1.0, colour * 1.1 + 12), (0.86, lining * 0.55), (0.65, lining * rng.uniform(0.05, 0.4))):
             canvas.fill(camera.project(ring(size, 1)), shade, CUP)
     return bool(standing)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import string
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
@@ -19,15 +18,10 @@ from vision.synthetic.materials import any_colour, pick
 BUILT_IN_FONTS = ("sans", "italic")
 
 
-@cache
-def _font(name: str) -> cv2.FontFace:
-    return cv2.FontFace(name)
-
-
 def lettering(text: str, font: str, weight: int = 500) -> Array:
     """The text as a mask from 0 to 1, cropped to its ink. The font is one of OpenCV's or a file."""
     sheet = np.zeros((90, 50 * len(text) + 30), np.uint8)
-    cv2.putText(sheet, text, (10, 62), (255,), _font(font), 48, weight)
+    cv2.putText(sheet, text, (10, 62), (255,), cv2.FontFace(font), 48, weight)
     left, top, width, height = cv2.boundingRect(sheet)
     return sheet[top : top + height, left : left + width].astype(np.float32) / 255
 

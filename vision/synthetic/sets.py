@@ -37,6 +37,8 @@ class Set:
     cube: Array
     plain: bool = False
     """Leaves out inlay, logos and odd shapes."""
+    flat: bool = False
+    """The checkers are featureless discs."""
 
 
 def classic_set() -> Set:

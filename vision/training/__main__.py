@@ -20,7 +20,7 @@ from vision.training.fitting import fit
 from vision.training.tables import Table, draw_table
 
 T = TypeVar("T")
-STEPS = {"board": 16500, "face": 15000, "finder": 2500}
+STEPS = {"board": 29000, "face": 26000, "finder": 2500}
 FONT_FAMILIES = ("dejavu", "liberation")
 MINED_TABLES = 1200
 PHOTOGRAPH_WEIGHT = 2
@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="keeps drawings and checkpoints")
     parser.add_argument("--only", choices=STEPS, nargs="*", default=list(STEPS))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tables", type=int, default=3000, help="how many to draw")
+    parser.add_argument("--tables", type=int, default=5700, help="how many to draw")
     parser.add_argument("--steps", type=int, help="instead of each network's own number")
     parser.add_argument("--go-on", action="store_true", help="start from the present models, not from chance")
     parser.add_argument("--dice", type=Path, help="photographed dice with labels.json files")

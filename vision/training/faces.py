@@ -49,8 +49,8 @@ def _around(picture: Array, x: float, y: float, side: float) -> Array:
 
 
 def draw_faces(rng: Generator, table: Table, fonts: Sequence[str]) -> Iterator[Crop]:
-    """A dozen or so crops, with the table as their background."""
-    picture = np.asarray(cv2.imdecode(table.jpeg, cv2.IMREAD_COLOR))
+    """Eighteen crops, with the table as their background."""
+    picture = table.picture
     pieces = np.vstack([table.dice, table.cubes, [(0, 0, 0)]])[:, :2]
 
     def background() -> Array:
@@ -97,7 +97,7 @@ def draw_faces(rng: Generator, table: Table, fonts: Sequence[str]) -> Iterator[C
 
 def mistaken_faces(table: Table) -> Iterator[Crop]:
     """What the board network takes for a die or the cube on a drawn table, and is neither."""
-    picture = np.asarray(cv2.imdecode(table.jpeg, cv2.IMREAD_COLOR))
+    picture = table.picture
     straight = Straightener(as_corners(table.corners), SIZE)
     pieces = np.vstack([table.dice, table.cubes])[:, :2]
     for x, y in transform(straight.to_picture, candidates(board_maps(straight.view(picture)))[:, :2]):

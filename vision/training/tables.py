@@ -23,6 +23,8 @@ from vision.synthetic.sets import Set, random_set
 from vision.synthetic.stage import Stage, paint_table
 
 SIZE = (704, 544)
+FLAT = 0.15
+"""The share of sets with featureless checkers, in light that leaves hardly a shadow."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,9 @@ def _hard_set(rng: Generator) -> Set:
         points = wood_colour(rng), wood_colour(rng)
         look = replace(look, material="wood", field=wood_colour(rng), points=points, light=light, dark=dark)
     size = replace(look.dimensions, cube=pick(rng, [look.dimensions.cube] * 3 + [rng.uniform(40, 54)]))
-    return replace(look, dice=(first, second), dimensions=size)
+    flat = bool(rng.random() < FLAT)
+    size = replace(size, thickness=size.thickness * rng.uniform(0.15, 0.9)) if flat else size
+    return replace(look, dice=(first, second), dimensions=size, flat=flat)
 
 
 def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
@@ -119,14 +123,17 @@ def _scene(rng: Generator, size: Dimensions) -> Scene:
     return Scene(tuple(checkers), tuple(dice), cube if free else None)
 
 
-def _cover(rng: Generator, stage: Stage, canvas: Canvas) -> None:
+def _cover(rng: Generator, stage: Stage, canvas: Canvas, look: Set) -> None:
     size = stage.size
     for _ in range(pick(rng, [0, 0, 1, 2, 3])):
         x = pick(rng, [-1, 1]) * (size.width / 2 + rng.uniform(75, 110))
         draw_card(rng, canvas, stage.camera, x, rng.uniform(-0.5, 0.5) * size.depth, size.wall)
     for _ in range(pick(rng, [0, 0, 0, 0, 1, 2])):
         x, y = rng.uniform(-0.6, 0.6) * size.width, rng.normal(0, 110)
-        if draw_cup(rng, canvas, stage.camera, stage.light, x, y) and rng.random() < 0.5:
+        if (
+            draw_cup(rng, canvas, stage.camera, stage.light, x, y, pick(rng, [look.field, look.frame]))
+            and rng.random() < 0.5
+        ):
             style = die_style(rng, any_colour(rng) * rng.uniform(0.4, 1))
             for step in (-0.55 * size.die, 0.55 * size.die):
                 inside = Block(style, size.die * 0.85, x + step, y + rng.normal(0, 3), 60, int(rng.integers(6)), step)
@@ -165,6 +172,7 @@ def exposed(rng: Generator, picture: Array) -> Array:
 
 def draw_table(rng: Generator, fonts: Sequence[str]) -> Table:
     look, light = _hard_set(rng), Light.random(rng)
+    light = replace(light, ambient=0.9, shadow=light.shadow * rng.uniform(0.1, 0.7)) if look.flat else light
     size = look.dimensions
     tilt = pick(rng, [rng.uniform(0, 0.25), rng.uniform(0, 0.5), rng.uniform(0.3, 0.9)])
     camera = Camera.aimed(
@@ -177,7 +185,7 @@ def draw_table(rng: Generator, fonts: Sequence[str]) -> Table:
         paint_board(rng, table, beside, random_set(rng), light)
     stage = Stage(rng, look, camera, light, table, fonts)
     canvas, pieces = stage.paint(_scene(rng, size))
-    _cover(rng, stage, canvas)
+    _cover(rng, stage, canvas, look)
     in_view = np.bincount(canvas.tags.ravel(), minlength=256) / camera.scale**2
     checkers, dice, cubes = (list[tuple[float, ...]]() for _ in range(3))
     for piece in pieces:
