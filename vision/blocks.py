@@ -17,7 +17,7 @@ EXPECTED = 0.3
 """The height on the map that is granted to a die's partner."""
 PLAIN_CUBE = 0.45
 """The height below which something of a checker's size, where a checker is, is just that."""
-ODD_DIE = 2.3
+ODD_DIE = 2.0
 """The log-odds that a die needs when it has no partner, or was found only as one."""
 LOGO_DOUBT = 3.0
 """In log-odds: a logo is found on other things than the cube, so a number elsewhere is believed first."""
@@ -53,7 +53,8 @@ def read_block(
         float(sample(maps[each], [[x, y]])[0]) for each in (Board.DIE, Board.CUBE, Board.CUP, Board.SIZE)
     )
     side = like.side if like else TYPICAL_SIDE_PX * float(np.exp(np.clip(size, -0.8, 0.9)))
-    die_heat = max(die_heat, EXPECTED) if like else die_heat
+    if like:
+        die_heat, height = max(die_heat, EXPECTED), max(height, EXPECTED)
     if cup > 0.5 or (side > 0.7 * checkers.diameter and height < PLAIN_CUBE and _on_checker(checkers, x, y)):
         return None
     middle, classes, cocked, crop = read_face(picture, straight.to_picture, spot[:2], side)
@@ -62,7 +63,7 @@ def read_block(
     # Each network is a witness: the first to size and surroundings, the second to the face.
     as_die = np.logaddexp.reduce(pips) + 1.5 * np.log(die_heat + 0.02)
     as_cube = np.logaddexp.reduce(numbers) + 1.5 * np.log(cube_heat + 0.02)
-    as_nothing = np.logaddexp(classes[Face.NOTHING], -3.0) - 0.7 - 3 * height
+    as_nothing = np.logaddexp(classes[Face.NOTHING], -3.0) - 0.7 - 3 * height + 5 * cup
     u, v = straight.to_field((x, y)).tolist()
     if as_cube > max(as_die, as_nothing):
         chances = np.exp(numbers - np.logaddexp.reduce(numbers))
@@ -76,7 +77,8 @@ def read_block(
     lightness, green_red, blue_yellow = np.median(to_lab(crop[body, body]), axis=(0, 1)).tolist()
     values = tuple(np.exp(pips - np.logaddexp.reduce(pips)).tolist())
     die = Die(u, v, values, (lightness, green_red, blue_yellow), 1 - cocked, _on_checker(checkers, x, y))
-    return Block(x, y, side, float(as_die - np.logaddexp(as_cube, as_nothing)), die)
+    # A blur that is no face in particular may be a die's side, or its shadow.
+    return Block(x, y, side, float(as_die + np.log(max(values)) - np.logaddexp(as_cube, as_nothing)), die)
 
 
 def _on_checker(checkers: Checkers, x: float, y: float) -> bool:

@@ -51,6 +51,12 @@ class Checkers:
     def plain(self) -> Array:
         return self.odds > 2
 
+    @property
+    def overlapped(self) -> Array:
+        """Which lie on or under a likelier one."""
+        apart = np.linalg.norm(self.spots[:, None] - self.spots, axis=2) / self.diameter
+        return np.asarray(((apart < OVERLAP) & (self.odds > self.odds[:, None])).any(axis=1))
+
 
 def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     found, pitch = peaks(heat, FAINTEST), lattice.pitch
@@ -120,7 +126,8 @@ def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], boo
         )
         followed = index + 1 < len(depths) and abs(depths[index + 1] - depth - 1) < 0.25 and odds[index + 1] > 2
         if crowded and not room_to_pile:
-            odds[index] -= 7
+            # What a deep frame leaves of the first checker lies close to the second.
+            odds[index] -= 2 if depth < 0.25 else 7
         elif abs(gap) < 0.25 and followed:
             odds[index] += 3
         odds[index] -= min(max((gap - 1.2) * 4, 0), 7) + (1.5 if gap > 0.6 else 0)
@@ -132,10 +139,11 @@ def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], boo
 
 def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ...]:
     # Colour is a second witness for what the map leaves in doubt, unless it may be a neighbour's.
-    witness = likeness(checkers.descriptions, palette) * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
-    apart = np.linalg.norm(checkers.spots[:, None] - checkers.spots, axis=2) / checkers.diameter
-    overlapped = ((apart < OVERLAP) & (checkers.odds > checkers.odds[:, None])).any(axis=1)
-    odds = checkers.odds + np.where(overlapped, np.minimum(witness, 0), witness)
+    alike = likeness(checkers.descriptions, palette)
+    witness = alike * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
+    # The bar has hinges, dice and cups, and no row to go by, so there a strange colour always counts.
+    witness = np.where(checkers.places == BAR, np.minimum(witness, alike), witness)
+    odds = checkers.odds + np.where(checkers.overlapped, np.minimum(witness, 0), witness)
     there, light = sigmoid(odds).tolist(), sigmoid(light_odds(checkers.descriptions, palette)).tolist()
     members = defaultdict(list)
     for index, place in enumerate(checkers.places.tolist()):

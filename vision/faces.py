@@ -9,6 +9,9 @@ from vision.networks import FACE_PX, FACE_SPAN, FIELD_PX, OFFSET_UNIT, Face, inf
 
 GLANCES = ((0.0, 1.0), (-0.55, 0.9), (0.55, 1.1))
 """The turn in radians and the zoom of each crop that is read."""
+SECOND_LOOK = ((1.1, 1.2), (-1.1, 0.8), (0.25, 0.8), (-0.25, 1.2))
+IN_DOUBT = -0.02
+"""The logarithm of the best class's chance below which the second look is taken."""
 CENTRED = 0.12
 """In sides of the die: an offset that does not matter to the reading."""
 MOST_MOVES = 3
@@ -30,21 +33,25 @@ def read_face(picture: Array, to_picture: Array, spot: Array, side: float) -> Fa
     """Moves from a rough spot onto the top face, and gives what several crops there agree on."""
     upright, step = _upright(to_picture, spot), side * FACE_SPAN / FACE_PX
     centring = scaling(1, 1, (1 - FACE_PX) / 2, (1 - FACE_PX) / 2)
-    turns = [turning(upright + turn) @ scaling(step * zoom, step * zoom) for turn, zoom in GLANCES]
 
-    def glance(turn: Array) -> tuple[Array, Array, Array]:
+    def glance(angle: float, zoom: float) -> tuple[Array, Array, Array]:
+        turn = turning(upright + angle) @ scaling(step * zoom, step * zoom)
         crop = resample(picture, to_picture @ scaling(1, 1, *spot) @ turn @ centring, (FACE_PX, FACE_PX))
         outputs = infer("face", crop[None])[0].astype(np.float64)
         return crop, outputs, turn[:2, :2] @ outputs[Face.RIGHT :] * OFFSET_UNIT * FACE_PX
 
     for _ in range(MOST_MOVES):
-        crop, outputs, offset = glance(turns[0])
+        crop, outputs, offset = glance(*GLANCES[0])
         spot = spot + offset
         if _chances(outputs)[Face.NOTHING] > PLAINLY_NOTHING:
             return FaceReading(spot, _chances(outputs), 0.0, crop)
         if np.linalg.norm(offset) < CENTRED * side:
             break
-    agreed = np.mean([outputs, *(glance(turn)[1] for turn in turns[1:])], axis=0)
+    looks = [outputs, *(glance(*each)[1] for each in GLANCES[1:])]
+    chances = _chances(np.mean(looks, axis=0))
+    if chances.max() < IN_DOUBT and chances.argmax() != Face.NOTHING:
+        looks += [glance(*each)[1] for each in SECOND_LOOK]
+    agreed = np.mean(looks, axis=0)
     return FaceReading(spot, _chances(agreed), float(sigmoid(agreed[Face.COCKED])), crop)
 
 

@@ -18,6 +18,9 @@ UNEQUAL_BARS = 6.0
 """What it costs, in plain bases, if the bar is a point wider in one row than in the other."""
 CHECKER_VOTE = 0.5
 """What a checker is worth beside a plain base."""
+ASKEW = 0.04
+"""What a checker costs for each square pixel that it lies aside from the one before it."""
+MOST_COMPARED, MOST_KEPT, MOST_CHECKERS = 2500, 70, 60
 BOWS_PX = np.arange(-6, 19, 3)
 """How far the middle of a row may bulge outwards: a wide lens bends it, and halves are not quite level."""
 BOW_DOUBT = 0.008
@@ -57,9 +60,10 @@ def fit_lattice(maps: Array, straight: Straightener, slack: float) -> Lattice:
     """The best two rows of twelve whose ends lie within `slack` view pixels of where the corners put them."""
     found = peaks(maps[Board.BASE], 0.1)
     (top, top_merits), (bottom, bottom_merits) = (_fit_row(maps, straight, row, slack) for row in (0, 1))
-    # The rows share one bar, which keeps a row with faint bases from slipping by a point.
-    merits = top_merits[:, None] + bottom_merits - UNEQUAL_BARS * (BARS[:, None] - BARS) ** 2
-    first, second = np.unravel_index(merits.argmax(), merits.shape)
+    # A row with faint bases can slip by a point. But the rows share one bar, and checkers queue towards the other row.
+    bars = [(row[:, 6, 0] - row[:, 5, 0]) / (row[:, 7, 0] - row[:, 6, 0]) for row in (top, bottom)]
+    merits = top_merits[:, None] + bottom_merits - UNEQUAL_BARS * (bars[0][:, None] - bars[1]) ** 2
+    first, second = np.unravel_index((merits - _askew(maps, top, bottom)).argmax(), merits.shape)
     rows = np.stack([top[first], bottom[second]])
     strength = np.zeros((2, 12))
     for index in np.ndindex(2, 12) if len(found) else ():
@@ -71,7 +75,7 @@ def fit_lattice(maps: Array, straight: Straightener, slack: float) -> Lattice:
 
 
 def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tuple[Array, Array]:
-    """For each width of the bar, the best twelve bases and their merit."""
+    """Different ways of laying twelve bases along the row, best first, and their merits."""
     heat, y = maps[Board.BASE], straight.origin[1] + row * straight.extent[1]
     left, width = straight.origin[0], straight.extent[0]
     xs = np.arange(straight.size[0], dtype=np.float32)
@@ -88,10 +92,24 @@ def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tup
     bunches = (0, -0.05, 0.05, 0.22 * (2 * even - 1))
     spacings = np.concatenate([even + bunch * even * (1 - even) for bunch in bunches]).astype(np.float32)
     first, last = left + width / 26 + ends[:, None, None, None], left + width * 25 / 26 + ends[None, :, None, None]
-    tried = (first + (last - first) * spacings).reshape(-1, len(BARS), 12)
-    merits = profile.take((tried + 0.5).astype(np.int32), mode="clip").sum(axis=2)
-    best = tried[merits.argmax(axis=0), np.arange(len(BARS))]
-    return np.dstack([best, np.interp(best, xs, line)]), merits.max(axis=0)
+    tried = (first + (last - first) * spacings).reshape(-1, 12)
+    merits = profile.take((tried + 0.5).astype(np.int32), mode="clip").sum(axis=1)
+    order = np.argpartition(-merits, MOST_COMPARED)[:MOST_COMPARED]
+    order = order[np.argsort(-merits[order])]
+    kinds = (tried[order][:, [0, 5, 6, 11]] // SNAP_PX).astype(np.int64) @ 1000 ** np.arange(4)
+    best = order[np.sort(np.unique(kinds, return_index=True)[1])[:MOST_KEPT]]
+    return np.dstack([tried[best], np.interp(tried[best], xs, line)]), merits[best]
+
+
+def _askew(maps: Array, top: Array, bottom: Array) -> Array:
+    """For each pair of rows, the cost of checkers that do not follow one another along the line between their bases."""
+    spots = peaks(maps[Board.CHECKER], 0.5)[:MOST_CHECKERS, :2]
+    steps = spots - spots[:, None]
+    upper, lower = np.nonzero((np.abs(steps[..., 0]) < 8) & (steps[..., 1] > 12) & (steps[..., 1] < 34))
+    columns = np.abs(spots[upper, :1] - top[0, :, 0]).argmin(axis=1)
+    axes = bottom[None, :, columns] - top[:, None, columns]
+    aside = steps[upper, lower, 0] - steps[upper, lower, 1] * axes[..., 0] / axes[..., 1]
+    return np.asarray(ASKEW * np.minimum(aside**2, 16).sum(axis=2))
 
 
 def _fit_edge(heat: Array, xs: Array, share: Array, y: float, slack: float, bows: Array) -> Array:

@@ -21,6 +21,8 @@ _TOTALS = np.outer(_ONE_SIDE, _ONE_SIDE) * (1 + 4 * np.diag(np.arange(len(_ONE_S
 """How likely each pair of totals is, beside 15 each: some may be borne off, or both sides have a small set."""
 SURE = 0.97
 """The chance of the whole position from which it is promised."""
+PILED = 2.5
+"""The most log-odds for a checker on a pile. The shadow between two checkers can look like one."""
 LEAST_COVER_CELLS = 4
 
 
@@ -59,6 +61,7 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     view = straight.view(picture)
     maps = board_maps(view)
     checkers = find_checkers(maps[Board.CHECKER], view, lattice)
+    checkers = replace(checkers, odds=np.minimum(checkers.odds, np.where(checkers.overlapped, PILED, np.inf)))
     places = count_places(checkers, split(checkers.descriptions[checkers.plain]))
     weighed = weigh_by_totals(places)
     counts = tuple(place.count for place in weighed)
