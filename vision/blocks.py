@@ -19,6 +19,8 @@ PLAIN_CUBE = 0.45
 """The height below which something of a checker's size, where a checker is, is just that."""
 ODD_DIE = 2.0
 """The log-odds that a die needs when it has no partner, or was found only as one."""
+SIDE_FACE = 1.5
+"""By how much, in log-odds, an odd die must be weaker than one that it touches to be taken for that one's side."""
 LOGO_DOUBT = 3.0
 """In log-odds: a logo is found on other things than the cube, so a number elsewhere is believed first."""
 MOST = 14
@@ -110,5 +112,13 @@ def sort_out(blocks: list[Block]) -> tuple[tuple[Die, ...], CubeSighting | None]
     for block in sorted(blocks, key=lambda block: -block.odds):
         if all(np.hypot(block.x - other.x, block.y - other.y) > 0.6 * max(block.side, other.side) for other in kept):
             kept.append(block)
-    dice = sorted((block.thing for block in kept if isinstance(block.thing, Die)), key=lambda die: die.x)
-    return tuple(dice), next((block.thing for block in kept if isinstance(block.thing, CubeSighting)), None)
+    dice = [block for block in kept if isinstance(block.thing, Die)]
+    if len(dice) % 2 and any(
+        other.odds > dice[-1].odds + SIDE_FACE
+        and np.hypot(dice[-1].x - other.x, dice[-1].y - other.y) < 1.3 * other.side
+        for other in dice
+    ):
+        kept.remove(dice[-1])
+    things = [block.thing for block in kept]
+    cube = next((thing for thing in things if isinstance(thing, CubeSighting)), None)
+    return tuple(sorted((thing for thing in things if isinstance(thing, Die)), key=lambda die: die.x)), cube

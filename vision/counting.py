@@ -125,7 +125,9 @@ def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], boo
             abs(other - depth) < OVERLAP and each > odds[index] for other, each in zip(depths, odds, strict=True)
         )
         followed = index + 1 < len(depths) and abs(depths[index + 1] - depth - 1) < 0.25 and odds[index + 1] > 2
-        if crowded and not room_to_pile:
+        # A piled checker rests on two, so it cannot be the last of its row.
+        overhangs = room_to_pile and depth >= likely[-1] and abs((depth - likely[0]) % 1 - 0.5) < 0.25
+        if crowded and (overhangs or not room_to_pile):
             # What a deep frame leaves of the first checker lies close to the second.
             odds[index] -= 2 if depth < 0.25 else 7
         elif abs(gap) < 0.25 and followed:

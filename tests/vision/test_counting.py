@@ -18,10 +18,10 @@ def heat(spots, height=0.9):
     return np.max([np.exp(-((cells - spot) ** 2).sum(axis=2) / 25) for spot in spots], axis=0).astype("f4") * height
 
 
-@pytest.mark.parametrize(("row", "count"), [(4, 4), (5, 6)])
-def test_a_peak_between_two_checkers_is_a_pile_only_on_a_full_row(row, count):
+@pytest.mark.parametrize(("row", "depth", "count"), [(4, 48, 4), (5, 48, 6), (5, 120, 5)])
+def test_a_further_peak_is_a_pile_only_between_two_checkers_of_a_full_row(row, depth, count):
     spots = [BASES[0, column] + (0, 12 + 24 * index) for column in (0, 7, 11) for index in range(row)]
-    between = heat([BASES[0, 0] + (0, 48)], 0.65)
+    between = heat([BASES[0, 0] + (0, depth)], 0.65)
     checkers = find_checkers(np.maximum(heat(spots), between), VIEW, Lattice(BASES, np.ones((2, 12))))
     assert np.count_nonzero(checkers.odds[checkers.places == 0] > 0) == count
 
