@@ -71,12 +71,22 @@ OFFSET_UNIT = 0.1
 """Of the crop's side."""
 
 
-def normalised(pictures: Array) -> Array:
-    """Pictures (n, height, width, 3) as network input. Dividing by the brightness makes dim light look like any."""
+def as_input(name: str, pictures: Array) -> Array:
+    """Pictures (n, height, width, 3) as that network takes them. Dividing by the brightness evens out dim light."""
     planes = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
     planes *= 2 / (planes.mean(axis=(1, 2, 3), keepdims=True) + 16)
     planes -= 1.7
-    return planes
+    return planes if name == "face" else _folded(planes)
+
+
+def _folded(planes: Array) -> Array:
+    """With a border of one pixel, each square of four as twelve channels. OpenCV is slow on as few as three."""
+    count, colours, height, width = planes.shape
+    folded = np.zeros((count, 2, 2, colours, height // 2 + 1, width // 2 + 1), np.float32)
+    for row, column in np.ndindex(2, 2):
+        inside = folded[:, 1 - row, 1 - column, :, row : row + height // 2, column : column + width // 2]
+        inside[:] = planes[..., row::2, column::2]
+    return folded.reshape(count, -1, *folded.shape[4:])
 
 
 def sigmoid(logits: Array) -> Array:
@@ -101,5 +111,5 @@ def _network(name: str) -> cv2.dnn.Net:
 
 def infer(name: str, pictures: Array) -> Array:
     network = _network(name)
-    network.setInput(normalised(pictures))
+    network.setInput(as_input(name, pictures))
     return np.array(network.forward())

@@ -3,7 +3,7 @@ import importlib.util
 import numpy as np
 
 from tests.conftest import missing
-from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, infer, normalised
+from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, as_input, infer
 from vision.training.crops import board_batch
 from vision.training.tables import draw_table
 
@@ -33,12 +33,12 @@ def test_the_stated_costs_are_those_of_the_layers():
 
     from vision.training import layers
 
-    for network, side, stated in (
-        (layers.board_network(), 64, BOARD_FLOP_A_PIXEL * 64 * 64),
-        (layers.face_network(), FACE_PX, FACE_FLOP),
+    for name, network, side, stated in (
+        ("board", layers.board_network(), 64, BOARD_FLOP_A_PIXEL * 64 * 64),
+        ("face", layers.face_network(), FACE_PX, FACE_FLOP),
     ):
         with FlopCounterMode(display=False) as counter:
-            network.eval()(torch.zeros(1, 3, side, side))
+            network.eval()(torch.from_numpy(as_input(name, np.zeros((1, side, side, 3), np.uint8))))
         assert counter.get_total_flops() == stated
 
 
@@ -52,4 +52,7 @@ def test_training_can_go_on_from_the_committed_model():
     rng, network = np.random.default_rng(3), layers.board_network()
     crops = board_batch(rng, [draw_table(rng, ["sans"])], 8)[0]
     fitting.adopt(network, MODELS / "board.onnx", crops)
-    assert np.abs(network(torch.from_numpy(normalised(crops))).detach().numpy() - infer("board", crops)).mean() < 0.02
+    assert (
+        np.abs(network(torch.from_numpy(as_input("board", crops))).detach().numpy() - infer("board", crops)).mean()
+        < 0.02
+    )

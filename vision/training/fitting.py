@@ -13,7 +13,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from vision.geometry import Array
-from vision.networks import normalised
+from vision.networks import as_input
 
 CHECKPOINT_STEPS = 500
 PEAK_RATE = 4e-3
@@ -59,7 +59,7 @@ def adopt(network: nn.Module, model: Path, pictures: Array) -> None:
 
     hooks = [layer.register_forward_pre_hook(take) for layer in network.modules()]
     with torch.no_grad():
-        network(torch.from_numpy(normalised(pictures)))
+        network(torch.from_numpy(as_input(model.stem, pictures)))
     for hook in hooks:
         hook.remove()
 
@@ -91,7 +91,7 @@ def fit(
     for step in range(done + 1, steps + 1):
         optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP_STEPS, 1, 2 * (1 - step / steps))
         pictures, target = batch(np.random.default_rng([seed, step]))
-        inputs = torch.from_numpy(normalised(pictures)).contiguous(memory_format=torch.channels_last)
+        inputs = torch.from_numpy(as_input(model.stem, pictures)).contiguous(memory_format=torch.channels_last)
         with torch.autocast("cpu", torch.bfloat16):
             outputs = network(inputs)
         loss = loss_of(outputs.float(), torch.from_numpy(target))

@@ -16,13 +16,13 @@ def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Seq
 
 
 class Mapper(nn.Module):
-    """A small U-Net that gives maps at a quarter of its input's size. Each width after the first halves it again."""
+    """A small U-Net that gives maps at a quarter of the picture's size. Each width after the first halves it again."""
 
     def __init__(self, widths: tuple[int, ...], maps: int, prior: float) -> None:
         super().__init__()
         first = widths[0]
         steps = list(pairwise(widths))
-        self.stem = nn.Sequential(_conv(3, 16, 2, 4), _conv(16, first, 2), _conv(first, first))
+        self.stem = nn.Sequential(_conv(12, 16, kernel=2), _conv(16, first, 2), _conv(first, first))
         self.down = nn.ModuleList(
             nn.Sequential(_conv(fine, coarse, 2), _conv(coarse, coarse)) for fine, coarse in steps
         )
