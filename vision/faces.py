@@ -7,10 +7,10 @@ import numpy as np
 from vision.geometry import Array, resample, scaling, transform, turning
 from vision.networks import FACE_PX, FACE_SPAN, FIELD_PX, OFFSET_UNIT, Face, infer, sigmoid
 
-GLANCES = ((0.0, 1.0), (-0.55, 0.9), (0.55, 1.1))
+GLANCES = ((0.0, 1.0), (-0.55, 0.9))
 """The turn in radians and the zoom of each crop that is read."""
-SECOND_LOOK = ((1.1, 1.2), (-1.1, 0.8), (0.25, 0.8), (-0.25, 1.2))
-IN_DOUBT = -0.02
+SECOND_LOOK = ((0.55, 1.1), (1.1, 1.2), (-1.1, 0.8), (0.25, 0.8), (-0.25, 1.2))
+IN_DOUBT = -0.003
 """The logarithm of the best class's chance below which the second look is taken."""
 CENTRED = 0.12
 """In sides of the die: an offset that does not matter to the reading."""

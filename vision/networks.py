@@ -73,7 +73,7 @@ OFFSET_UNIT = 0.1
 
 def as_input(name: str, pictures: Array) -> Array:
     """Pictures (n, height, width, 3) as that network takes them. Dividing by the brightness evens out dim light."""
-    planes = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
+    planes = np.array([cv2.split(picture) for picture in pictures], np.float32)
     planes *= 2 / (planes.mean(axis=(1, 2, 3), keepdims=True) + 16)
     planes -= 1.7
     return planes if name == "face" else _folded(planes)

@@ -23,6 +23,7 @@ ASPECTS = (0.85, 1.8)
 """The narrowest and widest fields, width over depth."""
 TO_CELLS = scaling(1 / STRIDE, 1 / STRIDE, 0.5 / STRIDE - 0.5, 0.5 / STRIDE - 0.5)
 """From pixels to the cells of a network's maps."""
+FROM_CELLS = np.linalg.inv(TO_CELLS)
 
 
 @dataclass(frozen=True)

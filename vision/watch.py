@@ -17,7 +17,7 @@ from vision.lattice import SNAP_PX, Lattice
 from vision.networks import STRIDE, Board
 from vision.observation import BAR, COVER_CELL, Count, Observation, Place
 from vision.profile import Palette
-from vision.straight import TO_CELLS, Straightener, peaks
+from vision.straight import FROM_CELLS, Straightener, peaks
 
 NOISE_LEVELS = 3.0
 CHANGE_SHARE = 0.11
@@ -99,9 +99,7 @@ class Watch:
         shrink = frame.glance.shape[1] / self.straight.picture_size[0]
         to_glance = scaling(shrink, shrink, shrink / 2 - 0.5, shrink / 2 - 0.5) @ self.straight.to_picture
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(
-            frame.glance, to_glance @ np.linalg.inv(TO_CELLS), self._watched.shape[::-1], flags=flags
-        )
+        return cv2.warpPerspective(frame.glance, to_glance @ FROM_CELLS, self._watched.shape[::-1], flags=flags)
 
     def _due(self, t: float, changed: Array, unread: Array, moving: Array, near_motion: Array) -> bool:
         waited = abs(t - self._read_at)

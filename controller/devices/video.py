@@ -12,7 +12,7 @@ import numpy as np
 from controller.devices.capture import codec_of, open_capture
 from vision.frame import Frame
 
-READ_AHEAD_FRAMES = 3
+READ_AHEAD_FRAMES = 5
 """Enough to keep the decoder busy while vision reads a board; a 4K frame takes 25 MB."""
 MOST_PIXELS = 8192 * 4320
 """8K video. No camera over a table makes more."""
@@ -76,6 +76,7 @@ class Recording:
     def _read_ahead(self) -> None:
         try:
             for frame in self._sampled():
+                frame.glance  # noqa: B018  Made here, while the picture is in this core's cache and vision is busy.
                 self._ahead.put(frame)
         except Exception as error:
             self._ahead.put(error)

@@ -25,7 +25,9 @@ _ORDINARY, _PROTECTED = ".jpg", ".kept.jpg"
 def jpeg(picture: Picture, width: int, quality: int) -> bytes:
     """The picture, no wider than `width`."""
     scale = min(1.0, width / picture.shape[1])
-    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(
+        picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
+    )
     return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 

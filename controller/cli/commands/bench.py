@@ -23,8 +23,10 @@ FACES = 3 * len(GLANCES)
 """Two dice and the cube."""
 
 
-def _milliseconds(job: Callable[[], object]) -> float:
-    return round(1000 * statistics.median(timeit.repeat(job, number=1, repeat=REPEATS)), 1)
+def _milliseconds(**jobs: Callable[[], object]) -> dict[str, float]:
+    """The jobs take turns, so that other work on the machine slows them alike."""
+    rounds = [[timeit.timeit(job, number=1) for job in jobs.values()] for _ in range(REPEATS)]
+    return {name: round(1000 * statistics.median(times), 1) for name, *times in zip(jobs, *rounds, strict=True)}
 
 
 def command(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
@@ -36,13 +38,12 @@ def command(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")]
     assert found, "the drawn board is one that vision finds"
     watch = Watch(found.straight, found.lattice, None)
     flop = BOARD_FLOP_A_PIXEL * math.prod(found.straight.size) + FACES * FACE_FLOP
-    figures = {
-        "decode_ms": _milliseconds(lambda: Frame(0, jpeg).picture),
-        "reading_ms": _milliseconds(lambda: read_photo(picture, found.straight, found.lattice)),
-        "idle_frame_ms": _milliseconds(lambda: watch.look(Frame(0, jpeg))),
-        "finding_ms": _milliseconds(lambda: locate(picture)),
-        "reading_gflop": round(flop / 1e9, 2),
-    }
+    figures = _milliseconds(
+        decode_ms=lambda: Frame(0, jpeg).picture,
+        reading_ms=lambda: read_photo(picture, found.straight, found.lattice),
+    )
+    figures |= _milliseconds(idle_frame_ms=lambda: watch.look(Frame(0, jpeg)), finding_ms=lambda: locate(picture))
+    figures["reading_gflop"] = round(flop / 1e9, 2)
     figures["times_decode"] = round(figures["reading_ms"] / figures["decode_ms"], 1)
     if as_json:
         print(json.dumps(figures))

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import cv2
 import typer
 from rich.progress import Progress
 
@@ -119,6 +120,7 @@ def _situation(xgid: str, length: int | None) -> Situation:
 
 
 def _watch(recording: Recording, table: Table) -> None:
+    cv2.setNumThreads(max(1, cv2.getNumberOfCPUs() - 1))  # The decoder needs a core.
     with Progress(console=messages, transient=True, refresh_per_second=2) as progress:
         task = progress.add_task("Watching", total=recording.duration)
         for frame in recording:
