@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.colours import to_lab
 from vision.counting import Checkers
 from vision.faces import read_face
 from vision.geometry import Array
-from vision.networks import CUBE_VALUES, FACE_PX, TYPICAL_SIDE_PX, Board, Face
+from vision.networks import CUBE_VALUES, FACE_PX, STRIDE, TYPICAL_SIDE_PX, Board, Face
 from vision.observation import CubeSighting, Die
-from vision.straight import Straightener, peaks, sample
+from vision.straight import Straightener, peaks
 
 FAINTEST = 0.09
 EXPECTED = 0.3
@@ -51,8 +52,9 @@ def read_block(
 ) -> Block | None:
     """With `like`, a die of that one's size is looked for, and is expected."""
     x, y, height = spot.tolist()
+    cell = (x + 0.5) / STRIDE - 0.5, (y + 0.5) / STRIDE - 0.5
     die_heat, cube_heat, cup, size = (
-        float(sample(maps[each], [[x, y]])[0]) for each in (Board.DIE, Board.CUBE, Board.CUP, Board.SIZE)
+        cv2.getRectSubPix(maps[each], (1, 1), cell).item() for each in (Board.DIE, Board.CUBE, Board.CUP, Board.SIZE)
     )
     side = like.side if like else TYPICAL_SIDE_PX * float(np.exp(np.clip(size, -0.8, 0.9)))
     if like:

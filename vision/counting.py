@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -68,14 +69,10 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     odds = np.minimum((found[:, 2] - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST)
     diameter = _diameter(found[odds > 0], columns[odds > 0], pitch)
     places, gapped = np.full(len(found), BAR), set()
-    for column in np.unique(columns[columns < 12]).tolist():
-        members = np.flatnonzero(columns == column)
-        members = members[np.argsort(found[members, 1])]
-        ends = lattice.bases[:, column, 1]
-        # The two facing rows part at the widest gap between checkers that are likely there.
-        ys = np.concatenate([[ends[0] - diameter / 2], found[members[odds[members] > 0], 1], [ends[1] + diameter / 2]])
-        gaps = np.diff(ys) - 0.3 * np.abs((ys[1:] + ys[:-1]) / 2 - ends.mean())
-        parting = ys[gaps.argmax() :][:2].mean()
+    downwards = np.argsort(found[:, 1])
+    for column in set(columns.tolist()) - {12}:
+        members, ends = downwards[columns[downwards] == column], lattice.bases[:, column, 1].tolist()
+        parting = _parting(found[members[odds[members] > 0], 1].tolist(), ends, diameter)
         for row, own in enumerate((members[found[members, 1] < parting], members[found[members, 1] >= parting][::-1])):
             places[own] = 12 * row + column
             depths = (found[own, 1] - ends[row]) * (1 - 2 * row) / diameter
@@ -83,6 +80,12 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
             if has_gap:
                 gapped.add(12 * row + column)
     return Checkers(found[:, :2], places, odds, describe(view, found, diameter / 2), diameter, frozenset(gapped))
+
+
+def _parting(likely: list[float], ends: list[float], diameter: float) -> float:
+    """Two facing rows part at the widest gap between checkers, and rather near the middle than far from it."""
+    gaps = pairwise([ends[0] - diameter / 2, *likely, ends[1] + diameter / 2])
+    return sum(max(gaps, key=lambda gap: gap[1] - gap[0] - 0.15 * abs(sum(gap) - sum(ends)))) / 2
 
 
 def _columns(found: Array, lattice: Lattice) -> tuple[Array, Array]:

@@ -69,10 +69,11 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     if tuple(np.sum(counts, axis=0)) != (A_SIDE, A_SIDE):
         # With all thirty in view, a cup hides none.
         cover |= covered_cells(maps, Board.CUP)
-    hidden = [bool(cover[zone].sum() >= LEAST_COVER_CELLS) for zone in zones(lattice, checkers)]
+    if cover.any():
+        hidden = (bool(cover[zone].sum() >= LEAST_COVER_CELLS) for zone in zones(lattice, checkers))
+        weighed = tuple(replace(place, hidden=hide) for place, hide in zip(weighed, hidden, strict=True))
     dice, cube = _dice_and_cube(picture, straight, maps, checkers)
-    seen = tuple(replace(place, hidden=hide) for place, hide in zip(weighed, hidden, strict=True))
-    return Reading(Observation(0.0, seen, dice, cube), counts, _doubts(seen))
+    return Reading(Observation(0.0, weighed, dice, cube), counts, _doubts(weighed))
 
 
 def _dice_and_cube(
