@@ -4,15 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from calibration.locating import LEAST_SCORE, Located, at_corners, locate, near
+from calibration.locating import GOOD_SCORE, LEAST_SCORE, Located, at_corners, find_again, locate, near
 from vision.colours import contrast
 from vision.frame import Frame
+from vision.lattice import Lattice
 from vision.observation import Count, Observation
 from vision.profile import Corners, Profile
 from vision.watch import Watch
 
 SEARCH_S = 1.0
 """Between searches for a board that is not there. Each costs several readings."""
+BETTER = 0.04
+"""By how much another fit must outscore the one that is held."""
 PALETTE_DRIFT = 0.25
 """The share of the contrast between the sides by which a colour must change for the profile to follow."""
 
@@ -26,6 +29,7 @@ class Eye:
         self._searched_at = -math.inf
         self._last: tuple[Frame, Observation] | None = None
         self._repeats = 0
+        self._unchecked = False
 
     def reset(self, corners: Corners | None = None) -> None:
         self.profile, self._given, self._watch, self._last, self._searched_at = None, corners, None, None, -math.inf
@@ -41,6 +45,8 @@ class Eye:
             self._search(frame)
         if self._watch is None:
             return None
+        if self._unchecked and self._last and self._last[1].clear and not self._last[1].unseen:
+            self._check(frame, self._watch.lattice)
         self._last = frame, self._watch.look(frame)
         return self._last[1]
 
@@ -62,8 +68,19 @@ class Eye:
 
     def _search(self, frame: Frame) -> None:
         self._searched_at, self._repeats = frame.t, 0
+        found, given = self._find(frame), self._given
+        self._last, self._unchecked = None, bool(found and not given and found.lattice.score < GOOD_SCORE)
+        self._hold(found)
+
+    def _check(self, frame: Frame, held: Lattice) -> None:
+        """A board that was fitted faintly, perhaps under a hand, is fitted again when it is next seen whole."""
+        self._unchecked = False
+        if (found := self._find(frame)) and found.lattice.score > held.score + BETTER:
+            self._repeats = 0
+            self._hold(found)
+
+    def _hold(self, found: Located | None) -> None:
         palette = self._watch.palette if self._watch else self.profile.palette if self.profile else None
-        found = self._find(frame)
         self._watch = Watch(found.straight, found.lattice, palette) if found else None
         if found:
             size, corners = found.straight.picture_size, found.straight.corners
@@ -79,5 +96,6 @@ class Eye:
             return found if found.lattice.score >= LEAST_SCORE / 2 else near(picture, self._given)
         if self.profile is None:
             return locate(picture)
-        same_camera = self.profile.picture_size == picture.shape[1::-1]
-        return (near(picture, self.profile.corners) if same_camera else None) or locate(picture, self.profile.corners)
+        if self.profile.picture_size != picture.shape[1::-1]:
+            return locate(picture, self.profile.corners)
+        return find_again(picture, self.profile.corners, self._watch.lattice.bar if self._watch else None)

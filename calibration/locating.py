@@ -47,9 +47,8 @@ def near(picture: Array, corners: Corners) -> Located | None:
         lattice = fit_lattice(board_maps(straight.view(picture)), straight, WIDE_SLACK_PX)
         if lattice.strength.mean() < LEAST_SCORE / 3 or (fitted := _corners_of(lattice, straight)) is None:
             return None
-        moved = np.abs(transform(np.linalg.inv(straight.to_picture), [corners, fitted]).T @ (1, -1)).max()
         corners = fitted
-        if moved < SETTLED_PX:
+        if _apart(straight, fitted) < SETTLED_PX:
             found = at_corners(picture, corners)
             return found if found.lattice.score >= LEAST_SCORE and _points_end(picture, corners) else None
     return None
@@ -66,6 +65,31 @@ def locate(picture: Array, like: Corners | None = None) -> Located | None:
         if best and best.lattice.score >= GOOD_SCORE:
             break
     return best
+
+
+def find_again(picture: Array, corners: Corners, bar: float | None) -> Located | None:
+    """A board that may have been pushed. It is rigid, so a fit with another bar than it had is suspect."""
+
+    def merit(found: Located) -> float:
+        return found.lattice.score - (0 if bar is None else 0.3 * min(abs(found.lattice.bar - bar), 1))
+
+    pushed = near(picture, corners)
+    if pushed and merit(pushed) >= GOOD_SCORE:
+        return pushed
+    unmoved = at_corners(picture, corners)
+    stayed = unmoved.lattice.score >= LEAST_SCORE and _same_place(unmoved) and _points_end(picture, corners)
+    fits = [pushed, locate(picture, corners), unmoved if stayed else None]
+    return max(filter(None, fits), key=merit, default=None)
+
+
+def _same_place(found: Located) -> bool:
+    fitted = _corners_of(found.lattice, found.straight)
+    return fitted is not None and _apart(found.straight, fitted) < 2 * SETTLED_PX
+
+
+def _apart(straight: Straightener, corners: Corners) -> float:
+    """In view pixels, from the straightener's own corners."""
+    return float(np.abs(transform(np.linalg.inv(straight.to_picture), [straight.corners, corners]).T @ (1, -1)).max())
 
 
 def _points_end(picture: Array, corners: Corners) -> bool:
