@@ -80,9 +80,20 @@ def follow(known: Palette | None, descriptions: Array) -> Palette | None:
     # More checkers than one side owns must be of both colours, however alike: another set, or a dimmer lamp.
     if contrast(found) < 0.5 * contrast(known) and len(descriptions) <= A_SIDE + 2:
         return known
+    if _sorts_cleanly(known, descriptions):
+        alike = (light_odds(descriptions, known) > 0) == (light_odds(descriptions, found) > 0)
+        if alike.any() and not alike.all():
+            return known
     before, now = np.subtract(known.light, known.dark), np.subtract(found.light, found.dark)
     reversed_ = before @ now < -0.7 * np.linalg.norm(before) * np.linalg.norm(now)
     return Palette(found.dark, found.light) if reversed_ else found
+
+
+def _sorts_cleanly(palette: Palette, descriptions: Array) -> bool:
+    """Whether nearly every checker has one of its two colours, and neither side has too many."""
+    apart = np.linalg.norm(descriptions[:, None] - np.array([palette.light, palette.dark]), axis=2)
+    sides = np.bincount(apart.argmin(axis=1))
+    return bool(sides.max() <= A_SIDE + 1 and np.mean(apart.min(axis=1) < 0.45 * contrast(palette)) > 0.7)
 
 
 def likeness(descriptions: Array, palette: Palette | None) -> Array:
