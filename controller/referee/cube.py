@@ -92,7 +92,7 @@ def answer(offer: Rest | None, now: Rest, stake: int, taker: Side, seating: Seat
     if offer and offer.distance(now.cube) < MOVED:
         return None
     owner, raised = now.owner(seating), now.shows(2 * stake) >= LIKELY
-    if now.shows(4 * stake) >= PLAINLY and owner is not taker.opponent and 4 * stake != 64:
+    if now.shows(4 * stake) >= PLAINLY and (owner is taker or now.in_play) and 4 * stake != 64:
         return CubeAction.BEAVER
     if owner is taker and (raised or not now.in_play):
         return CubeAction.TAKE if raised or now.shows(1) < PLAINLY else CubeAction.DROP
