@@ -2,10 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.colours import describe, light_odds, split
+from vision.colours import describe, follow, light_odds, split
 from vision.counting import find_checkers
 from vision.lattice import Lattice, fit_lattice
 from vision.networks import STRIDE, Board
+from vision.profile import Palette
 from vision.straight import Straightener
 
 STRAIGHT = Straightener(((0, 0), (312, 0), (312, 280), (0, 280)), (312, 280))
@@ -41,3 +42,10 @@ def test_sides_that_differ_only_at_the_rim_are_told_apart():
         cv2.circle(view, spot, 8, (230,) * 3, -1)
     descriptions = describe(view, spots, 12)
     assert (light_odds(descriptions, split(descriptions)) * np.repeat([1, -1], 5)).min() > 8
+
+
+def test_a_side_that_varies_is_not_split_in_two_when_the_other_is_nearly_borne_off():
+    known = Palette((30.0, 0, 0) * 3, (10.0, 0, 0) * 3)
+    shiny, matt, last_dark = (30, 7, 0) * 3, (30, -7, 0) * 3, (10, 0, 0) * 3
+    descriptions = np.array([shiny] * 7 + [matt] * 7 + [last_dark], float)
+    assert (light_odds(descriptions, follow(known, descriptions)) > 0).tolist() == [True] * 14 + [False]

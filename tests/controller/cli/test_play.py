@@ -184,6 +184,8 @@ def test_play_that_is_killed_in_the_middle_of_a_turn_resumes_with_the_roll(home,
         says("(31)")
         players.move(LIGHT, (8, 5), (6, 5))
         players.lift(LIGHT)
+        # These players wait for no frame. If the new process never saw the dice lie, only the next throw ends the turn.
+        players.throw(DARK, 4, 2)
         says("31: 8/5 6/5")
 
 

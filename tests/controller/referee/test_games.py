@@ -90,6 +90,11 @@ def test_a_beaver_is_seen_in_a_money_session():
     assert (calls(club)[-1], club.state.match.cube) == ((DARK, BEAVER), Cube(4, DARK))
 
 
+def test_a_cube_put_back_in_the_middle_is_no_beaver_whatever_it_shows():
+    club = Club(match=Match(Terms(beavers=True))).opened().offer().put_cube(-0.07, 0.5, 4)
+    assert (DARK, BEAVER) not in calls(club)
+
+
 def test_a_crawford_double_is_flagged_once_and_undone():
     club = Club(match=Match.starting(Terms(5), Score(0, 4))).opened().offer().take(DARK)
     assert ([flag.cube_fault for flag in club.state.flags], calls(club)) == ([CubeFault.CRAWFORD], [])
