@@ -33,9 +33,9 @@ def lay(canvas: Canvas, camera: Camera, sheet: Sheet, z: float, alpha: Array | N
     canvas.paste(sprite, camera.plane(z) @ np.linalg.inv(sheet.to_pixels), 1)
 
 
-def paint_board(rng: Generator, picture: Array, camera: Camera, look: Set, light: Light) -> Array:
+def paint_board(rng: Generator, picture: Array, camera: Camera, look: Set, light: Light, scale: float) -> Array:
     """Paints onto the picture. Returns the mask of the woodwork that hides whatever lies lower than the walls."""
-    size, unit = look.dimensions, min(camera.scale * 1.1, 2.0)
+    size, unit = look.dimensions, min(scale * 1.1, 2.0)
     canvas, outer = Canvas.over(picture), outer_edge(size)
     shadow = np.vstack([outer, outer + light.cast(size.wall + 8)])
     canvas.shade(camera.project(at_height(shadow, 0)), light.shadow, light.softness * camera.scale)

@@ -55,11 +55,14 @@ class Stage:
         light: Light,
         table: Array,
         fonts: Sequence[str] = BUILT_IN_FONTS,
+        scale: float | None = None,
     ) -> None:
+        """The patterns that `rng` gives depend on `scale`, in pixels a millimetre. It is usually the camera's."""
+        scale = scale or camera.scale
         self.camera, self.light, self.size = camera, light, look.dimensions
         self._empty = table.copy()
-        self._woodwork = paint_board(rng, self._empty, camera, look, light)
-        self._checkers = checker_styles(rng, look, light, self.size.checker * camera.scale)
+        self._woodwork = paint_board(rng, self._empty, camera, look, light, scale)
+        self._checkers = checker_styles(rng, look, light, self.size.checker * scale)
         self._dice = [die_style(rng, colour, plain=look.plain) for colour in look.dice]
         self._cube = cube_style(rng, look.cube, fonts, plain=look.plain, logo=not look.plain and rng.random() < 0.15)
 

@@ -77,7 +77,8 @@ class Studio:
     def _without_hands(self, scene: Scene) -> Canvas:
         if self._stage is None or self._stage[0] != scene.bump:
             rng, camera = np.random.default_rng([*self._seed, 1]), self._camera.after_push(*scene.bump)
-            self._stage = scene.bump, Stage(rng, self._look, camera, self._light, self._table)
+            stage = Stage(rng, self._look, camera, self._light, self._table, scale=self._camera.scale)
+            self._stage = scene.bump, stage
         if self._still is None or self._still[0] != scene:
             self._still = scene, self._stage[1].paint(scene)[0]
         return self._still[1]

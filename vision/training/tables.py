@@ -182,7 +182,7 @@ def draw_table(rng: Generator, fonts: Sequence[str]) -> Table:
     table = paint_table(rng, camera, int(rng.integers(0, 22)))
     if rng.random() < 0.08:
         beside = camera.after_push(pick(rng, [-1, 1]) * (size.width + 330), rng.normal(0, 60), rng.normal(0, 0.1))
-        paint_board(rng, table, beside, random_set(rng), light)
+        paint_board(rng, table, beside, random_set(rng), light, beside.scale)
     stage = Stage(rng, look, camera, light, table, fonts)
     canvas, pieces = stage.paint(_scene(rng, size))
     _cover(rng, stage, canvas, look)
