@@ -41,6 +41,8 @@ class Eye:
             return replace(self._last[1], t=frame.t)
         if self._last and frame.glance.shape != self._last[0].glance.shape:
             self._watch = self._last = None
+        if self._watch and self.profile and self._watch.moved and self._watch.follow(frame):
+            self.profile, self._repeats = replace(self.profile, corners=self._watch.straight.corners), 0
         if (self._watch is None or self._watch.moved) and abs(frame.t - self._searched_at) >= SEARCH_S:
             self._search(frame)
         if self._watch is None:

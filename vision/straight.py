@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vision.geometry import Array, field_to_picture, resample, scaling
+from vision.geometry import UNIT_SQUARE, Array, as_corners, field_to_picture, resample, scaling, transform
 from vision.networks import FIELD_PX, STRIDE, Board, infer, sigmoid
 from vision.profile import Corners
 
@@ -33,10 +33,14 @@ class Straightener:
     corners: Corners
     picture_size: tuple[int, int]
     margin: tuple[int, int] = MARGIN_PX
+    depth: float | None = None
+    """The field's depth in the view, if that is settled."""
 
     @cached_property
     def extent(self) -> Array:
         """The field's width and depth in the view. Its shape is what an ordinary lens would have made of it."""
+        if self.depth:
+            return np.array([FIELD_PX, self.depth])
         width, height = self.picture_size
         lens = scaling(max(width, height), max(width, height), width / 2, height / 2)
         across, down, _ = np.linalg.norm(np.linalg.inv(lens) @ field_to_picture(self.corners), axis=0)
@@ -55,6 +59,11 @@ class Straightener:
     @cached_property
     def to_picture(self) -> Array:
         return np.asarray(field_to_picture(self.corners) @ np.linalg.inv(scaling(*self.extent, *self.origin)))
+
+    def after(self, push: Array) -> Straightener:
+        """The one that gives the same view of a board which has moved so in this one's view."""
+        corners = transform(self.to_picture @ push, self.origin + UNIT_SQUARE * self.extent)
+        return replace(self, corners=as_corners(corners), depth=float(self.extent[1]))
 
     def to_field(self, points: ArrayLike) -> Array:
         return np.asarray((np.asarray(points) - self.origin) / self.extent)

@@ -17,6 +17,7 @@ from vision.lattice import SNAP_PX, Lattice
 from vision.networks import STRIDE, Board
 from vision.observation import BAR, COVER_CELL, Count, Observation, Place
 from vision.profile import Palette
+from vision.pushes import push_between
 from vision.straight import FROM_CELLS, Straightener, peaks
 
 NOISE_LEVELS = 3.0
@@ -44,6 +45,8 @@ class Watch:
         self.straight, self.lattice, self.palette = straight, lattice, palette
         self.moved = False
         """Whether the last reading found the points away from their places."""
+        self._followed = False
+        """From following a push until a reading bears that out."""
         width, height = straight.size
         shape = height // STRIDE, width // STRIDE
         field = straight.to_field((np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * STRIDE - 0.5)
@@ -82,6 +85,17 @@ class Watch:
             changed = differs(self._remembered)
         self._unseen = grown(changed | moving, 1) | self._covered
         return self._observation(frame.t, self._unseen)
+
+    def follow(self, frame: Frame) -> bool:
+        """Goes with a board that has moved, keeping what was learned of it. Says whether it could."""
+        if self._followed:
+            return False
+        board = _to_pixels(self._watched) & self._view.any(axis=2)
+        push = push_between(self._view, self.straight.view(frame.picture), ~grown(~board, 3))
+        if push is None:
+            return False
+        self.straight, self.moved, self._followed, self._previous = self.straight.after(push), False, True, None
+        return True
 
     def learn(self, counts: Sequence[Count]) -> None:
         """The rules have borne out this position, so wherever it has nothing the board is bare."""
@@ -125,15 +139,14 @@ class Watch:
         self._read_at, self._last_read = frame.t, cells
         self.moved = self._has_moved(maps[Board.BASE], clear)
         if self.moved:
-            self._covered[:], self._passed[:], self._ground = True, False, None
+            self._covered[:], self._passed[:] = True, False
             return
+        self._followed = False
         # Under a moving arm the memory stays, and is good again if the arm leaves the ground as it was.
         self._covered = (self._covered & ~clear) | (cover & ~near_motion & changed)
         self._passed &= near_motion
         self._remembered[clear], self._heat[clear] = cells[clear], maps[Board.CHECKER][clear]
-        cv2.copyTo(
-            view, cv2.resize(clear.view(np.uint8), self.straight.size, interpolation=cv2.INTER_NEAREST), self._view
-        )
+        cv2.copyTo(view, _to_pixels(clear).view(np.uint8), self._view)
         checkers = find_checkers(self._heat, self._view, self.lattice)
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain])
         self._places = count_places(checkers, self.palette)
@@ -182,6 +195,10 @@ class Watch:
 
 def _cell(x: float, y: float) -> tuple[int, int]:
     return int(y / STRIDE), int(x / STRIDE)
+
+
+def _to_pixels(cells: Array) -> Array:
+    return cv2.resize(cells.view(np.uint8), None, fx=STRIDE, fy=STRIDE, interpolation=cv2.INTER_NEAREST).view(bool)
 
 
 def _around(cell: tuple[int, int], shape: tuple[int, ...], reach: int) -> Array:

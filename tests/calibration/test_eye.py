@@ -72,6 +72,25 @@ def test_reads_on_after_a_bump_or_a_dimmed_lamp(table, trouble):
     assert counts(seen) == PLAYED
 
 
+def test_a_pushed_board_is_followed_though_it_is_nearly_empty_and_its_points_are_faint(table):
+    table.studio, table.eye = Studio(310), Eye()
+    table.lay()
+    before, last_two = table.eye.profile.corners, changed((Count(),) * 25, {11: Count(2, 0), 22: Count(0, 2)})
+    for bump in (0, 0, 0), (14, -9, 0.03), (-14, 10, -0.015), (0, 0, 0):
+        assert counts(table.lay(last_two, bump=bump)) == last_two
+    assert np.abs(np.subtract(table.eye.profile.corners, before)).max() < 1.5
+
+
+def test_a_board_that_is_pushed_too_far_to_follow_is_found_again(table):
+    assert counts(table.lay(PLAYED, bump=(110, 0, 0))) == PLAYED
+
+
+def test_a_push_leaves_the_drawn_set_as_it_was():
+    studio = Studio(304)
+    still, nudged = (studio.draw(scene(studio, bump=(0, y, angle))) for y, angle in [(0, 0), (0, 0.002)])
+    assert cv2.absdiff(still, nudged).mean() < 5
+
+
 def test_another_set_is_found_and_learned(table):
     table.studio = Studio(3)
     assert counts(table.lay()) == OPENING_COUNTS
