@@ -273,8 +273,10 @@ def _rests_on_a_misread(line: Line, illegal: Position, legal: Position) -> bool:
 
 
 def _lost_track(line: Line) -> bool:
-    """Whether one of the last two turns was guessed, so that this one may have begun elsewhere."""
-    return any(Doubt.MISSED in turn.doubts for turn in line.turns[-2:])
+    """Whether this turn may have begun elsewhere: one of the last two was guessed, or a doubtful illegal play."""
+    return any(
+        Doubt.MISSED in turn.doubts or (turn.unsure and turn.illegal is Illegal.STOOD) for turn in line.turns[-2:]
+    )
 
 
 def _movers(line: Line) -> tuple[Side, ...]:

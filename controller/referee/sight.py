@@ -29,6 +29,8 @@ STILL_MISREAD = 0.05
 """For a place that reads just as wrongly as it did after the last turn: the same picture is no new evidence."""
 MISREAD_ALIKE = 2.0
 """For a place whose reading has changed, but is out by as much as it was."""
+STILL_BURIED = 0.7
+"""The same for a pile that reads short: a checker that it hid is likely to stay hidden."""
 DOUBTFUL = 1.0
 """A count that costs no more than this is as good as seen."""
 FULL_ROW = 5
@@ -167,12 +169,14 @@ class Evidence:
         for slot, held, read, paid in misreads:
             now = self._read[slot]
             alike = (now[0] + held[0] - read[0], now[1] + held[1] - read[1])
-            if max(held) > max(read) and min(max(read), max(now)) > FULL_ROW:
+            buried = max(held) > max(read) and min(max(read), max(now)) >= FULL_ROW
+            if buried and min(max(read), max(now)) > FULL_ROW:
                 # A pile that is known to hide some may hide any number.
                 self._tables[slot] = _or_more(self._tables[slot], now, STILL_MISREAD)
-            elif now != held and min(alike) >= 0:
+            elif min(alike) >= 0 and (now != held or buried):
                 cost = self.slot_cost(slot, alike)
-                excused = max(cost - paid, 0.0) + (STILL_MISREAD if now == read else MISREAD_ALIKE)
+                again = STILL_MISREAD if now == read else STILL_BURIED if buried else MISREAD_ALIKE
+                excused = max(cost - paid, 0.0) + again
                 self._tables[slot] = {**self._tables[slot], alike: min(cost, excused)}
                 if now == read and max(read) < max(held) >= FULL_ROW:  # A full row that reads short hides a pile too.
                     self._tables[slot] = _or_more(self._tables[slot], held, BURIED)

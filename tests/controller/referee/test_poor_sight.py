@@ -34,6 +34,21 @@ def test_a_pile_that_hides_many_checkers_accuses_nobody():
     assert club.state.position == club.board
 
 
+def test_a_pile_that_reads_one_short_as_it_grows_convicts_nobody_of_bearing_off():
+    club = Club(start=position({13: 1, 3: 4, 1: 5}, FAR_FROM_HOME), on_roll=LIGHT)
+    showing(club, 1, {5: 0.99, 6: 0.01}).turn(LIGHT, "32", "13/10 3/1").turn(DARK, "21", "13/10")
+    showing(club, 1, {6: 0.99, 5: 0.001}).turn(LIGHT, "54", "10/1").turn(DARK, "21", "13/10")
+    showing(club, 1, {5: 0.99, 6: 0.01}).turn(LIGHT, "31", "3/off 1/off").turn(DARK, "21", "13/10")
+    assert club.entries[0].unsure or not club.entries[0].illegal
+
+
+def test_illegal_plays_that_follow_a_doubtful_one_are_unsure_too():
+    club = Club().opened().throw(LIGHT, 2, 1).move(DARK, "13/8 13/8").move(LIGHT, "13/6").lift().wait(4)
+    for side, roll in (DARK, "43"), (LIGHT, "53"), (DARK, "62"), (LIGHT, "54"):
+        club.turn(side, roll, "13/7")
+    assert [(turn.illegal is not None, turn.unsure) for turn in club.entries[-2:]] == [(True, True)] * 2
+
+
 def test_a_checker_too_many_off_a_pile_is_traced_back_when_the_pile_can_be_counted():
     club = Club(start=position({6: 4, 1: 8}, FAR_FROM_HOME), on_roll=LIGHT)
     showing(club, 1, {6: 0.4, 7: 0.3, 8: 0.3}).turn(LIGHT, "65", "6/off 6/1 1/off").turn(DARK, "21", "13/10")
