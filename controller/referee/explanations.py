@@ -8,7 +8,15 @@ from dataclasses import replace
 from heapq import nsmallest
 
 from controller.referee.lines import BEAM, MOST_LINES, SURE, Attempt, Line
-from controller.referee.misplays import ILLEGAL, OUTLANDISH, as_seen, in_piles, misplay_cost, uncountable
+from controller.referee.misplays import (
+    ILLEGAL,
+    OUTLANDISH,
+    as_seen,
+    in_piles,
+    may_have_gone_off,
+    misplay_cost,
+    uncountable,
+)
 from controller.referee.sight import HIDDEN, Evidence, displaced, pairs
 from controller.referee.testimony import Testimony
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
@@ -241,7 +249,7 @@ class _Search:
         doubts = {
             Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded or uncountable(after),
             Doubt.DICE: misread,
-            Doubt.LEGALITY: not attempt.sure if attempt else remade,
+            Doubt.LEGALITY: not attempt.sure if attempt else remade or may_have_gone_off(board, before, side, after),
             Doubt.MISSED: not dice.faces or line.after_a_gap,
         }
         inferred = {

@@ -54,6 +54,14 @@ def uncountable(position: Position) -> bool:
     return any(max(position.of(side)) >= HEAP and nearly_home(position, side) for side in Side)
 
 
+def may_have_gone_off(board: Evidence, before: Position, side: Side, after: Position) -> bool:
+    """Whether a checker went onto a pile beside the tray that does not show it. It may as well be in the tray."""
+    seen = board.likeliest(after, 0.0)
+    return nearly_home(after, side) and any(
+        after.at(side, point) > max(before.at(side, point), seen.at(side, point), FULL_ROW) for point in (1, 2)
+    )
+
+
 def standing(board: Evidence, near: Position, doubtful: float) -> Position:
     """What is on the board: as `near` where in doubt, and with as many checkers unless that is plainly not so."""
     seen = board.likeliest(near, doubtful)

@@ -35,6 +35,8 @@ DOUBTFUL = 1.0
 """A count that costs no more than this is as good as seen."""
 FULL_ROW = 5
 """Any more checkers on a point make a pile."""
+TWO_LAYERS = 8
+"""From this many, a pile's upper layer can hide the lower."""
 BURIED = 3.3
 """The most that it can cost for a pile to hold more than it shows: one reading in 27. Twice this for a full row."""
 
@@ -173,6 +175,9 @@ class Evidence:
             if buried and min(max(read), max(now)) > FULL_ROW:
                 # A pile that is known to hide some may hide any number.
                 self._tables[slot] = _or_more(self._tables[slot], now, STILL_MISREAD)
+            elif max(read) < max(held) >= TWO_LAYERS and max(now) >= FULL_ROW - 1 and now != read:
+                # All that shows may be the upper layer.
+                self._tables[slot] = _or_more(self._tables[slot], now, STILL_BURIED)
             elif min(alike) >= 0 and (now != held or buried):
                 cost = self.slot_cost(slot, alike)
                 again = STILL_MISREAD if now == read else STILL_BURIED if buried else MISREAD_ALIKE

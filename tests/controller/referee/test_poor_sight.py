@@ -42,6 +42,19 @@ def test_a_pile_that_reads_one_short_as_it_grows_convicts_nobody_of_bearing_off(
     assert club.entries[0].unsure or not club.entries[0].illegal
 
 
+def test_a_checker_that_does_not_show_on_the_pile_beside_the_tray_is_queried():
+    club = Club(start=position({13: 1, 3: 2, 2: 2, 1: 8}, FAR_FROM_HOME), on_roll=LIGHT)
+    showing(club, 1, {7: 1.0}).turn(LIGHT, "21", "13/10").turn(DARK, "21", "13/10")
+    assert club.turn(LIGHT, "21", "10/8 2/off").last.doubts == (Doubt.LEGALITY,)
+
+
+def test_a_deep_pile_that_shows_only_its_upper_layer_accuses_nobody():
+    club = Club(start=position({21: 1, 5: 2, 3: 2, 1: 8}, FAR_FROM_HOME), on_roll=LIGHT)
+    showing(club, 1, {6: 1.0}).turn(LIGHT, "21", "21/18").turn(DARK, "21", "13/10")
+    showing(club, 1, {4: 1.0}).turn(LIGHT, "32", "5/2 3/1").turn(DARK, "21", "13/10")
+    assert (club.state.position, [turn.illegal for turn in club.entries]) == (club.board, [None] * 4)
+
+
 def test_illegal_plays_that_follow_a_doubtful_one_are_unsure_too():
     club = Club().opened().throw(LIGHT, 2, 1).move(DARK, "13/8 13/8").move(LIGHT, "13/6").lift().wait(4)
     for side, roll in (DARK, "43"), (LIGHT, "53"), (DARK, "62"), (LIGHT, "54"):
