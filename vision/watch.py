@@ -128,7 +128,7 @@ class Watch:
         return bool(waited > RECHECK_S and (self._passed & ~near_motion & ~changed).any())
 
     def _read(self, frame: Frame, cells: Array, near_motion: Array, changed: Array) -> None:
-        stale = grown(changed | self._covered | self._passed, 2)
+        stale = grown((changed | self._covered | self._passed) & ~near_motion, 2)
         view, maps, read = self.straight.window(frame.picture, stale)
         if self._ground is None and read.all():
             self._ground = Ground(view, ~grown(maps[Board.CHECKER] > PLAIN_PEAK, 4))

@@ -12,8 +12,8 @@ import numpy as np
 from controller.devices.capture import codec_of, open_capture
 from vision.frame import Frame
 
-READ_AHEAD_FRAMES = 5
-"""Enough to keep the decoder busy while vision reads a board; a 4K frame takes 25 MB."""
+READ_AHEAD_PIXELS = 16 * 1920 * 1080
+"""100 MB. Vision works in bursts of a second or two of film, and the decoder must not wait meanwhile."""
 MOST_PIXELS = 8192 * 4320
 """8K video. No camera over a table makes more."""
 USUAL_FPS = 25.0
@@ -47,7 +47,9 @@ class Recording:
         """The time of the last frame that was decoded."""
         self.broke_off = False
         """Whether the frames ran out well before the stated length. Known once they have all been read."""
-        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(READ_AHEAD_FRAMES)
+        pixels = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+        room = int(np.clip(READ_AHEAD_PIXELS / max(pixels, 1), 2, 32))
+        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(room)
         self._closed = threading.Event()
         self._decoder = threading.Thread(target=self._read_ahead, name="recording", daemon=True)
 
