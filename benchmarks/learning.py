@@ -18,7 +18,7 @@ from controller.rules import OPENING, Roll, Side, legal_plays
 from controller.simulation.stagehand import Stagehand
 from vision.frame import Frame
 from vision.observation import Count, Observation
-from vision.photo import read_photo
+from vision.photo import read_photo, weigh_by_totals
 from vision.profile import SEATINGS
 from vision.synthetic.scene import Scene
 from vision.synthetic.studio import Studio
@@ -74,7 +74,8 @@ def main(sets: int = 30, turns_a_set: int = 20, first_seed: int = 500) -> None:
                 if scene is bare:
                     eye.confirm(counts)
             own["turns"] += 1
-            tally(own, "table", seen, counts, thrown)
+            # A picture is weighed by the 15 checkers a side. At a table the referee does that.
+            tally(own, "table", seen and replace(seen, places=weigh_by_totals(seen.places)), counts, thrown)
             if found := found or locate(picture):
                 reading = read_photo(picture, found.straight, found.lattice)
                 tally(own, "picture", reading.observation, counts, thrown)

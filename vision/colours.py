@@ -13,6 +13,8 @@ OVERFULL = 0.92
 """What each checker too many for one side leaves of a split's merit."""
 SAME_COLOUR = 15.0
 """How far from its side's colour a checker's description usually stays."""
+STRAYS = 2
+"""So few things of neither colour are ornament, which must not pass for a side whose last checker has come off."""
 LIGHTNESS_WEIGHT = 0.7
 """Shadows change lightness more than hue."""
 USUAL_BRIGHTNESS = 115.0
@@ -74,6 +76,10 @@ def split(descriptions: Array) -> Palette | None:
 
 def follow(known: Palette | None, descriptions: Array) -> Palette | None:
     """The colours in the present light, under the names that they had. One side alone changes nothing."""
+    if known:
+        strange = _distances(descriptions, known).min(axis=1) > SAME_COLOUR
+        if strange.sum() <= STRAYS:
+            descriptions = descriptions[~strange]
     found = split(descriptions)
     if found is None or known is None:
         return found or known
@@ -91,16 +97,21 @@ def follow(known: Palette | None, descriptions: Array) -> Palette | None:
 
 def _sorts_cleanly(palette: Palette, descriptions: Array) -> bool:
     """Whether nearly every checker has one of its two colours, and neither side has too many."""
-    apart = np.linalg.norm(descriptions[:, None] - np.array([palette.light, palette.dark]), axis=2)
+    apart = _distances(descriptions, palette)
     sides = np.bincount(apart.argmin(axis=1))
     return bool(sides.max() <= A_SIDE + 1 and np.mean(apart.min(axis=1) < 0.45 * contrast(palette)) > 0.7)
+
+
+def _distances(descriptions: Array, palette: Palette) -> Array:
+    """Of each from the light colour and from the dark."""
+    return np.asarray(np.linalg.norm(descriptions[:, None] - np.array([palette.light, palette.dark]), axis=2))
 
 
 def likeness(descriptions: Array, palette: Palette | None) -> Array:
     """The log-odds that each is a checker, going by how near its colour is to either side's."""
     if palette is None:
         return np.zeros(len(descriptions))
-    apart = np.linalg.norm(descriptions[:, None] - np.array([palette.light, palette.dark]), axis=2).min(axis=1)
+    apart = _distances(descriptions, palette).min(axis=1)
     return np.asarray(np.clip((SAME_COLOUR - apart) * 0.4, -5, 3.5))
 
 

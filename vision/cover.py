@@ -18,16 +18,26 @@ PLAIN_SHARE = 0.25
 """Of a patch, which the network must be fairly certain of."""
 
 
-def covered_cells(maps: Array, channel: Board) -> Array:
-    count, labels = cv2.connectedComponents((maps[channel] > 0.5).astype(np.uint8))
+def hand_cells(maps: Array) -> Array:
+    labels, areas, kept = _patches(maps[Board.HAND])
+    inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=len(areas))
+    return np.asarray((kept & ((inside < areas) | (areas >= WHOLE_HAND_CELLS)))[labels])
+
+
+def cup_cells(maps: Array, lattice: Lattice) -> Array:
+    """A cup stands in one half of the board. What keeps to the bar is a hinge or its strap."""
+    labels, areas, kept = _patches(maps[Board.CUP])
+    left, right = (lattice.bases[:, 5:7, 0].mean(axis=0) + np.array([0.5, -0.5]) * lattice.pitch) / STRIDE
+    on_bar = np.bincount(labels[:, round(left) : round(right)].ravel(), minlength=len(areas))
+    return np.asarray((kept & (areas - on_bar >= LEAST_CELLS / 2))[labels])
+
+
+def _patches(heat: Array) -> tuple[Array, Array, Array]:
+    """Each cell's patch, and for each patch its area and whether it is large and plain enough."""
+    count, labels = cv2.connectedComponents((heat > 0.5).astype(np.uint8))
     areas = np.bincount(labels.ravel(), minlength=count)
-    plain = np.bincount(labels[maps[channel] > 0.75], minlength=count)
-    kept = (areas >= LEAST_CELLS) & (plain >= PLAIN_SHARE * areas)
-    if channel is Board.HAND:
-        inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=count)
-        kept &= (inside < areas) | (areas >= WHOLE_HAND_CELLS)
-    kept[0] = False
-    return np.asarray(kept[labels])
+    plain = np.bincount(labels[heat > 0.75], minlength=count)
+    return labels, areas, (areas >= LEAST_CELLS) & (plain >= PLAIN_SHARE * areas)
 
 
 def zones(lattice: Lattice, checkers: Checkers) -> list[tuple[slice, slice]]:

@@ -7,7 +7,7 @@ import numpy as np
 from vision.blocks import ODD_DIE, candidates, find_partner, read_block, sort_out
 from vision.colours import A_SIDE, split
 from vision.counting import Checkers, count_places, find_checkers
-from vision.cover import covered_cells, zones
+from vision.cover import cup_cells, hand_cells, zones
 from vision.geometry import Array, grown
 from vision.lattice import Lattice
 from vision.networks import Board
@@ -65,10 +65,10 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     places = count_places(checkers, split(checkers.descriptions[checkers.plain]))
     weighed = weigh_by_totals(places)
     counts = tuple(place.count for place in weighed)
-    cover = grown(covered_cells(maps, Board.HAND), 1)
+    cover = grown(hand_cells(maps), 1)
     if tuple(np.sum(counts, axis=0)) != (A_SIDE, A_SIDE):
         # With all thirty in view, a cup hides none.
-        cover |= covered_cells(maps, Board.CUP)
+        cover |= cup_cells(maps, lattice)
     if cover.any():
         hidden = (bool(cover[zone].sum() >= LEAST_COVER_CELLS) for zone in zones(lattice, checkers))
         weighed = tuple(replace(place, hidden=hide) for place, hide in zip(weighed, hidden, strict=True))

@@ -9,7 +9,7 @@ import numpy as np
 from vision.blocks import Block, candidates, find_partner, read_block, sort_out
 from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
-from vision.cover import covered_cells, zones
+from vision.cover import cup_cells, hand_cells, zones
 from vision.frame import Frame
 from vision.geometry import Array, grown, scaling
 from vision.ground import PLAIN_CHECKER, Ground
@@ -134,7 +134,7 @@ class Watch:
             self._ground = Ground(view, ~grown(maps[Board.CHECKER] > PLAIN_PEAK, 4))
         if self._ground:
             self._ground.correct(maps, view, read)
-        cover = grown(covered_cells(maps, Board.HAND) | covered_cells(maps, Board.CUP), 2)
+        cover = grown(hand_cells(maps) | cup_cells(maps, self.lattice), 2)
         clear = read & ~(cover | near_motion)
         self._read_at, self._last_read = frame.t, cells
         self.moved = self._has_moved(maps[Board.BASE], clear)

@@ -49,3 +49,9 @@ def test_a_side_that_varies_is_not_split_in_two_when_the_other_is_nearly_borne_o
     shiny, matt, last_dark = (30, 7, 0) * 3, (30, -7, 0) * 3, (10, 0, 0) * 3
     descriptions = np.array([shiny] * 7 + [matt] * 7 + [last_dark], float)
     assert (light_odds(descriptions, follow(known, descriptions)) > 0).tolist() == [True] * 14 + [False]
+
+
+def test_an_ornament_does_not_take_the_colour_of_a_side_that_has_borne_off():
+    known = Palette((40.0, 0, 0) * 3, (10.0, 25, 10) * 3)
+    last_light, ornament = (40, 0, 0) * 3, (10, 3, 3) * 3
+    assert follow(known, np.array([last_light, ornament], float)) == known

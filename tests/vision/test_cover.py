@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from vision.cover import covered_cells
+from vision.cover import cup_cells, hand_cells
+from vision.lattice import Lattice
 from vision.networks import Board
 
 
@@ -13,4 +14,17 @@ from vision.networks import Board
 def test_which_patches_are_hands(patch, covers):
     maps = np.zeros((len(Board), 80, 104), np.float32)
     maps[Board.HAND][patch] = 0.95
-    assert covered_cells(maps, Board.HAND).any() == covers
+    assert hand_cells(maps).any() == covers
+
+
+@pytest.mark.parametrize(
+    ("patch", "covers"),
+    [(np.s_[20:34, 30:42], True), (np.s_[20:34, 42:54], True), (np.s_[20:34, 48:56], False)],
+    ids=["a cup in the field", "a cup that leans over the bar", "a hinge's strap"],
+)
+def test_which_patches_are_cups(patch, covers):
+    xs = 58 + 24 * np.arange(12) + 36 * (np.arange(12) > 5)
+    lattice = Lattice(np.array([[(x, y) for x in xs] for y in (20.0, 300.0)]), np.ones((2, 12)))
+    maps = np.zeros((len(Board), 80, 104), np.float32)
+    maps[Board.CUP][patch] = 0.95
+    assert cup_cells(maps, lattice).any() == covers
