@@ -1,6 +1,6 @@
 """Turns what the cube does, and what players say, into doubles and answers."""
 
-from controller.referee.cube import LIKELY, MOVED, Rest, answer, is_double
+from controller.referee.cube import LIKELY, MOVED, PLAINLY, Rest, answer, is_double
 from controller.referee.docket import Docket
 from controller.referee.episode import Episode
 from controller.referee.events import Breach, Cubed, Flagged, GameEnded
@@ -52,7 +52,9 @@ def has_rolled(docket: Docket) -> bool:
     stance = docket.stance(docket.closing_sight())
     dice = episode.reading(docket.senses)
     pushed_aside = dice.roll == episode.repeats and not docket.senses.habits.looks_like(dice, stance.side)
-    return stance.untouched and not stance.complete and not pushed_aside
+    # After a turn with no move, these dice may be that player's second try.
+    thrown_again = any(each.untouched and each.complete for each in docket.stances())
+    return stance.untouched and not (stance.complete or pushed_aside or thrown_again)
 
 
 class Doubling:
@@ -105,9 +107,13 @@ class Doubling:
         if self._refused and not rest.in_play and owner is state.match.cube.owner and rest.shows(stake) >= LIKELY:
             self._refused = docket.episode.cube_lifted = False
         handed_over = docket.episode.cube_lifted and owner not in (None, state.match.cube.owner)
-        if not swept and (is_double(self._origin, rest, stake) or taken_all_the_same or handed_over):
+        # A cube that was never seen before may also have lain there since the last game.
+        turned_up = self._origin is None and owner not in (None, state.match.cube.owner) and len(state.game.entries) > 1
+        turned_up = turned_up and rest.shows(2 * stake) >= PLAINLY
+        if not swept and (is_double(self._origin, rest, stake) or taken_all_the_same or handed_over or turned_up):
             self._moved_at = -REREAD_S
-            self._double(rest, () if rest.shows(2 * stake) >= LIKELY and not self._refused else (Doubt.CUBE,))
+            sure = rest.shows(2 * stake) >= LIKELY and not (self._refused or turned_up)
+            self._double(rest, () if sure else (Doubt.CUBE,))
 
     def _double(self, rest: Rest, doubts: tuple[Doubt, ...]) -> None:
         docket, ledger, t = self._docket, self._docket.ledger, self._docket.senses.t

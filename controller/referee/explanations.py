@@ -17,10 +17,10 @@ from controller.referee.misplays import (
     misplay_cost,
     uncountable,
 )
-from controller.referee.sight import HIDDEN, Evidence, displaced, pairs
+from controller.referee.sight import FULL_ROW, HIDDEN, Evidence, displaced, pairs
 from controller.referee.testimony import Testimony
 from controller.referee.turns import Doubt, Illegal, Inference, Turn
-from controller.rules import BAR, ROLLS, Position, Roll, Side, legal_plays, partial_plays
+from controller.rules import BAR, OFF, ROLLS, Position, Roll, Side, legal_plays, partial_plays
 
 NO_THROW = 0.2
 NEEDLESS_THROW = 0.5
@@ -50,6 +50,8 @@ LABORIOUS_LINES = 3
 """How many accounts are searched for missed turns and late changes."""
 UNCERTAIN_DIE = 0.7
 """A roll that costs more than this, yet is sure, was settled by the play."""
+UNSUPPORTED_ROLL = 0.03
+"""The most that a sure roll may cost when no checker moves to bear it out."""
 
 
 def afters(position: Position, side: Side, roll: Roll) -> list[Position]:
@@ -246,9 +248,10 @@ class _Search:
             attempt = stood
         remade = testimony.remade or line.remade or (replaced and dice.roll is None)
         misread = dice.roll not in (None, roll)
+        uncounted = uncountable(after) or _may_be_in_a_pile(line, after)
         doubts = {
-            Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded or uncountable(after),
-            Doubt.DICE: misread,
+            Doubt.BOARD: board.worst(after) >= OVERRULED or testimony.blinded or uncounted,
+            Doubt.DICE: misread or (after == before and dice.roll == roll and dice.costs[roll] > UNSUPPORTED_ROLL),
             Doubt.LEGALITY: not attempt.sure if attempt else remade or may_have_gone_off(board, before, side, after),
             Doubt.MISSED: not dice.faces or line.after_a_gap,
         }
@@ -278,6 +281,17 @@ def _as_made_by(side: Side, before: Position, attempt: Attempt | None) -> Attemp
 def _rests_on_a_misread(line: Line, illegal: Position, legal: Position) -> bool:
     """Whether the two differ in a place whose count was never seen, so that the record may be what is wrong."""
     return any(pairs(illegal)[each.slot] != pairs(legal)[each.slot] for each in line.misreads)
+
+
+def _may_be_in_a_pile(line: Line, after: Position) -> bool:
+    """Whether a checker that was doubtfully found to be borne off against the rules could still be on the board."""
+    return any(
+        turn.illegal is Illegal.STOOD
+        and Doubt.LEGALITY in turn.doubts
+        and turn.after.at(turn.side, OFF) > turn.before.at(turn.side, OFF)
+        and max(after.of(turn.side)) >= FULL_ROW
+        for turn in line.turns
+    )
 
 
 def _lost_track(line: Line) -> bool:

@@ -65,9 +65,13 @@ def _note_moves(docket: Docket, stance: Stance) -> None:
 def _note_strained_play(docket: Docket, stance: Stance) -> None:
     """A play whose legality hangs on a checker that is out of sight, and that stands a while and is changed."""
     episode, senses = docket.episode, docket.senses
-    if senses.hands or senses.sight.wavering or episode.stirred_at is not None or episode.attempt:
+    if senses.hands or senses.sight.wavering or episode.attempt:
         return
-    if episode.strained and episode.strained != senses.sight.counts:
+    if episode.stirred_at is not None:
+        # A checker put on the opponent's pile changes how that reads, as if the opponent had moved.
+        if senses.untouched_for >= MISPLAY_S and episode.has_dice and not (episode.verdict or stance.fits):
+            episode.strained = senses.sight.counts
+    elif episode.strained and episode.strained != senses.sight.counts:
         episode.remade = True
     elif senses.untouched_for >= MISPLAY_S and not episode.judged_illegal:
         episode.strained = senses.sight.counts if episode.has_dice and _is_strained(docket, stance) else None

@@ -2,6 +2,7 @@
 
 import pytest
 
+from controller.referee.events import Breach
 from controller.referee.turns import Doubt, Illegal, Inference
 from controller.rules import OPENING, CubeAction, Ending, Roll
 from tests.controller.referee.scenes import CENTRED, DARK, LIGHT, Club, die, position
@@ -186,3 +187,47 @@ def test_a_full_row_that_always_reads_short_may_be_piled_on():
     club.turn(LIGHT, "65", "24/13").turn(DARK, "21", "13/10")
     assert club.state.position == club.board
     assert club.entries[-2].illegal is None
+
+
+def test_a_cube_that_is_first_seen_on_a_players_side_was_doubled_and_taken():
+    club = Club(cube=None).opened().take(DARK)
+    assert [(call.side, call.action) for call in club.entries[2:]] == [
+        (LIGHT, CubeAction.DOUBLE),
+        (DARK, CubeAction.TAKE),
+    ]
+    assert club.entries[2].unsure
+
+
+def dancing():
+    """Light is on the bar, and enters only with a 6."""
+    start = position({25: 1, 8: 4, 6: 5, 5: 5}, {1: 2, 2: 2, 3: 2, 4: 2, 5: 2, 13: 5})
+    club = Club(start=start, on_roll=LIGHT)
+    for play in "13/10", "13/10":
+        club.turn(LIGHT, "54", "").turn(DARK, "21", play)
+    return club
+
+
+@pytest.mark.parametrize(("faces", "unsure"), [({2: 0.999, 1: 0.001}, False), ({2: 0.96, 1: 0.02, 4: 0.02}, True)])
+def test_a_dance_is_sure_only_on_plain_dice(faces, unsure):
+    club = dancing().throw(LIGHT, faces, 3).lift().turn(DARK, "21", "13/10")
+    assert club.entries[-2].unsure == unsure
+
+
+def test_a_double_after_a_dance_that_was_thrown_twice_is_allowed():
+    club = dancing().throw(LIGHT, 5, 3).lift().throw(LIGHT, 4, 3).offer()
+    assert Breach.FORBIDDEN_DOUBLE not in club.breaches
+    assert (club.last.side, club.last.action) == (DARK, CubeAction.DOUBLE)
+
+
+def test_a_checker_that_stood_on_the_opponents_pile_and_was_taken_for_one_of_it_leaves_a_doubt():
+    club = Club().opened().throw(LIGHT, 5, 3).move(LIGHT, "13/8 13/10")
+    club.readings = {club.place(LIGHT, 24): {Count(1, 0): 1.0}, club.place(LIGHT, 19): {Count(0, 6): 1.0}}
+    club.wait(4).readings.clear()
+    assert club.wait(1).lift().last.doubts == (Doubt.LEGALITY,)
+
+
+def test_turns_stay_unsure_while_a_pile_may_hold_the_checker_that_seemed_borne_off():
+    club = Club(start=position({24: 1, 4: 4, 3: 2, 1: 5}, FAR_FROM_HOME), on_roll=LIGHT)
+    showing(club, 1, {5: 1.0}).turn(LIGHT, "31", "4/1 4/3").turn(DARK, "21", "13/10").turn(LIGHT, "31", "4/1 4/3")
+    showing(club, 1, {6: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "24/21")
+    assert club.last.unsure or club.state.position == club.board
