@@ -11,6 +11,8 @@ LEAST_CONTRAST = 14.0
 A_SIDE = 15
 OVERFULL = 0.92
 """What each checker too many for one side leaves of a split's merit."""
+MIXED_ROW = 0.8
+"""The same for each checker that it sets against the rest of its row. Gloss can differ more than the sides do."""
 SAME_COLOUR = 15.0
 """How far from its side's colour a checker's description usually stays."""
 STRAYS = 2
@@ -41,6 +43,8 @@ def describe(view: Array, spots: Array, radius: float) -> Array:
     xs, ys = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32).transpose(2, 0, 1).copy()
     gain = min(USUAL_BRIGHTNESS / (view[::8, ::8].mean() + 1), 6.0)
     colours = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
+    # On a dark board the gain would bleach every bright colour alike, so these keep their hue instead.
+    colours /= np.maximum(colours.max(axis=2, keepdims=True) / 255, 1)
     lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
     return np.asarray(np.median(lab.reshape(len(spots), ZONES, -1, 3), axis=2).reshape(-1, 3 * ZONES) / np.sqrt(ZONES))
 
@@ -49,18 +53,21 @@ def contrast(palette: Palette) -> float:
     return float(np.linalg.norm(np.subtract(palette.light, palette.dark)))
 
 
-def split(descriptions: Array) -> Palette | None:
-    """The two colours, or None when the checkers all look alike."""
+def split(descriptions: Array, rows: Array | None = None) -> Palette | None:
+    """The two colours, or None when the checkers all look alike. Those of one row should be of one colour."""
     count = len(descriptions)
     if count < 2:
         return None
     centred, sizes = descriptions - descriptions.mean(axis=0), np.arange(1, count)
     overfull = np.maximum(np.maximum(sizes, count - sizes) - A_SIDE, 0)
-    cuts = []
+    rows = np.arange(count) if rows is None else rows
+    in_row, cuts = rows[:, None] == np.unique(rows), []
     for direction in np.linalg.svd(centred, full_matrices=False)[2][:2]:
         order = np.argsort(centred @ direction)
         explained = (np.cumsum(centred[order], axis=0)[:-1] ** 2).sum(axis=1) / (sizes * (count - sizes))
-        merit = explained * OVERFULL**overfull
+        below = np.cumsum(in_row[order], axis=0)
+        strays = np.minimum(below, below[-1] - below)[:-1].sum(axis=1)
+        merit = explained * OVERFULL**overfull * MIXED_ROW**strays
         cuts.append((merit.max(), np.split(descriptions[order], [merit.argmax() + 1])))
     groups = max(cuts, key=lambda cut: cut[0])[1]
     lights, darks = sorted(groups, key=lambda group: -group[:, ::3].mean())
@@ -74,13 +81,13 @@ def split(descriptions: Array) -> Palette | None:
     return Palette(tuple((light + shift).tolist()), tuple((dark + shift).tolist()))
 
 
-def follow(known: Palette | None, descriptions: Array) -> Palette | None:
+def follow(known: Palette | None, descriptions: Array, rows: Array | None = None) -> Palette | None:
     """The colours in the present light, under the names that they had. One side alone changes nothing."""
     if known:
         strange = _distances(descriptions, known).min(axis=1) > SAME_COLOUR
         if strange.sum() <= STRAYS:
-            descriptions = descriptions[~strange]
-    found = split(descriptions)
+            descriptions, rows = descriptions[~strange], None if rows is None else rows[~strange]
+    found = split(descriptions, rows)
     if found is None or known is None:
         return found or known
     # More checkers than one side owns must be of both colours, however alike: another set, or a dimmer lamp.

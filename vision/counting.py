@@ -53,6 +53,11 @@ class Checkers:
         return self.odds > 2
 
     @property
+    def rows(self) -> Array:
+        """For each plain one, a number that it shares with those on its point. The bar holds both colours."""
+        return np.where(self.places == BAR, BAR + np.arange(len(self.places)), self.places)[self.plain]
+
+    @property
     def overlapped(self) -> Array:
         """Which lie on or under a likelier one."""
         apart = np.linalg.norm(self.spots[:, None] - self.spots, axis=2) / self.diameter

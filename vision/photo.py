@@ -8,6 +8,7 @@ from vision.blocks import ODD_DIE, candidates, find_partner, read_block, sort_ou
 from vision.colours import A_SIDE, split
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import cup_cells, hand_cells, zones
+from vision.decoys import find_decoys, unmasked
 from vision.geometry import Array, grown
 from vision.lattice import Lattice
 from vision.networks import Board
@@ -61,8 +62,9 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     view = straight.view(picture)
     maps = board_maps(view)
     checkers = find_checkers(maps[Board.CHECKER], view, lattice)
+    checkers = unmasked(checkers, find_decoys(checkers))
     checkers = replace(checkers, odds=np.minimum(checkers.odds, np.where(checkers.overlapped, PILED, np.inf)))
-    places = count_places(checkers, split(checkers.descriptions[checkers.plain]))
+    places = count_places(checkers, split(checkers.descriptions[checkers.plain], checkers.rows))
     weighed = weigh_by_totals(places)
     counts = tuple(place.count for place in weighed)
     cover = grown(hand_cells(maps), 1)

@@ -10,6 +10,7 @@ from vision.blocks import Block, candidates, find_partner, read_block, sort_out
 from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import cup_cells, hand_cells, zones
+from vision.decoys import Decoys, find_decoys, unmasked
 from vision.frame import Frame
 from vision.geometry import Array, grown, scaling
 from vision.ground import PLAIN_CHECKER, Ground
@@ -65,6 +66,7 @@ class Watch:
         """By cell, also those that proved to be nothing."""
         self._places = (Place({Count(): 1.0}),) * (BAR + 1)
         self._ground: Ground | None = None
+        self._decoys: Decoys | None = None
         self._unseen = self._covered
         self._zones = zones(lattice, find_checkers(self._heat, self._view, lattice))
 
@@ -148,7 +150,9 @@ class Watch:
         self._remembered[clear], self._heat[clear] = cells[clear], maps[Board.CHECKER][clear]
         cv2.copyTo(view, _to_pixels(clear).view(np.uint8), self._view)
         checkers = find_checkers(self._heat, self._view, self.lattice)
-        self.palette = follow(self.palette, checkers.descriptions[checkers.plain])
+        self._decoys = find_decoys(checkers, self._decoys)
+        checkers = unmasked(checkers, self._decoys)
+        self.palette = follow(self.palette, checkers.descriptions[checkers.plain], checkers.rows)
         self._places = count_places(checkers, self.palette)
         self._zones = zones(self.lattice, checkers)
         self._read_blocks(frame, maps, checkers, clear, changed)

@@ -67,7 +67,7 @@ class Episode:
     confirmed: bool = False
     """Whether a legal verdict has been seen in full."""
     strained: tuple[Count, ...] | None = None
-    """What was seen of a play that stood for a while, and that is legal only if a checker is out of sight."""
+    """What was seen of a play that stood for a while, and that is legal only if something was misread."""
     remade: bool = False
     """A play that passed for legal was changed after the turn had ended, or after it had stood strained."""
     stood: Attempt | None = None

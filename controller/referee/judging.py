@@ -63,7 +63,7 @@ def _note_moves(docket: Docket, stance: Stance) -> None:
 
 
 def _note_strained_play(docket: Docket, stance: Stance) -> None:
-    """A play whose legality hangs on a checker that is out of sight, and that stands a while and is changed."""
+    """A play that stands a while and is changed, and that could be neither convicted nor cleared."""
     episode, senses = docket.episode, docket.senses
     if senses.hands or senses.sight.wavering or episode.attempt:
         return
@@ -80,7 +80,7 @@ def _note_strained_play(docket: Docket, stance: Stance) -> None:
 def _is_strained(docket: Docket, stance: Stance) -> bool:
     board, judged = docket.board, docket.episode.judged
     if not (judged or stance.fits):
-        return lifted_from(stance, board) is not None
+        return True
     played = judged.after if judged else stance.board
     lookalikes = in_piles(stance.line.position, stance.side, played) if stance.stage.moves else ()
     return board.worst(played) > DOUBTFUL or any(board.worst(wrong) < ILLEGAL for wrong in lookalikes)

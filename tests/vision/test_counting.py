@@ -55,3 +55,17 @@ def test_an_ornament_does_not_take_the_colour_of_a_side_that_has_borne_off():
     known = Palette((40.0, 0, 0) * 3, (10.0, 25, 10) * 3)
     last_light, ornament = (40, 0, 0) * 3, (10, 3, 3) * 3
     assert follow(known, np.array([last_light, ornament], float)) == known
+
+
+def test_the_sides_are_split_by_their_rows_where_gloss_differs_more_than_they_do():
+    sides, gloss = np.repeat([8, -8], 15), np.tile([12, -12, 12, 12, -12], 6)
+    descriptions = np.tile(np.column_stack([30 + gloss + sides / 8, sides, 0 * sides]), 3) / np.sqrt(3)
+    palette = split(descriptions, np.arange(30) // 5)
+    assert (light_odds(descriptions, palette) > 0).tolist() == [True] * 15 + [False] * 15
+
+
+def test_pink_and_white_checkers_stay_apart_on_a_black_board():
+    view = np.full((200, 200, 3), 12, np.uint8)
+    view[20:44, 20:44], view[20:44, 60:84] = (240, 240, 240), (235, 160, 245)
+    white, pink = describe(view, np.array([[32.0, 32], [72, 32]]), 12)
+    assert np.linalg.norm(white - pink) > 30

@@ -230,4 +230,6 @@ def test_turns_stay_unsure_while_a_pile_may_hold_the_checker_that_seemed_borne_o
     club = Club(start=position({24: 1, 4: 4, 3: 2, 1: 5}, FAR_FROM_HOME), on_roll=LIGHT)
     showing(club, 1, {5: 1.0}).turn(LIGHT, "31", "4/1 4/3").turn(DARK, "21", "13/10").turn(LIGHT, "31", "4/1 4/3")
     showing(club, 1, {6: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "24/21")
-    assert club.last.unsure or club.state.position == club.board
+    showing(club, 1, {5: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "21/18")
+    showing(club, 1, {6: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "18/15")
+    assert all(turn.unsure for turn in club.entries) or club.state.position == club.board
