@@ -77,9 +77,12 @@ def _script(match: Path | None, seed: int | None, length: int | None, headless: 
             return play_match(seed or 0, USUAL_LENGTH if length is None else length)
         return short_game() if headless else None
     try:
-        record = read_match(match).record
+        replay = read_match(match)
     except FormatError as error:
         raise Refusal(str(error)) from error
+    record = replay.record
+    for warning in replay.warnings:
+        messages.print(f"Warning, {warning}.")
     if length not in (None, record.terms.length):
         raise Refusal(f"{match} has its own length, {record.terms.length}. Leave --length out.")
     try:
