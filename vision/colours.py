@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from vision.geometry import Array
 from vision.profile import Palette
@@ -84,7 +85,7 @@ def split(descriptions: Array, rows: Array | None = None) -> Palette | None:
 def follow(known: Palette | None, descriptions: Array, rows: Array | None = None) -> Palette | None:
     """The colours in the present light, under the names that they had. One side alone changes nothing."""
     if known:
-        strange = _distances(descriptions, known).min(axis=1) > SAME_COLOUR
+        strange = nearest(descriptions, (known.light, known.dark)) > SAME_COLOUR
         if strange.sum() <= STRAYS:
             descriptions, rows = descriptions[~strange], None if rows is None else rows[~strange]
     found = split(descriptions, rows)
@@ -104,21 +105,25 @@ def follow(known: Palette | None, descriptions: Array, rows: Array | None = None
 
 def _sorts_cleanly(palette: Palette, descriptions: Array) -> bool:
     """Whether nearly every checker has one of its two colours, and neither side has too many."""
-    apart = _distances(descriptions, palette)
+    apart = _distances(descriptions, (palette.light, palette.dark))
     sides = np.bincount(apart.argmin(axis=1))
     return bool(sides.max() <= A_SIDE + 1 and np.mean(apart.min(axis=1) < 0.45 * contrast(palette)) > 0.7)
 
 
-def _distances(descriptions: Array, palette: Palette) -> Array:
-    """Of each from the light colour and from the dark."""
-    return np.asarray(np.linalg.norm(descriptions[:, None] - np.array([palette.light, palette.dark]), axis=2))
+def nearest(descriptions: Array, colours: ArrayLike) -> Array:
+    """How far each is from the nearest of those colours."""
+    return np.asarray(_distances(descriptions, colours).min(axis=1, initial=np.inf))
+
+
+def _distances(descriptions: Array, colours: ArrayLike) -> Array:
+    return np.asarray(np.linalg.norm(descriptions[:, None] - np.asarray(colours), axis=2))
 
 
 def likeness(descriptions: Array, palette: Palette | None) -> Array:
     """The log-odds that each is a checker, going by how near its colour is to either side's."""
     if palette is None:
         return np.zeros(len(descriptions))
-    apart = _distances(descriptions, palette).min(axis=1)
+    apart = nearest(descriptions, (palette.light, palette.dark))
     return np.asarray(np.clip((SAME_COLOUR - apart) * 0.4, -5, 3.5))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.colours import A_SIDE, SAME_COLOUR
+from vision.colours import A_SIDE, SAME_COLOUR, nearest
 from vision.counting import Checkers
 from vision.geometry import Array
 from vision.observation import BAR
@@ -30,14 +30,14 @@ def find_decoys(checkers: Checkers, known: Decoys | None = None) -> Decoys | Non
         return known
     alone = _alone(checkers)
     suspects, genuine = checkers.descriptions[surplus[alone[surplus]]], checkers.descriptions[checkers.plain & ~alone]
-    ornament = suspects[_nearest(suspects, genuine) > SAME_COLOUR]
+    ornament = suspects[nearest(suspects, genuine) > SAME_COLOUR]
     return Decoys(ornament, genuine) if len(ornament) >= (len(known.ornament) if known else LEAST_DECOYS) else known
 
 
 def unmasked(checkers: Checkers, decoys: Decoys | None) -> Checkers:
     if decoys is None:
         return checkers
-    alike = _nearest(checkers.descriptions, decoys.ornament) < _nearest(checkers.descriptions, decoys.genuine)
+    alike = nearest(checkers.descriptions, decoys.ornament) < nearest(checkers.descriptions, decoys.genuine)
     return replace(checkers, odds=np.where(alike & _alone(checkers), UNMASKED, checkers.odds))
 
 
@@ -45,7 +45,3 @@ def _alone(checkers: Checkers) -> Array:
     likely = checkers.odds > 0
     neighbours = np.bincount(checkers.places[likely], minlength=BAR + 1)[checkers.places] - likely
     return np.asarray((neighbours == 0) & (checkers.places != BAR))
-
-
-def _nearest(descriptions: Array, others: Array) -> Array:
-    return np.asarray(np.linalg.norm(descriptions[:, None] - others, axis=2).min(axis=1, initial=np.inf))

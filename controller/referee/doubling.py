@@ -106,10 +106,11 @@ class Doubling:
         owner = None if rest.in_play else rest.owner(docket.seating)
         if self._refused and not rest.in_play and owner is state.match.cube.owner and rest.shows(stake) >= LIKELY:
             self._refused = docket.episode.cube_lifted = False
-        handed_over = docket.episode.cube_lifted and owner not in (None, state.match.cube.owner)
+        new_owner = owner not in (None, state.match.cube.owner)
+        handed_over = new_owner and docket.episode.cube_lifted
         # A cube that was never seen before may also have lain there since the last game.
-        turned_up = self._origin is None and owner not in (None, state.match.cube.owner) and len(state.game.entries) > 1
-        turned_up = turned_up and rest.shows(2 * stake) >= PLAINLY
+        first_seen = self._origin is None and len(state.game.entries) > 1
+        turned_up = new_owner and first_seen and rest.shows(2 * stake) >= PLAINLY
         if not swept and (is_double(self._origin, rest, stake) or taken_all_the_same or handed_over or turned_up):
             self._moved_at = -REREAD_S
             sure = rest.shows(2 * stake) >= LIKELY and not (self._refused or turned_up)
