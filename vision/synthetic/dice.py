@@ -14,7 +14,7 @@ from vision.geometry import Array, turning
 from vision.networks import CUBE_VALUES
 from vision.synthetic.camera import PinholeCamera, circle, rectangle
 from vision.synthetic.canvas import Canvas
-from vision.synthetic.materials import Light, apart, colour_unlike, hsv, noise, pick, surface
+from vision.synthetic.materials import Light, apart, colour_unlike, hsv, noise, pick, surface, vivid_colour
 from vision.synthetic.ornament import BUILT_IN_FONTS, PIPS, Sheet, lettering
 from vision.synthetic.sets import LUMA
 
@@ -78,6 +78,19 @@ def tinted_style(rng: Generator) -> BlockStyle:
     glow = 1 + noise(rng, (6 * FACE_PX, FACE_PX), 24, 24).reshape(6, FACE_PX, FACE_PX, 1) * rng.uniform(0, 0.3)
     faces = body * glow + (style.faces - body) * rng.uniform(0.45, 1)
     return replace(style, faces=np.clip(faces, 0, 255).astype(np.uint8), clarity=rng.uniform(0.1, 0.45))
+
+
+def frosted_style(rng: Generator) -> BlockStyle:
+    """A pale, cloudy or pearly die with coloured pips, which may reach almost to its rounded edges."""
+    body, ink = hsv(rng.random(), rng.uniform(0, 0.2), rng.uniform(0.5, 0.95)), vivid_colour(rng) * rng.uniform(0.5, 1)
+    spread, radius = rng.uniform(0.45, 0.66), rng.uniform(0.15, 0.24)
+    faces = _blank_faces(rng, body, plain=False)
+    for face, pips in zip(faces, PIPS, strict=True):
+        for x, y in np.array(pips) * spread:
+            face.fill(circle(x, y, radius - 0.02, 14), ink)
+    clouds = 1 + noise(rng, (6 * FACE_PX, FACE_PX), 14, 14).reshape(6, FACE_PX, FACE_PX, 1) * rng.uniform(0, 0.18)
+    pictures = np.clip(np.stack([face.picture for face in faces]) * clouds, 0, 255).astype(np.uint8)
+    return BlockStyle(pictures, rng.uniform(1.36, 1.55), rng.uniform(4, 12), rng.random() * 0.7, rng.uniform(0, 0.15))
 
 
 def cube_style(

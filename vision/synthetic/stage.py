@@ -87,7 +87,8 @@ class SceneRenderer:
         self._paint_pieces(canvas, [piece for piece in pieces if piece.top[2] > self.size.wall + 3])
         return canvas, pieces
 
-    def _floor(self, x: float, y: float) -> float:
+    def floor(self, x: float, y: float) -> float:
+        """The height that a piece put down there rests at."""
         size = self.size
         in_half = size.bar / 2 < abs(x) < size.width / 2
         in_tray = abs(abs(x) - size.tray_x) < size.tray / 2
@@ -97,7 +98,7 @@ class SceneRenderer:
     def _pieces(self, scene: Scene) -> list[Piece]:
         size, pieces = self.size, list[Piece]()
         for checker in scene.checkers:
-            z = self._floor(checker.x, checker.y) + checker.level * size.thickness
+            z = self.floor(checker.x, checker.y) + checker.level * size.thickness
             top = np.array([checker.x, checker.y, z + (size.checker if checker.on_edge else size.thickness)])
             pieces.append(Piece(checker, z, top, FIRST_PIECE + len(pieces)))
         blocks = [
@@ -106,7 +107,7 @@ class SceneRenderer:
                 size.die,
                 die.x,
                 die.y,
-                self._floor(die.x, die.y) + die.level * size.thickness,
+                self.floor(die.x, die.y) + die.level * size.thickness,
                 die.value - 1,
                 die.angle,
                 die.tilt,
@@ -116,7 +117,7 @@ class SceneRenderer:
         if cube := scene.cube:
             face = CUBE_VALUES.index(cube.value)
             blocks.append(
-                DrawnBlock(self._cube, size.cube, cube.x, cube.y, self._floor(cube.x, cube.y), face, cube.angle)
+                DrawnBlock(self._cube, size.cube, cube.x, cube.y, self.floor(cube.x, cube.y), face, cube.angle)
             )
         for block in blocks:
             pieces.append(Piece(block, block.z, block.top, FIRST_PIECE + len(pieces)))

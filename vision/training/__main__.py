@@ -3,6 +3,7 @@
 import argparse
 import pickle
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -21,10 +22,10 @@ from vision.training.tables import TrainingPicture, draw_table
 from vision.training.trays import TrayStrip, draw_strips, tray_batch
 
 T = TypeVar("T")
-STEPS = {"board": 29000, "face": 26000, "finder": 2500, "tray": 4000}
-FACE_TABLES = 1600
-"""How many of the tables lie behind drawn dice and cubes. As many others are searched for false finds."""
-PHOTOGRAPH_WEIGHT = 2
+STEPS = {"board": 56000, "face": 60000, "finder": 2500, "tray": 10000}
+FACE_TABLES, SEARCHED_TABLES = 4000, 2500
+"""How many of the tables lie behind drawn dice and cubes, and how many are searched for false finds."""
+PHOTOGRAPH_WEIGHT = 4
 """A photographed die is shown this many times as often as a drawn one."""
 
 
@@ -62,7 +63,8 @@ def main() -> None:
         parser.error(f"{options.clip_art} holds no PNG files. Install openclipart-png, or give --clip-art.")
 
     def draw_tables() -> list[TrainingPicture]:
-        return [_table(options.seed, art, index) for index in range(options.tables)]
+        with ProcessPoolExecutor() as painters:
+            return list(painters.map(partial(_table, options.seed, art), range(options.tables), chunksize=50))
 
     tables = _kept(options.work / "tables.pickle", draw_tables)
     for name in options.only:
@@ -90,7 +92,7 @@ def main() -> None:
                 options.work / "faces.pickle",
                 partial(list, (crop for table in tables[:FACE_TABLES] for crop in draw_faces(rng, table, art.fonts))),
             )
-            mistakes = (crop for table in tables[-FACE_TABLES:] for crop in mistaken_faces(table))
+            mistakes = (crop for table in tables[-SEARCHED_TABLES:] for crop in mistaken_faces(table))
             crops += _kept(options.work / "mistakes.pickle", partial(list, mistakes))
             crops += list(photographed_faces(options.dice)) * PHOTOGRAPH_WEIGHT if options.dice else []
             train(layers.face_network(), partial(face_batch, crops=crops, count=48), layers.face_loss)

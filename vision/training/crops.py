@@ -58,7 +58,7 @@ def _board_crop(rng: Generator, table: TrainingPicture) -> tuple[Array, Array]:
         * extent
     )
     if len(table.cubes) and rng.random() < 0.12:
-        middle = transform(to_view, table.cubes[0, :2]) + rng.uniform(-40, 40, 2)
+        middle = transform(to_view, rng.choice(table.cubes)[:2]) + rng.uniform(-40, 40, 2)
     elif len(table.dice) and rng.random() < 0.15:
         middle = transform(to_view, rng.choice(table.dice)[:2]) + rng.uniform(-40, 40, 2)
     elif rng.random() < 0.3:

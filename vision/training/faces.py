@@ -22,6 +22,7 @@ from vision.synthetic.dice import (
     any_cube_style,
     die_style,
     draw_block,
+    frosted_style,
     shade_block,
     tinted_style,
 )
@@ -43,6 +44,8 @@ APART_PX = 22
 """On a drawn table, from every die and the cube, for a crop to show neither."""
 HALVES = ((0.38, 0.12, 0.12, 0.38), (0.12, 0.38, 0.38, 0.12))
 """The middle of each half, where ornament is, as a blend of the field's corners."""
+RINGED = 0.1
+"""The share of pieces with a dark ring all round, as a lamp close overhead or a sharpened picture leaves."""
 STEEP = 0.45
 """The slant from which the camera is taken to look from the foot of the picture."""
 
@@ -63,7 +66,7 @@ def _around(picture: Array, x: float, y: float, side: float) -> Array:
 
 
 def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> Iterator[Crop]:
-    """On crops of the table: three times nothing, a hinge, eight dice and four cubes."""
+    """On crops of the table: three times nothing, a hinge, eight dice and six cubes."""
     picture = table.picture
     pieces = np.vstack([table.dice, table.cubes, [(0, 0, 0)]])[:, :2]
 
@@ -81,13 +84,20 @@ def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> 
         yield Crop(background(), Face.NOTHING)
     yield Crop(_metalwork(rng, background()), Face.NOTHING)
     die, other = (die_style(rng, pick(rng, [pale_colour, vivid_colour, any_colour, dark_colour])(rng)) for _ in "12")
-    for style in [die, tinted_style(rng) if rng.random() < 0.5 else other] * 4:
+    other = other if rng.random() < 0.35 else pick(rng, [tinted_style, tinted_style, frosted_style])(rng)
+    for style in [die, other] * 4:
         yield _die(rng, background(), style)
+    for _ in range(2):
+        yield from _cubes(rng, [background() for _ in range(3)], fonts)
+
+
+def _cubes(rng: Generator, grounds: list[Array], fonts: Sequence[str]) -> Iterator[Crop]:
+    """One cube, with another face up on each ground."""
     logo = rng.random() < 0.4
     cube = any_cube_style(rng, pick(rng, [pale_colour, pale_colour, any_colour, dark_colour])(rng), fonts, logo=logo)
-    for face in rng.permutation(6)[:4].tolist():
+    for face, ground in zip(rng.permutation(6).tolist(), grounds, strict=False):
         block = DrawnBlock(cube, SIDE_MM, rng.normal(), rng.normal(), 0, face, rng.uniform(0, 7))
-        slant, ground = pick(rng, [0, _slant(rng), _slant(rng), _slant(rng)]), background()
+        slant = pick(rng, [0, _slant(rng), _slant(rng), _slant(rng)])
         if rng.random() < 0.2:
             ground[:] = np.median(cube.faces[0], axis=(0, 1)) * rng.uniform(0.75, 1)
         label = Face.LOGO if logo and face == 5 else Face.NUMBER + face
@@ -135,6 +145,9 @@ def _picture_of(rng: Generator, ground: Array, blocks: list[DrawnBlock], slant: 
     camera, canvas = camera.warped(flat, (STORED_PX, STORED_PX)), Canvas.over(ground)
     for each in blocks:
         shade_block(canvas, camera, light, each)
+    if slant < STEEP and rng.random() < RINGED:
+        outline = circle(*top[:2], SIDE_MM * rng.uniform(0.58, 0.75))
+        canvas.shade(camera.project(at_height(outline, SIDE_MM / 2)), rng.uniform(0.5, 1), rng.uniform(0.5, 2))
     if leaning:
         _draw_support(rng, canvas, camera, blocks[0])
     for each in sorted(blocks, key=lambda each: -float(np.linalg.norm(each.centre - camera.position))):
@@ -181,7 +194,13 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
     pictures, targets = [], []
     for index in rng.integers(len(crops), size=count):
         crop = crops[index]
-        step = STORED_PX / STORED_SPAN * FACE_SPAN / FACE_PX * np.exp(rng.normal(0, 0.13))
+        step = (
+            STORED_PX
+            / STORED_SPAN
+            * FACE_SPAN
+            / FACE_PX
+            * np.exp(rng.normal(0, 0.13 if crop.label < Face.NUMBER else 0.17))
+        )
         # A cocked die's top is foreshortened. Stretching a flat one as much would hide that.
         stretch = np.exp(rng.normal(0, 0.07 if crop.cocked == UNKNOWN or crop.sides else 0.03))
         boxed = crop.cocked == UNKNOWN and crop.label < Face.NUMBER

@@ -13,8 +13,8 @@ from vision.synthetic.artwork import Artwork, paint_pattern
 from vision.synthetic.belongings import draw_card
 from vision.synthetic.board import field_edge, outer_edge, paint_board
 from vision.synthetic.camera import PinholeCamera, at_height, rectangle
-from vision.synthetic.canvas import CUP, HAND, Canvas
-from vision.synthetic.dice import DrawnBlock, die_style, draw_block
+from vision.synthetic.canvas import CUP, FIRST_PIECE, HAND, Canvas
+from vision.synthetic.dice import DrawnBlock, any_cube_style, die_style, draw_block, shade_block
 from vision.synthetic.hands import draw_cup, draw_hand
 from vision.synthetic.materials import Light, any_colour, dark_colour, noise, pale_colour, pick, wood_colour
 from vision.synthetic.onlookers import draw_flat_thing, draw_head, draw_sleeve
@@ -139,6 +139,25 @@ def _scene(rng: Generator, size: Dimensions) -> Scene:
     return Scene(tuple(checkers), tuple(dice), cube if free else None)
 
 
+def _spare_cubes(
+    rng: Generator, stage: SceneRenderer, canvas: Canvas, pieces: list[Piece], art: Artwork
+) -> list[Piece]:
+    """Paints cubes of other makes where one is offered or kept. With one a table, a hinge would be as common."""
+    size, spares = stage.size, list[Piece]()
+    for _ in range(3):
+        offered = pick(rng, [-1, 1]) * rng.uniform(0.12, 0.42) * size.width, rng.normal(0, 0.12) * size.depth
+        kept = pick(rng, [0, -1, 1]) * (size.tray_x + rng.uniform(0, 30)), rng.uniform(-0.5, 0.5) * size.depth
+        x, y = pick(rng, [offered, kept])
+        if all(np.hypot(x - other.top[0], y - other.top[1]) > 1.1 * size.cube for other in (*pieces, *spares)):
+            body = pick(rng, [pale_colour(rng), pale_colour(rng), any_colour(rng), dark_colour(rng)])
+            style = any_cube_style(rng, body, art.fonts, logo=False)
+            cube = DrawnBlock(style, size.cube, x, y, stage.floor(x, y), int(rng.integers(6)), rng.uniform(0, 7))
+            spares.append(Piece(cube, cube.z, cube.top, FIRST_PIECE + len(pieces) + len(spares)))
+            shade_block(canvas, stage.camera, stage.light, cube)
+            draw_block(canvas, stage.camera, stage.light, cube, spares[-1].tag)
+    return spares
+
+
 def _cover(rng: Generator, stage: SceneRenderer, canvas: Canvas, look: Set, art: Artwork) -> None:
     size = stage.size
     if rng.random() < 0.07:
@@ -223,6 +242,7 @@ def draw_table(rng: Generator, art: Artwork) -> TrainingPicture:
         paint_board(rng, table, beside, random_set(rng), light, beside.scale)
     stage = SceneRenderer(rng, look, camera, light, table)
     canvas, pieces = stage.paint(_scene(rng, size))
+    pieces += _spare_cubes(rng, stage, canvas, pieces, art)
     _cover(rng, stage, canvas, look, art)
     in_view = np.bincount(canvas.tags.ravel(), minlength=256) / camera.scale**2
     checkers, dice, cubes = (list[tuple[float, ...]]() for _ in range(3))
