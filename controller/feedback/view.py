@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from controller.feedback.exercise import Exercise
 from controller.feedback.language import Language
-from controller.referee.match.commands import Objection
 from controller.referee.match.events import Event
+from controller.referee.match.orders import Objection
 from controller.referee.match.state import MatchState
 from controller.referee.match.table_events import Summons
 from controller.referee.match.turns import Entry

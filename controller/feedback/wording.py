@@ -4,7 +4,7 @@ from controller.feedback.exercise import Choice
 from controller.feedback.faults import cube_fault_text, fault_text, void_text
 from controller.feedback.language import N_, Language
 from controller.referee.match import events as ev
-from controller.referee.match.commands import Objection
+from controller.referee.match.orders import Objection
 from controller.referee.match.state import MatchState
 from controller.referee.match.table_events import DirectorCalled, FlagFell
 from controller.referee.match.turns import CubeCall, Doubt, Entry, Illegal, Inference, Outcome, Turn

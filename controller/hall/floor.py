@@ -13,7 +13,7 @@ from controller.hall.records import MatchSoFar, Records, Unseen
 from controller.hall.store import HallMatch, Store
 from controller.referee.match.codec import UnreadableEvent, decode
 from controller.referee.match.events import Event
-from controller.table.settings import LONGEST_NAME
+from controller.referee.match.fields import LONGEST_NAME
 
 SILENT_S = 3 * HEARTBEAT_S
 MOST_TABLES = 2000

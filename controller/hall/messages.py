@@ -14,11 +14,10 @@ from urllib.parse import quote
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, TypeAdapter, ValidationError
 
 from controller.feedback.view import Trouble, View
+from controller.referee.match.fields import LONGEST_MATCH, CheckedPosition, Face, Name
 from controller.referee.match.state import MatchState
 from controller.referee.progress import Phase
 from controller.rules import Match, Side
-from controller.table.settings import LONGEST_MATCH
-from controller.web.forms import Face, Name, PositionForm
 from controller.web.matches.turns_json import is_mirrored, roll_json
 
 HEARTBEAT_S = 5.0
@@ -57,7 +56,7 @@ class TableView(_Part):
     light: Name
     dark: Name
     match: Match
-    board: PositionForm
+    board: CheckedPosition
     turn: Side | None = None
     dice: tuple[Face, Face] | None = None
     cube_shown: bool = False
@@ -76,7 +75,7 @@ class TableView(_Part):
             light=state.light,
             dark=state.dark,
             match=state.match,
-            board=PositionForm(light=position.light, dark=position.dark),
+            board=position,
             turn=None if state.over else state.on_roll or view.progress.side,
             dice=roll_json(view.progress.roll),
             cube_shown=view.cube_in_play,

@@ -96,7 +96,7 @@ def _view_json(card: TableCard, view: TableView, lang: Language) -> Json:
         "paused": view.paused,
         "over": view.over,
         "winner": view.winner,
-        "board": dict(view.board)
+        "board": view.board._asdict()
         | {
             "turn": view.turn,
             "dice": view.dice,

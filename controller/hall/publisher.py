@@ -26,12 +26,13 @@ from controller.hall.messages import (
 )
 from controller.hall.outbox import Outbox
 from controller.record.journal import Journal
-from controller.referee.match.commands import Objection, Refused, SetDetails
 from controller.referee.match.details import MatchDetails
+from controller.referee.match.fields import LONGEST_NAME
+from controller.referee.match.orders import Objection, Refused, SetDetails
 from controller.table.loop import Loop
 from controller.table.orders import NewMatch, Order
 from controller.table.paths import Paths
-from controller.table.settings import LONGEST_NAME, Settings
+from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 
 OBEYED_S = 5.0

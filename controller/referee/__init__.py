@@ -1,1 +1,1 @@
-"""Observations and commands in, events out. Pure: time is passed in."""
+"""Observations and orders in, events out. Pure: time is passed in."""

@@ -1,4 +1,4 @@
-"""The referee: observations and commands in, events out."""
+"""The referee: observations and orders in, events out."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from calibration.seating import expected_counts
-from controller.referee.flow import commands, guidance
+from controller.referee.flow import guidance, turn_orders
 from controller.referee.flow.game import GameFlow
 from controller.referee.flow.ledger import Ledger
 from controller.referee.flow.resuming import resumed
@@ -25,11 +25,11 @@ from controller.referee.inference.cube import cube_as_it_lies
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.habits import Habits
 from controller.referee.inference.misplays import MOST_DISPLACED
-from controller.referee.match import commands as cmd
 from controller.referee.match import events as ev
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match import orders
 from controller.referee.match.conflicts import played_out
 from controller.referee.match.edits import edit
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.state import MatchState, fold
 from controller.referee.match.turns import Doubt
 from controller.referee.options import HOME, Options
@@ -79,24 +79,26 @@ class Referee:
             self._verify()
         return self._conclude()
 
-    def obey(self, command: cmd.Command, t: float) -> list[ev.Event]:
+    def obey(self, order: orders.RefereeOrder, t: float) -> list[ev.Event]:
         """Raises Refused, and then nothing has changed."""
         t = self._trackers.t = max(self._trackers.t, t)
         state, game, snapshot = self.state, self._game, self._trackers.snapshot
-        if isinstance(command, cmd.Edit):
+        if isinstance(order, orders.Edit):
             misplay = guidance.standing_misplay(game) if game and not state.open_illegal else None
-            self._edit(edit(state, command, t, misplay.after if misplay else None))
+            self._edit(edit(state, order, t, misplay.after if misplay else None))
         elif state.over:
             raise Refused(Objection.MATCH_OVER)
-        elif isinstance(command, cmd.AcceptBoard):
-            self._edit(commands.with_position(state, commands.board_as_it_stands(state, game, snapshot), snapshot, t))
-        elif isinstance(command, cmd.SetPosition):
-            self._edit(commands.with_position(state, command.position, snapshot, t))
+        elif isinstance(order, orders.AcceptBoard):
+            self._edit(
+                turn_orders.with_position(state, turn_orders.board_as_it_stands(state, game, snapshot), snapshot, t)
+            )
+        elif isinstance(order, orders.SetPosition):
+            self._edit(turn_orders.with_position(state, order.position, snapshot, t))
         elif game is None or not state.game.begun:
             raise Refused(Objection.NOT_BEGUN)
         else:
             game.turns.look()
-            commands.obey(game, command, t)
+            turn_orders.obey(game, order, t)
             with self._guarded():
                 game.see(())
                 game.write()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from controller.feedback.view import Role, View
-from controller.referee.match.commands import Command, EndTurn, Resign
+from controller.referee.match.orders import EndTurn, RefereeOrder, Resign
 from controller.referee.match.state import MatchState
 from controller.rules import Position, Roll, Side, legal_plays, shifts
 from controller.simulation.hands import FRAME_S, Frames, Hands
@@ -30,7 +30,9 @@ ERRORS = 0.06
 class Competitors:
     """`look` shows them the record, and `press` stands for the table's buttons. The referee sees only their scenes."""
 
-    def __init__(self, hands: Hands, look: Callable[[], View], press: Callable[[Command], None], luck: Random) -> None:
+    def __init__(
+        self, hands: Hands, look: Callable[[], View], press: Callable[[RefereeOrder], None], luck: Random
+    ) -> None:
         self._hands = hands
         self._look = look
         self._press = press
@@ -98,8 +100,8 @@ class RehearsalCamera:
         def look() -> View:
             return loop.snapshot.view(Role.DIRECTOR)
 
-        def press(command: Command) -> None:
-            loop.submit(command, Role.DIRECTOR if isinstance(command, Resign) else Role.PLAYER).exception()
+        def press(order: RefereeOrder) -> None:
+            loop.submit(order, Role.DIRECTOR if isinstance(order, Resign) else Role.PLAYER).exception()
 
         studio = Studio()
         hands = Hands(studio.dimensions, nobody.position, SEATINGS[0], self._luck)

@@ -1,16 +1,30 @@
-"""What the table can be told besides the referee's commands, and who may tell it."""
+"""What the table can be told besides the referee's orders, and who may tell it."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from controller.engine.advice import Strength
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role, Trouble
-from controller.formats import Situation
-from controller.referee.match.commands import Command, EndTurn, Objection, Refused
-from controller.referee.match.details import MatchDetails
-from controller.rules import Score, Side, Terms
+from controller.formats import Situation, read_xgid
+from controller.referee.match.fields import (
+    LONGEST_XGID,
+    CheckedDetails,
+    CheckedPosition,
+    CheckedScore,
+    CheckedTerms,
+    Index,
+    Name,
+    sent_as,
+)
+from controller.referee.match.orders import EndTurn, Objection, RefereeOrder, Refused
+from controller.rules import Side
 from controller.table.practice.orders import PracticeOrder
 from vision.profile import Corners
+
+SentAsXgid = Annotated[Situation, sent_as(Annotated[str, Field(max_length=LONGEST_XGID)]), AfterValidator(read_xgid)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +47,23 @@ class Computer:
 class NewMatch:
     """What is None or empty comes from the settings. A match in progress stays in the journal, to be resumed."""
 
-    terms: Terms | None = None
-    light: str = ""
-    dark: str = ""
-    score: Score | None = None
-    start: Situation | None = None
+    terms: CheckedTerms | None = None
+    light: Name = ""
+    dark: Name = ""
+    score: CheckedScore | None = None
+    start: Annotated[SentAsXgid | None, Field(alias="xgid")] = None
     """A position to begin from. It brings its own terms, score and cube."""
     clock: bool | None = None
     computer: Computer | None = None
-    details: MatchDetails | None = None
+    details: CheckedDetails | None = None
+    position: CheckedPosition | None = None
+    """Without `start`: a position to begin from on the terms and score above."""
+    on_roll: Side = Side.LIGHT
 
 
 @dataclass(frozen=True, slots=True)
 class ResumeMatch:
-    match_id: int
+    match_id: Annotated[Index, Field(alias="match")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +86,6 @@ class MarkSeen:
     """The director has looked at the alerts with these keys. None is all so far."""
 
     alerts: tuple[str, ...] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class AdjustClock:
-    """A ruling that adds to a bank, or takes from it."""
-
-    side: Side
-    seconds: float
-    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +152,7 @@ class ShowLink:
     link: str
 
 
-MatchOrder = Command | Pause | Resume | CallDirector | MarkSeen | AdjustClock
+MatchOrder = RefereeOrder | Pause | Resume | CallDirector | MarkSeen
 Order = (
     MatchOrder
     | PracticeOrder

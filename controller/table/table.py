@@ -11,8 +11,6 @@ from controller.engine.engine import Engine
 from controller.feedback.language import language
 from controller.feedback.names import named_in
 from controller.feedback.view import Role, Trouble, View
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
 from controller.referee.match.events import (
     Breach,
     Event,
@@ -23,6 +21,7 @@ from controller.referee.match.events import (
     Void,
     Voided,
 )
+from controller.referee.match.orders import EndTurn, Objection, Redo, Refused, Resign, Undo
 from controller.referee.match.state import MatchState
 from controller.referee.match.table_events import FlagFell, Resumed
 from controller.referee.options import Options
@@ -166,7 +165,7 @@ class Table:
         match order:
             case orders.Press():
                 self._press(order)
-            case commands.EndTurn() if self._match.clock or self.settings.silent:
+            case EndTurn() if self._match.clock or self.settings.silent:
                 # As a button does it, with no refusal: that would tell what the referee made of the turn.
                 self._match.end_turn(order.side, self._t, by)
             case orders.NewMatch():
@@ -179,11 +178,11 @@ class Table:
                 self._assistance.ask_hint(self._t)
             case orders.KeepPlay():
                 self._assistance.keep_play()
-            case commands.Undo():
+            case Undo():
                 self._assistance.undo(self._t, by)
-            case commands.Redo():
+            case Redo():
                 self._assistance.redo(self._t, by)
-            case commands.Resign():
+            case Resign():
                 self._assistance.resign(order, self._t, by)
             case Practise() | NextPosition() | TryAgain() | StopPractice():
                 self._practise(order)
@@ -332,7 +331,7 @@ class Table:
 
         try:
             match self._panel.press(press, view, menu):
-                case commands.EndTurn(side=side) if self._match.paused_by or not self._practice:
+                case EndTurn(side=side) if self._match.paused_by or not self._practice:
                     self._match.end_turn(side, self._t, Role.PLAYER)
                 case None:
                     pass

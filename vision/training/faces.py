@@ -146,7 +146,7 @@ def _picture_of(rng: Generator, ground: Array, blocks: list[DrawnBlock], slant: 
     for each in blocks:
         shade_block(canvas, camera, light, each)
     if slant < STEEP and rng.random() < RINGED:
-        outline = circle(*top[:2], SIDE_MM * rng.uniform(0.58, 0.75))
+        outline = circle(top[0], top[1], SIDE_MM * rng.uniform(0.58, 0.75))
         canvas.shade(camera.project(at_height(outline, SIDE_MM / 2)), rng.uniform(0.5, 1), rng.uniform(0.5, 2))
     if leaning:
         _draw_support(rng, canvas, camera, blocks[0])

@@ -17,8 +17,8 @@ from controller.hall.floor import MOST_TABLES, Floor
 from controller.hall.messages import Assignment, Identity
 from controller.hall.presenting import result_json
 from controller.record.export import render
-from controller.table.settings import LONGEST_MATCH, LONGEST_NAME
-from controller.web.forms import Form, Name
+from controller.referee.match.fields import LONGEST_MATCH, LONGEST_NAME, Name
+from controller.web.forms import Form
 from controller.web.matches.turns_json import Json
 from controller.web.serving.visitors import Door
 

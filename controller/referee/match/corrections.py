@@ -6,10 +6,10 @@ Each becomes one `Edited` event, which holds all that follows from it, so one un
 from collections.abc import Sequence
 from dataclasses import replace
 
-from controller.referee.match import commands as cmd
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match import orders
 from controller.referee.match.conflicts import played_out, up_to
 from controller.referee.match.events import Edited, Event, GameEdit, Restored, Rewound
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.rejudging import rejudged_game, rejudged_match
 from controller.referee.match.state import Game, MatchState
 from controller.referee.match.turns import CubeCall, Entry, Outcome, Turn
@@ -19,25 +19,25 @@ USUAL_TURN_S = 10.0
 """An inserted entry is dated this long after the one before, where there is room."""
 
 
-def correct(state: MatchState, correction: cmd.Correction, t: float) -> list[Event]:
+def correct(state: MatchState, correction: orders.Correction, t: float) -> list[Event]:
     """The events that make the correction. Raises Refused."""
     if _is_stale(state, correction):
         raise Refused(Objection.STALE)
     games = [*state.past, state.game]
     match correction:
-        case cmd.UndoEdit():
+        case orders.UndoEdit():
             if (revision := before_last_edit(state)) is None:
                 raise Refused(Objection.NOTHING_TO_UNDO)
             return [Restored(t, revision)]
-        case cmd.DismissFlag():
+        case orders.DismissFlag():
             if not 0 <= correction.index < len(state.flags):
                 raise Refused(Objection.NO_SUCH_TURN)
             return [Edited(t, dismissed=correction.index)]
-        case cmd.SetDetails():
+        case orders.SetDetails():
             return [_with_details(state, correction, t)]
     if not 0 <= correction.game < len(games):
         raise Refused(Objection.NO_SUCH_TURN)
-    stop = correction.game + (2 if isinstance(correction, cmd.MergeGames) else 1)
+    stop = correction.game + (2 if isinstance(correction, orders.MergeGames) else 1)
     games[correction.game : stop] = _corrected_games(state, correction, games[correction.game])
     return [_difference(state, games, _first_opening(state), t)]
 
@@ -50,18 +50,18 @@ def before_last_edit(state: MatchState) -> int | None:
     return revision - 1 if revision and isinstance(state.history[revision - 1].event, Edited) else None
 
 
-def _is_stale(state: MatchState, correction: cmd.Correction) -> bool:
+def _is_stale(state: MatchState, correction: orders.Correction) -> bool:
     """Whether what the person had in view has changed. Play that has merely gone on at the table does not count."""
     if correction.revision is None or correction.revision == state.revision:
         return False
     since = state.history[correction.revision :]
     if not since or any(isinstance(change.event, Edited | Restored | Rewound) for change in since):
         return True
-    if not isinstance(correction, cmd.GameCorrection):
-        return isinstance(correction, cmd.UndoEdit)
+    if not isinstance(correction, orders.GameCorrection):
+        return isinstance(correction, orders.UndoEdit)
     stop = None
-    if isinstance(correction, cmd.CorrectTurn | cmd.ReplaceEntries):
-        stop = 1 + (correction.index if isinstance(correction, cmd.CorrectTurn) else correction.stop)
+    if isinstance(correction, orders.CorrectTurn | orders.ReplaceEntries):
+        stop = 1 + (correction.index if isinstance(correction, orders.CorrectTurn) else correction.stop)
     then, now = (
         [game.entries[:stop] for game in (*version.past, version.game)[correction.game : correction.game + 1]]
         for version in (since[0].before, state)
@@ -69,70 +69,70 @@ def _is_stale(state: MatchState, correction: cmd.Correction) -> bool:
     return then != now
 
 
-def _corrected_games(state: MatchState, correction: cmd.GameCorrection, game: Game) -> list[Game]:
+def _corrected_games(state: MatchState, correction: orders.GameCorrection, game: Game) -> list[Game]:
     """What takes the game's place."""
     match correction:
-        case cmd.CorrectTurn():
+        case orders.CorrectTurn():
             return [_with_corrected_turn(game, correction)]
-        case cmd.ReplaceEntries():
+        case orders.ReplaceEntries():
             return [_with_entries(state, game, correction)]
-        case cmd.CorrectOutcome():
+        case orders.CorrectOutcome():
             return [replace(game, outcome=_corrected_outcome(game, correction))]
-        case cmd.SetStart():
+        case orders.SetStart():
             if correction.position.fault or correction.position.winner:
                 raise Refused(Objection.IMPOSSIBLE_POSITION)
             first = None if correction.position == game.opening.terms.start else game.first
             opening = replace(game.opening, cube=correction.cube)
             new = replace(game, start=correction.position, first=first, opening=opening)
             return [rejudged_game(game, new, carry=True)]
-        case cmd.AddGame():
+        case orders.AddGame():
             return [Game(replace(game.opening, cube=Cube()), game.opening.terms.start, begun=True), game]
-        case cmd.RemoveGame():
+        case orders.RemoveGame():
             return []
-        case cmd.SplitGame():
+        case orders.SplitGame():
             if not 0 < correction.index < len(game.entries):
                 raise Refused(Objection.NO_SUCH_TURN)
             opening, entries = replace(game.opening, cube=Cube()), game.entries[correction.index :]
             second = Game(opening, opening.terms.start, entries=entries, outcome=game.outcome, begun=game.begun)
             return [rejudged_game(game, up_to(game, correction.index)), rejudged_game(game, second)]
-        case cmd.MergeGames():
+        case orders.MergeGames():
             if correction.game == len(state.past):
                 raise Refused(Objection.NO_SUCH_TURN)
             second = (*state.past, state.game)[correction.game + 1]
             return [rejudged_game(second, replace(game, entries=game.entries + second.entries, outcome=second.outcome))]
 
 
-def _with_corrected_turn(game: Game, correction: cmd.CorrectTurn) -> Game:
+def _with_corrected_turn(game: Game, correction: orders.CorrectTurn) -> Game:
     if not 0 <= correction.index < len(game.entries):
         raise Refused(Objection.NO_SUCH_TURN)
     old = game.entries[correction.index]
-    typed: cmd.TypedEntry
+    typed: orders.TypedEntry
     if isinstance(old, Turn):
         if correction.after and correction.after.fault:
             raise Refused(Objection.IMPOSSIBLE_POSITION)
-        typed = cmd.TypedTurn(old.side, correction.roll or old.roll, correction.after or old.after)
+        typed = orders.TypedTurn(old.side, correction.roll or old.roll, correction.after or old.after)
     elif correction.roll or correction.after:
         raise Refused(Objection.NO_SUCH_TURN)
     else:
-        typed = cmd.TypedCall(old.side, old.action)
+        typed = orders.TypedCall(old.side, old.action)
     return _spliced(game, correction.index, correction.index + 1, [typed], [old.t], carry=True)
 
 
-def _with_entries(state: MatchState, game: Game, correction: cmd.ReplaceEntries) -> Game:
+def _with_entries(state: MatchState, game: Game, correction: orders.ReplaceEntries) -> Game:
     start, stop, typed = correction.start, correction.stop, correction.entries
     if not 0 <= start <= stop <= len(game.entries):
         raise Refused(Objection.NO_SUCH_TURN)
-    if any(isinstance(entry, cmd.TypedTurn) and entry.after.fault for entry in typed):
+    if any(isinstance(entry, orders.TypedTurn) and entry.after.fault for entry in typed):
         raise Refused(Objection.IMPOSSIBLE_POSITION)
     replaced = game.entries[start:stop]
     seen = len(typed) == len(replaced) == 1 and (isinstance(replaced[0], CubeCall) or replaced[0].seen)
     times = [replaced[0].t] if seen else _times_between(state, correction)
-    overrules_camera = seen and isinstance(replaced[0], Turn) and isinstance(typed[0], cmd.TypedTurn)
+    overrules_camera = seen and isinstance(replaced[0], Turn) and isinstance(typed[0], orders.TypedTurn)
     game = replace(game, begun=game.begun or state.seating is not None)
     return _spliced(game, start, stop, typed, times, carry=overrules_camera)
 
 
-def _times_between(state: MatchState, correction: cmd.ReplaceEntries) -> list[float]:
+def _times_between(state: MatchState, correction: orders.ReplaceEntries) -> list[float]:
     games, count = (*state.past, state.game), len(correction.entries)
     entries = [entry for game in games for entry in game.entries]
     first = sum(len(game.entries) for game in games[: correction.game])
@@ -145,7 +145,7 @@ def _times_between(state: MatchState, correction: cmd.ReplaceEntries) -> list[fl
 
 
 def _spliced(
-    game: Game, start: int, stop: int, typed: Sequence[cmd.TypedEntry], times: Sequence[float], *, carry: bool
+    game: Game, start: int, stop: int, typed: Sequence[orders.TypedEntry], times: Sequence[float], *, carry: bool
 ) -> Game:
     so_far, replaced = up_to(game, start), game.entries[start:stop]
     for place, (entry, t) in enumerate(zip(typed, times, strict=True)):
@@ -155,9 +155,9 @@ def _spliced(
     return rejudged_game(game, new, typed=so_far.entries[start:], carry=carry)
 
 
-def _entered(typed: cmd.TypedEntry, old: Entry | None, so_far: Game, t: float) -> Entry:
+def _entered(typed: orders.TypedEntry, old: Entry | None, so_far: Game, t: float) -> Entry:
     """A typed entry as the record holds it. It takes over the pictures of what the camera saw in its place."""
-    if isinstance(typed, cmd.TypedCall):
+    if isinstance(typed, orders.TypedCall):
         return CubeCall(t, typed.side, typed.action, by_hand=True, pictures=old.pictures if old else ())
     turn = Turn(t, typed.side, typed.roll, so_far.position, typed.after, by_hand=True)
     if isinstance(old, Turn) and (old.seen or (old.roll, old.after) == (typed.roll, typed.after)):
@@ -165,7 +165,7 @@ def _entered(typed: cmd.TypedEntry, old: Entry | None, so_far: Game, t: float) -
     return turn.judged()
 
 
-def _corrected_outcome(game: Game, correction: cmd.CorrectOutcome) -> Outcome:
+def _corrected_outcome(game: Game, correction: orders.CorrectOutcome) -> Outcome:
     known = played_out(game) or game.outcome
     ending = known.ending if known and known.winner is correction.winner else Ending.RESIGNATION
     if ending is Ending.DROP and correction.win is not Win.SINGLE:
@@ -177,7 +177,7 @@ def _first_opening(state: MatchState) -> Match:
     return (*state.past, state.game)[0].opening
 
 
-def _with_details(state: MatchState, correction: cmd.SetDetails, t: float) -> Edited:
+def _with_details(state: MatchState, correction: orders.SetDetails, t: float) -> Edited:
     opening = _first_opening(state)
     terms, score = correction.terms or opening.terms, correction.score or opening.score
     if (terms, score) != (opening.terms, opening.score) or correction.post_crawford is not None:

@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import accumulate, permutations
 from operator import itemgetter, mul, sub
 
-from controller.referee.match.commands import TypedTurn
 from controller.referee.match.conflicts import Conflict, conflict_at, up_to
+from controller.referee.match.orders import TypedTurn
 from controller.referee.match.state import Game
 from controller.referee.match.turns import Doubt, Inference, Turn
 from controller.rules import BAR, ROLLS, Counts, Position, Roll, Side, find_play, legal_plays

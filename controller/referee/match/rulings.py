@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from controller.referee.match import events as ev
-from controller.referee.match.commands import Objection, Refused, Rule
+from controller.referee.match.orders import Objection, Refused, Rule
 from controller.referee.match.state import MatchState
 from controller.referee.match.turns import Illegal, Turn
 from controller.referee.match.undo import rewound
@@ -13,32 +13,33 @@ from controller.rules import Position, Score, Side
 _UNDOABLE = ev.ScoreSet | ev.MatchClosed
 
 
-def rule(state: MatchState, command: Rule, t: float, misplay: Position | None = None) -> list[ev.Event]:
+def rule(state: MatchState, order: Rule, t: float, misplay: Position | None = None) -> list[ev.Event]:
     """The events that record a ruling and carry it out. Raises Refused.
 
     `misplay` is an illegal position that stands on the board in a turn that has not ended.
     """
-    if command.revision not in (None, state.revision):
+    if order.revision not in (None, state.revision):
         raise Refused(Objection.STALE)
-    match command.ruling:
+    match order.ruling:
         case ev.Ruling.STANDS | ev.Ruling.REPLAY:
-            side, effects = _on_last_play(state, command, t, misplay)
+            side, effects = _on_last_play(state, order, t, misplay)
         case ev.Ruling.REWIND:
-            back = rewound(state, len(state.past) if command.game is None else command.game, command.index, t)
+            back = rewound(state, len(state.past) if order.game is None else order.game, order.index, t)
             taken_back = (*state.past, state.game)[back.game].entries[back.keep :]
             side, effects = taken_back[0].side if taken_back else None, [back]
         case ev.Ruling.SCORE:
-            side, effects = command.side, [_score_set(state, command.score, t)]
+            side, effects = order.side, [_score_set(state, order.score, t)]
         case _ if state.over:
             raise Refused(Objection.MATCH_OVER)
         case ev.Ruling.CLOCK:
-            side, effects = command.side, []
+            side, effects = order.side, []
         case ev.Ruling.FORFEIT:
-            if command.side is None:
+            if order.side is None:
                 raise Refused(Objection.NO_SUCH_TURN)
-            side, effects = command.side, [ev.MatchClosed(t, command.side.opponent)]
-    score = command.score if command.ruling is ev.Ruling.SCORE else None
-    return [ev.Ruled(t, command.ruling, command.note, side, seconds=command.seconds, score=score), *effects]
+            side, effects = order.side, [ev.MatchClosed(t, order.side.opponent)]
+    score = order.score if order.ruling is ev.Ruling.SCORE else None
+    seconds = order.seconds if order.ruling is ev.Ruling.CLOCK else None
+    return [ev.Ruled(t, order.ruling, order.note, side, seconds=seconds, score=score), *effects]
 
 
 def last_play(state: MatchState) -> tuple[int, int, Turn] | None:
@@ -79,16 +80,16 @@ def played_as(state: MatchState, position: Position, t: float) -> ev.Played:
 
 
 def _on_last_play(
-    state: MatchState, command: Rule, t: float, misplay: Position | None
+    state: MatchState, order: Rule, t: float, misplay: Position | None
 ) -> tuple[Side | None, list[ev.Event]]:
     """Whose play it is, and what becomes of it. A ruling that names its turn never falls on another."""
-    stands = command.ruling is ev.Ruling.STANDS
-    if misplay and command.index is None:
+    stands = order.ruling is ev.Ruling.STANDS
+    if misplay and order.index is None:
         return state.roller, [played_as(state, misplay, t)] if stands else []
     if (last := last_play(state)) is None:
         raise Refused(Objection.NO_SUCH_TURN)
     game, index, turn = last
-    if command.game not in (None, game) or command.index not in (None, index):
+    if order.game not in (None, game) or order.index not in (None, index):
         raise Refused(Objection.STALE)
     return turn.side, let_stand(state, t) if stands else [rewound(state, game, index, t)]
 

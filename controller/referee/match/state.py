@@ -94,7 +94,7 @@ class MatchState:
 
     @property
     def games(self) -> tuple[Game, ...]:
-        """The games that have begun. Events and commands count them from 0."""
+        """The games that have begun. Events and orders count them from 0."""
         return (*self.past, self.game) if self.game.begun or self.game.entries else self.past
 
     @property

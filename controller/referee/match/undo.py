@@ -1,7 +1,7 @@
 """Undo and redo at the table."""
 
 from controller.referee.match import events as ev
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.state import MatchState
 from controller.referee.match.turns import Turn
 from controller.rules import Ending, Position

@@ -1,1 +1,1 @@
-"""The simulator's page, which wraps a real table's pages. Its template and scripts lie with theirs, in `web`."""
+"""The simulator's page, which wraps a real table's pages."""

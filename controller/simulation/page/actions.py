@@ -7,13 +7,14 @@ from pydantic import Field
 
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role
+from controller.referee.match.fields import Face
 from controller.rules import Side
 from controller.simulation import shortcuts
 from controller.simulation.pieces import CHECKERS, PLACES
 from controller.simulation.virtual_table import VirtualTable
 from controller.table.loop import Loop
 from controller.table.orders import FindBoard
-from controller.web.forms import Face, Form
+from controller.web.forms import Form
 
 Checker = Annotated[int, Field(ge=0, lt=CHECKERS)]
 Near = Annotated[float, Field(ge=-0.2, le=1.2)]

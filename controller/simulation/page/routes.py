@@ -3,6 +3,7 @@
 import asyncio
 import base64
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import cv2
@@ -18,10 +19,13 @@ from controller.table.loop import Loop
 from controller.table.orders import Press, SetLanguage
 from controller.table.snapshot import Snapshot
 from controller.web.serving.access import new_token
+from controller.web.serving.assets import static_routes
 from controller.web.serving.event_streams import Channel, Feed, stream
 from controller.web.serving.visitors import Door
 from controller.web.table.routes import table_feeds
 from vision.frame import Picture
+
+PAGE = "simulation/page/simulator.html"
 
 
 class Outputs:
@@ -60,7 +64,7 @@ class Outputs:
 
 def simulator_routes(outputs: Outputs, loop: Loop, snapshots: Channel[Snapshot], door: Door) -> APIRouter:
     """For a visitor with the token, the simulator takes the place of the table's page."""
-    router = APIRouter()
+    router = static_routes("simulator", Path(__file__).with_name("static"))
 
     @router.get("/")
     async def home(request: Request, token: str | None = None) -> Response:
@@ -69,7 +73,7 @@ def simulator_routes(outputs: Outputs, loop: Loop, snapshots: Channel[Snapshot],
         if not door.admits(request, Role.PLAYER):
             return door.page(request, "table.html", role=Role.SPECTATOR, in_charge=False)
         loop.submit(SetLanguage(door.language(request).code), Role.DIRECTOR)
-        return door.page(request, "simulator.html", in_charge=door.keeper is Role.PLAYER, leds=STANDARD_SPOTS)
+        return door.page(request, PAGE, in_charge=door.keeper is Role.PLAYER, leds=STANDARD_SPOTS)
 
     @router.get("/simulator/events")
     async def events(request: Request) -> Response:

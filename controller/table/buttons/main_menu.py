@@ -8,7 +8,19 @@ from controller.engine.advice import Strength
 from controller.feedback.language import N_
 from controller.feedback.view import View
 from controller.record.journal import StoredMatch
-from controller.referee.match import commands
+from controller.referee.match.orders import (
+    Abandon,
+    AcceptBoard,
+    Beaver,
+    CorrectTurn,
+    Double,
+    Drop,
+    Redo,
+    Resign,
+    SetDice,
+    Take,
+    Undo,
+)
 from controller.referee.match.state import MatchState
 from controller.referee.match.turns import Turn
 from controller.referee.progress import Phase
@@ -60,20 +72,20 @@ def _in_play(view: View) -> Iterator[Item]:
     if view.paused:
         yield _pause(view)
     if view.coaching.blunder:
-        yield Item(_("Take it back"), commands.Undo())
+        yield Item(_("Take it back"), Undo())
         yield Item(_("Keep the play"), orders.KeepPlay())
     if state.undone:
-        yield Item(_("Redo"), commands.Redo())
+        yield Item(_("Redo"), Redo())
     if view.question:
-        yield Item(_("Yes, that is right"), commands.CorrectTurn(game, len(entries) - 1))
+        yield Item(_("Yes, that is right"), CorrectTurn(game, len(entries) - 1))
     own_turn = side is not None and side is not view.coaching.computer
     if phase is Phase.DOUBLED and own_turn:
-        yield Item(_("Take"), commands.Take())
-        yield Item(_("Drop"), commands.Drop())
+        yield Item(_("Take"), Take())
+        yield Item(_("Drop"), Drop())
         if not state.match.beaver_fault():
-            yield Item(_("Beaver"), commands.Beaver())
+            yield Item(_("Beaver"), Beaver())
     if phase is Phase.ROLL and side and own_turn and not state.match.double_fault(side):
-        yield Item(_("Double"), commands.Double(side))
+        yield Item(_("Double"), Double(side))
     if view.aids.hints and own_turn and phase in (Phase.ROLL, Phase.MOVE, Phase.DOUBLED):
         yield Item(_("Hint"), orders.Hint())
     if phase in (Phase.ROLL, Phase.MOVE):
@@ -81,8 +93,8 @@ def _in_play(view: View) -> Iterator[Item]:
         yield Item(label, partial(_dice, view, partial(_set_dice, view)))
     if entries and isinstance(entries[-1], Turn) and phase in (Phase.ROLL, Phase.ILLEGAL):
         label = _("Correct the dice") if phase is Phase.ILLEGAL else _("Correct the last dice")
-        yield Item(label, partial(_dice, view, partial(commands.CorrectTurn, game, len(entries) - 1)))
-    yield Item(_("Accept the board"), commands.AcceptBoard())
+        yield Item(label, partial(_dice, view, partial(CorrectTurn, game, len(entries) - 1)))
+    yield Item(_("Accept the board"), AcceptBoard())
     if state.game.begun:
         yield Item(_("Resign"), partial(_resign, view))
     if not view.paused:
@@ -91,8 +103,8 @@ def _in_play(view: View) -> Iterator[Item]:
 
 def _set_dice(view: View, roll: Roll) -> orders.Order | Callable[[], Menu]:
     if view.progress.side or roll.is_double:
-        return commands.SetDice(roll)
-    items = tuple(Item(view.state.name(side), commands.SetDice(roll, side)) for side in Side)
+        return SetDice(roll)
+    items = tuple(Item(view.state.name(side), SetDice(roll, side)) for side in Side)
     return lambda: Menu(view.language.gettext("Who begins?"), items)
 
 
@@ -112,7 +124,7 @@ def _resign(view: View) -> Menu:
 
     def how_much(side: Side) -> Menu:
         wins = [win for win in Win if win <= greatest_win(view.state.position, side.opponent)]
-        return Menu(_("Resign how much?"), tuple(Item(_(_WINS[win]), commands.Resign(side, win)) for win in wins))
+        return Menu(_("Resign how much?"), tuple(Item(_(_WINS[win]), Resign(side, win)) for win in wins))
 
     if view.coaching.computer:
         return how_much(view.coaching.computer.opponent)
@@ -126,7 +138,7 @@ def _table(view: View, settings: Settings, unfinished: Unfinished) -> Iterator[I
     yield Item(_("Play the computer"), partial(_strength, view, terms))
     yield Item(_("Resume a match"), partial(_matches, view, unfinished))
     if not view.state.over and view.state.games:
-        yield Item(_("Abandon the match"), partial(_sure, view, _("Abandon the match"), commands.Abandon()))
+        yield Item(_("Abandon the match"), partial(_sure, view, _("Abandon the match"), Abandon()))
     yield Item(_("Coach"), partial(_coach, view, settings))
     yield from _phone(view)
     yield Item(_("Sound on") if view.muted else _("Mute"), orders.Mute(not view.muted))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from controller.feedback.buttons import Button
 from controller.feedback.view import Notice, View
-from controller.referee.match import commands
+from controller.referee.match.orders import EndTurn, Undo
 from controller.rules import Side
 from controller.table import orders
 from controller.table.buttons.menu import Menu
@@ -46,8 +46,8 @@ class Panel:
             case Button.UNDO if view.tournament:
                 return orders.Resume() if view.paused else orders.Pause()
             case Button.UNDO:
-                return commands.Undo()
+                return Undo()
             case _ if view.coaching.blunder:
                 return orders.KeepPlay()
             case _:
-                return commands.EndTurn(next(s for s in Side if view.sits_on_top(s) == (press.button is Button.TOP)))
+                return EndTurn(next(s for s in Side if view.sits_on_top(s) == (press.button is Button.TOP)))

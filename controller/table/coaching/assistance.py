@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from controller.engine.engine import Engine
 from controller.feedback.view import Blunder, Coaching, CubeHint, Notice, Role, Suggestion
 from controller.formats import Situation
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match import orders
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.state import MatchState
 from controller.referee.match.table_events import HintAsked
 from controller.referee.match.turns import Entry, Turn
@@ -42,7 +42,7 @@ class Assistance:
         self._hint_for: Situation | None = None
         self._settled: Entry | None = None
         """The last decision that was judged harmless or kept."""
-        self._resignation: tuple[commands.Resign, int] | None = None
+        self._resignation: tuple[orders.Resign, int] | None = None
         """One that the computer is weighing, with the revision of the record at which it was offered."""
 
     def ask_hint(self, t: float) -> None:
@@ -63,21 +63,21 @@ class Assistance:
         while True:
             state = self._match.referee.state
             entries = state.games[-1].entries if state.games else ()
-            self._match.obey(commands.Undo(), t, by)
+            self._match.obey(orders.Undo(), t, by)
             theirs = self._opponent and entries and entries[-1].side is self._opponent.side
             if not theirs or len(entries) == 1:
                 return
 
     def redo(self, t: float, by: Role) -> None:
         """Against the computer, its replies come back with the person's own decision."""
-        self._match.obey(commands.Redo(), t, by)
+        self._match.obey(orders.Redo(), t, by)
         while self._opponent and (state := self._match.referee.state).undone:
             if (state.on_roll is self._opponent.side) == state.game.doubled:
                 break
-            self._match.obey(commands.Redo(), t, by)
+            self._match.obey(orders.Redo(), t, by)
         self.keep_play()
 
-    def resign(self, resignation: commands.Resign, t: float, by: Role) -> None:
+    def resign(self, resignation: orders.Resign, t: float, by: Role) -> None:
         """The computer takes a moment to accept or refuse, and nobody resigns in its name."""
         state = self._match.referee.state
         if self._opponent and resignation.side is self._opponent.side:
@@ -163,16 +163,16 @@ class Assistance:
             accepted = True  # An engine that fails must not keep anybody from giving up.
         self._resignation = None
         if not accepted:
-            raise Refused(Objection.RESIGNED_TOO_LITTLE if revision == state.revision else commands.Objection.STALE)
+            raise Refused(Objection.RESIGNED_TOO_LITTLE if revision == state.revision else orders.Objection.STALE)
         self._match.obey(resignation, t, Role.DIRECTOR)
 
     def _let_play(self, opponent: Opponent, t: float) -> None:
         referee = self._match.referee
-        if command := opponent.act(referee.state, referee.progress, t - self._changed):
-            self._match.obey(command, t, Role.DIRECTOR)
-            if isinstance(command, commands.Undo):
+        if order := opponent.act(referee.state, referee.progress, t - self._changed):
+            self._match.obey(order, t, Role.DIRECTOR)
+            if isinstance(order, orders.Undo):
                 self._show(Objection.NOT_ITS_PLAY)
-            elif isinstance(command, commands.Take | commands.Beaver):
+            elif isinstance(order, orders.Take | orders.Beaver):
                 self._show(self._match.events[-1])
 
 

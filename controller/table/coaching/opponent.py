@@ -6,7 +6,7 @@ from controller.engine.advice import useful_points
 from controller.engine.engine import Engine
 from controller.feedback.view import Suggestion
 from controller.formats import Situation
-from controller.referee.match import commands
+from controller.referee.match import orders
 from controller.referee.match.state import MatchState
 from controller.referee.match.transcript import as_situation
 from controller.referee.match.turns import Turn
@@ -35,7 +35,7 @@ class Opponent:
         self._resigning, self._weighing = Consultation(), Consultation()
         self._doubling, self._playing = Consultation(), Consultation()
 
-    def act(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
+    def act(self, state: MatchState, progress: Progress, waited: float) -> orders.RefereeOrder | None:
         """What it does now, `waited` seconds after the last event. Raises what `Consultation.answer` raises."""
         wanted, self.suggestion = self.suggestion, None
         if len(state.past) != self._games:
@@ -44,13 +44,13 @@ class Opponent:
         played = isinstance(last, Turn) and last.side is self.side and state.roll is None
         if wanted and played and state.position != wanted.after:
             # Its opponent made another play for it.
-            return commands.Undo()
+            return orders.Undo()
         if state.on_roll is None:
             return self._open(state, progress, waited)
         if progress.side is not self.side:
             # A closed-out player does not throw, and the computer must still get its chance to double.
             shut_out = progress.phase is Phase.ROLL and state.position.closed_out(self.side.opponent)
-            return commands.EndTurn(self.side.opponent) if shut_out and waited >= PACE_S * 2 else None
+            return orders.EndTurn(self.side.opponent) if shut_out and waited >= PACE_S * 2 else None
         match progress.phase:
             case Phase.DOUBLED:
                 return self._answer_double(as_situation(state))
@@ -71,34 +71,34 @@ class Opponent:
         own = chances if situation.turn is self.side else chances.reversed
         return own.expected_points(match, self.side) <= offered + GENEROSITY * match.cube.value
 
-    def _answer_double(self, situation: Situation) -> commands.Command:
+    def _answer_double(self, situation: Situation) -> orders.RefereeOrder:
         advice = self._doubling.answer(self._engine.cube, situation, self.strength)
         if advice.should_beaver and situation.match.beaver_fault() is None:
-            return commands.Beaver()
-        return commands.Take() if advice.should_take else commands.Drop()
+            return orders.Beaver()
+        return orders.Take() if advice.should_take else orders.Drop()
 
-    def _open(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
+    def _open(self, state: MatchState, progress: Progress, waited: float) -> orders.RefereeOrder | None:
         if progress.phase is Phase.ROLL and self.starter is self.side and self.throws and waited >= PACE_S:
-            return commands.SetDice(Roll(*self._luck.sample(range(1, 7), 2)), self.side)
+            return orders.SetDice(Roll(*self._luck.sample(range(1, 7), 2)), self.side)
         if progress.phase is not Phase.MOVE or progress.roll is None:
             return None
         if not state.roll_by_hand:
-            return commands.SetDice(progress.roll, self.starter)
+            return orders.SetDice(progress.roll, self.starter)
         return self._play(state, progress, waited) if progress.side is self.side else None
 
-    def _before_rolling(self, situation: Situation, waited: float) -> commands.Command | None:
+    def _before_rolling(self, situation: Situation, waited: float) -> orders.RefereeOrder | None:
         if win := self._resigning.answer(self._engine.resignation, situation):
-            return commands.Resign(self.side, win)
+            return orders.Resign(self.side, win)
         may_double = situation.match.double_fault(self.side) is None
         if may_double and self._doubling.answer(self._engine.cube, situation, self.strength).should_double:
-            return commands.Double(self.side)
+            return orders.Double(self.side)
         if situation.position.closed_out(self.side):
-            return commands.EndTurn(self.side) if waited >= PACE_S * 2 else None
+            return orders.EndTurn(self.side) if waited >= PACE_S * 2 else None
         if not self.throws or waited < PACE_S:
             return None
-        return commands.SetDice(Roll(self._luck.randint(1, 6), self._luck.randint(1, 6)))
+        return orders.SetDice(Roll(self._luck.randint(1, 6), self._luck.randint(1, 6)))
 
-    def _play(self, state: MatchState, progress: Progress, waited: float) -> commands.Command | None:
+    def _play(self, state: MatchState, progress: Progress, waited: float) -> orders.RefereeOrder | None:
         if progress.roll is None:
             return None
         situation = Situation(progress.position or state.position, self.side, progress.roll, state.match)
@@ -106,4 +106,4 @@ class Opponent:
         moves, after = ranked[0].play if ranked else ((), situation.position)
         self.suggestion = Suggestion(self.side, moves, after)
         made = progress.board == after and progress.lifted is None and (bool(moves) or waited >= PACE_S * 2)
-        return commands.EndTurn(self.side) if made else None
+        return orders.EndTurn(self.side) if made else None

@@ -3,7 +3,7 @@
 from controller.feedback import wording
 from controller.feedback.language import Language
 from controller.feedback.view import Role
-from controller.referee.match.commands import Command, Refused
+from controller.referee.match.orders import RefereeOrder, Refused
 from controller.referee.referee import Referee
 from controller.table.orders import Order
 from controller.table.snapshot import Snapshot
@@ -11,7 +11,7 @@ from controller.table.snapshot import Snapshot
 
 def ending_text(lang: Language, snapshot: Snapshot, order: Order) -> str:
     """Who would win, if the order would end the match or change its winner. It is tried on a copy of the record."""
-    if not isinstance(order, Command):
+    if not isinstance(order, RefereeOrder):
         return ""
     view, trial = snapshot.view(Role.DIRECTOR), Referee(snapshot.events, snapshot.settings.options)
     try:

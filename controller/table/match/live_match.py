@@ -6,9 +6,17 @@ from dataclasses import replace
 
 from controller.feedback.alerts import Alert, Concern, alerts_of
 from controller.feedback.view import Role
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
 from controller.referee.match.events import Edited, Event, GameEnded, Restored, Rewound, Ruling
+from controller.referee.match.orders import (
+    AcceptBoard,
+    Correction,
+    EndTurn,
+    Objection,
+    RefereeOrder,
+    Refused,
+    Rule,
+    SetPosition,
+)
 from controller.referee.match.rulings import last_play
 from controller.referee.match.state import MatchState
 from controller.referee.match.table_events import (
@@ -101,7 +109,7 @@ class LiveMatch:
             between_games = self.referee.state.over or (clock.turn is None and t - self._game_ended < HABIT_S)
             self._set_clock(clock if between_games else pressed(clock, presser, t), t)
         with suppress(Refused):
-            self._judged(self.referee.obey(commands.EndTurn(side), t), t)
+            self._judged(self.referee.obey(EndTurn(side), t), t)
 
     def obey(self, order: orders.MatchOrder, t: float, by: Role) -> None:
         match order:
@@ -115,14 +123,12 @@ class LiveMatch:
                     self.record(DirectorCalled(t))
             case orders.MarkSeen():
                 self._close_alerts(t, lambda alert: order.alerts is None or alert.key in order.alerts)
-            case orders.AdjustClock():
-                self._rule(commands.Rule(Ruling.CLOCK, order.note, order.side, seconds=order.seconds), t)
-            case commands.Rule():
+            case Rule():
                 self._rule(order, t)
-            case commands.AcceptBoard() if self._directed:
+            case AcceptBoard() if self._directed:
                 self._let_stand(t)
             case _:
-                self._command(order, t)
+                self._tell_referee(order, t)
 
     def record(self, *events: Event) -> None:
         if events:
@@ -131,15 +137,15 @@ class LiveMatch:
             for event in events:
                 self._note(event)
 
-    def _command(self, command: commands.Command, t: float) -> None:
+    def _tell_referee(self, order: RefereeOrder, t: float) -> None:
         before = self.referee.state
-        events = self.referee.obey(command, t)
+        events = self.referee.obey(order, t)
         self._judged(events, t)
         state = self.referee.state
         changed = state.over != before.over or _plays(state) != _plays(before)
         went_back = changed and any(isinstance(event, Rewound | Restored) for event in events)
-        corrected = isinstance(command, commands.Correction) and state.position != before.position
-        if went_back or corrected or isinstance(command, commands.SetPosition):
+        corrected = isinstance(order, Correction) and state.position != before.position
+        if went_back or corrected or isinstance(order, SetPosition):
             self.restoring = True
         if self.clock and went_back:
             side = None if state.over else state.on_roll
@@ -147,14 +153,14 @@ class LiveMatch:
         if went_back:
             self._end_pause(t)
 
-    def _rule(self, rule: commands.Rule, t: float) -> None:
+    def _rule(self, rule: Rule, t: float) -> None:
         """A ruling closes the alerts about its own turn or flag, and no others."""
         if rule.ruling is Ruling.CLOCK and self.clock is None:
             raise Refused(Objection.NO_CLOCK)
         last = last_play(self.referee.state) if rule.ruling in (Ruling.STANDS, Ruling.REPLAY) else None
         own = {alert.key for alert in self._alerts if last and (alert.game, alert.index) == last[:2]}
         known = {alert.key for alert in self._alerts if alert.taken_back}
-        self._command(rule, t)
+        self._tell_referee(rule, t)
         if self.clock and rule.ruling is Ruling.CLOCK and rule.side and rule.seconds:
             had_time = not self.clock.flagged(t)
             self._set_clock(self.clock.adjust(rule.side, rule.seconds, t), t)
@@ -170,12 +176,12 @@ class LiveMatch:
         """When a director accepts the board as it lies, that is a ruling."""
         state = self.referee.state
         if state.open_illegal and not self.restoring:
-            self._rule(commands.Rule(Ruling.STANDS), t)
+            self._rule(Rule(Ruling.STANDS), t)
         else:
-            self._command(commands.AcceptBoard(), t)
+            self._tell_referee(AcceptBoard(), t)
             last = last_play(self.referee.state)
             if last and self.referee.state.revision != state.revision:
-                self._rule(commands.Rule(Ruling.STANDS, game=last[0], index=last[1]), t)
+                self._rule(Rule(Ruling.STANDS, game=last[0], index=last[1]), t)
 
     @property
     def _alerts(self) -> tuple[Alert, ...]:

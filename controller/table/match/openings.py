@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from controller.engine.advice import Strength
 from controller.feedback.language import language
+from controller.formats import Situation
 from controller.formats.writing import one_line
-from controller.referee.match.commands import Objection, Refused
 from controller.referee.match.details import MatchDetails
 from controller.referee.match.events import Event, MatchStarted
+from controller.referee.match.fields import LONGEST_NAME
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.table_events import ClockRead, ComputerJoined
 from controller.referee.match.transcript import starting_from
 from controller.rules import Clock, Match, Score, Side
 from controller.table.match.timekeeping import clock_reading
 from controller.table.orders import Computer, NewMatch
-from controller.table.settings import LONGEST_NAME, Settings
+from controller.table.settings import Settings
 
 COMPUTER_NAME = "gnubg"
 
@@ -26,13 +28,16 @@ def opening_events(order: NewMatch, settings: Settings) -> list[Event]:
         usual[order.computer.side] = COMPUTER_NAME
     given = {Side.LIGHT: order.light, Side.DARK: order.dark}
     light, dark = ((one_line(given[side]) or one_line(usual[side]))[:LONGEST_NAME] for side in Side)
-    if order.start:
-        if order.start.position.fault or order.start.position.winner:
+    terms, start = order.terms or settings.terms, order.start
+    if order.position and not start:
+        start = Situation(order.position, order.on_roll, None, Match.starting(terms, order.score))
+    if start:
+        if start.position.fault or start.position.winner:
             raise Refused(Objection.IMPOSSIBLE_POSITION)
-        started = starting_from(order.start, 0.0, light, dark)
+        started = starting_from(start, 0.0, light, dark)
     else:
         score = settings.starting_score if order.score is None else order.score
-        started = MatchStarted(0.0, Match.starting(order.terms or settings.terms, score), light, dark)
+        started = MatchStarted(0.0, Match.starting(terms, score), light, dark)
     if started.match.winner or min(started.match.score) < 0:
         raise Refused(Objection.IMPOSSIBLE_SCORE)
     details = order.details or MatchDetails(event=settings.hall.title if settings.tournament.enabled else "")

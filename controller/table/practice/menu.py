@@ -9,7 +9,7 @@ from controller.feedback.view import View
 from controller.progress.players import player_names
 from controller.progress.store import ProgressError, ProgressStore
 from controller.record.journal import JournalError
-from controller.referee.match import commands
+from controller.referee.match.orders import Double, Drop, EndTurn, Take
 from controller.referee.progress import Phase
 from controller.table import orders
 from controller.table.buttons.menu import Item, Menu
@@ -46,9 +46,9 @@ def _while_practising(view: View, exercise: Exercise) -> tuple[Item, ...]:
     _ = view.language.gettext
     items = [Item(_("Resume"), orders.Resume())] if view.paused else []
     if not exercise.answered and view.progress.phase is Phase.DOUBLED:
-        items += [Item(_("Take"), commands.Take()), Item(_("Drop"), commands.Drop())]
+        items += [Item(_("Take"), Take()), Item(_("Drop"), Drop())]
     elif not exercise.answered and view.progress.phase is Phase.ROLL:
-        items += [Item(_("Double"), commands.Double()), Item(_("No double"), commands.EndTurn())]
+        items += [Item(_("Double"), Double()), Item(_("No double"), EndTurn())]
     items.append(Item(_("Next position"), NextPosition()))
     if exercise.answered:
         items.append(Item(_("Try again"), TryAgain()))

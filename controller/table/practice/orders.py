@@ -1,14 +1,22 @@
 """What a table can be told about practice."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from controller.referee.match.fields import LONGEST_XGID
+
+LONGEST_PLAYER = 2000
+"""A name in a match file may be as long as its line."""
 
 
 @dataclass(frozen=True, slots=True)
 class Practise:
     """Begins with this blunder of the player's, or else with one that is due. A match in progress waits."""
 
-    player: str
-    xgid: str = ""
+    player: Annotated[str, Field(max_length=LONGEST_PLAYER)] = ""
+    xgid: Annotated[str, Field(max_length=LONGEST_XGID)] = ""
 
 
 @dataclass(frozen=True, slots=True)

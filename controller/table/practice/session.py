@@ -13,9 +13,8 @@ from controller.progress.repetition import Flashcard, cards_for, next_card, play
 from controller.progress.store import PracticeTry, ProgressError, ProgressStore
 from controller.progress.summary import player_key
 from controller.record.journal import JournalError
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
 from controller.referee.match.events import Event, MatchStarted, Seated
+from controller.referee.match.orders import Double, Drop, EndTurn, Objection, RefereeOrder, Refused, Take, Undo
 from controller.referee.match.state import MatchState
 from controller.referee.match.turns import Turn
 from controller.referee.progress import Phase, Progress
@@ -83,16 +82,16 @@ class Practice:
         """What an order means in practice. None if it has been dealt with here. Raises `Refused`."""
         exercise = self._exercise
         match order:
-            case commands.Undo():
+            case Undo():
                 return TryAgain()
-            case commands.EndTurn() if exercise.answered:
+            case EndTurn() if exercise.answered:
                 return NextPosition() if exercise.solution else None
-            case commands.EndTurn() if exercise.situation.roll:
-                return commands.EndTurn()
-            case commands.EndTurn() | commands.Double() | commands.Take() | commands.Drop():
+            case EndTurn() if exercise.situation.roll:
+                return EndTurn()
+            case EndTurn() | Double() | Take() | Drop():
                 self._answer(self._cube_choice(order))
                 return None
-        if isinstance(order, commands.Command | orders.Hint):
+        if isinstance(order, RefereeOrder | orders.Hint):
             raise Refused(Objection.PRACTISING)
         return order
 
@@ -153,19 +152,19 @@ class Practice:
     def _cube_choice(self, order: Order) -> Choice:
         situation = self._exercise.situation
         if not self._set_up:
-            raise Refused(commands.Objection.NOT_BEGUN)
+            raise Refused(Objection.NOT_BEGUN)
         if self._exercise.answered or situation.roll:
             raise Refused(Objection.PRACTISING)
         match order, situation.doubled:
-            case commands.Take(), True:
+            case Take(), True:
                 return CubeAction.TAKE
-            case commands.Drop(), True:
+            case Drop(), True:
                 return CubeAction.DROP
-            case commands.Double(), False:
+            case Double(), False:
                 return CubeAction.DOUBLE
-            case commands.EndTurn(), False:
+            case EndTurn(), False:
                 return None
-        raise Refused(commands.Objection.DOUBLE_PENDING if situation.doubled else commands.Objection.NO_DOUBLE)
+        raise Refused(Objection.DOUBLE_PENDING if situation.doubled else Objection.NO_DOUBLE)
 
     def _answer(self, chosen: Choice) -> None:
         self._chosen, self._exercise = chosen, replace(self._exercise, answered=True)

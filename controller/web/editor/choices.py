@@ -6,9 +6,9 @@ from contextlib import suppress
 from controller.feedback.language import N_, Language
 from controller.formats import FormatError
 from controller.formats.mat_row import read_hops
-from controller.referee.match.commands import TypedTurn
 from controller.referee.match.conflicts import up_to
 from controller.referee.match.gaps import end_of_guesses, fill_gap
+from controller.referee.match.orders import TypedTurn
 from controller.referee.match.ranking import Agreement, ranked_plays
 from controller.referee.match.state import Game
 from controller.referee.match.turns import Turn

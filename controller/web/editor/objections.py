@@ -7,26 +7,26 @@ from controller.feedback import wording
 from controller.feedback.conflicts import conflict_text, overrun_text, result_conflict_text
 from controller.feedback.faults import fault_text
 from controller.feedback.language import Language
-from controller.referee.match import commands as cmd
+from controller.referee.match import orders
 from controller.referee.match.edits import edit
 from controller.referee.match.state import Game, MatchState, apply
 from controller.referee.match.turns import Turn
 
 
-def warnings(lang: Language, state: MatchState, command: cmd.Edit) -> list[str]:
+def warnings(lang: Language, state: MatchState, order: orders.Edit) -> list[str]:
     """What the rules forbid in the turns or the result that an edit would save. Raises Refused."""
-    after = reduce(apply, edit(state, command, 0.0), state)
+    after = reduce(apply, edit(state, order, 0.0), state)
     games = (*after.past, after.game)
     found: list[str] = []
-    match command:
-        case cmd.CorrectTurn():
-            found += _entry_warnings(lang, after, games[command.game], command.index)
-        case cmd.ReplaceEntries():
-            for index in range(command.start, command.start + len(command.entries)):
-                found += _entry_warnings(lang, after, games[command.game], index)
-        case cmd.CorrectOutcome():
-            found.append(result_conflict_text(lang, games[command.game]))
-    if isinstance(command, cmd.CorrectOutcome | cmd.SetDetails) and not overrun_text(lang, state):
+    match order:
+        case orders.CorrectTurn():
+            found += _entry_warnings(lang, after, games[order.game], order.index)
+        case orders.ReplaceEntries():
+            for index in range(order.start, order.start + len(order.entries)):
+                found += _entry_warnings(lang, after, games[order.game], index)
+        case orders.CorrectOutcome():
+            found.append(result_conflict_text(lang, games[order.game]))
+    if isinstance(order, orders.CorrectOutcome | orders.SetDetails) and not overrun_text(lang, state):
         found.append(overrun_text(lang, after))
     return list(filter(None, found))
 

@@ -3,21 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi import Path as InPath
 from fastapi.responses import FileResponse
 
 from controller.devices.video import VideoError
 from controller.feedback.wording import refusal_text
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.state import Game
 from controller.rules import Side
 from controller.web.editor import video
 from controller.web.editor.choices import gap_choices, typed_choices
-from controller.web.editor.forms import EditForm
 from controller.web.editor.objections import warnings
 from controller.web.editor.record_json import record_json
-from controller.web.editor.saving import save_edit, take_handed_edits
+from controller.web.editor.saving import EDITS, save_edit, take_handed_edits
+from controller.web.forms import Message, read_order
 from controller.web.matches.finder import MatchFinder, OpenedMatch
 from controller.web.matches.turns_json import Json
 
@@ -31,7 +31,6 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
     router = APIRouter(prefix="/{number}")
     door, clips = finder.door, video.Clips()
     Match = Annotated[OpenedMatch, Depends(finder.open)]
-    Edit = Annotated[EditForm, Body(discriminator="do")]
     if finder.loop:
         take_handed_edits(finder.journal, finder.loop)
 
@@ -74,19 +73,19 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
         return gap_choices(door.language(request), game_at(request, match, game, start, start), start)
 
     @router.post("/warnings")
-    def what_the_rules_say(request: Request, match: Match, form: Edit) -> list[str]:
+    def what_the_rules_say(request: Request, match: Match, message: Message) -> list[str]:
         lang = door.language(request)
         try:
-            return warnings(lang, match.state, form.order())
+            return warnings(lang, match.state, read_order(message, EDITS))
         except Refused as refused:
             raise HTTPException(409, refusal_text(lang, refused.objection)) from None
 
     @router.post("/corrections")
-    def correction(request: Request, match: Match, form: Edit) -> None:
+    def correction(request: Request, match: Match, message: Message) -> None:
         lang = door.language(request)
         if match.number is None:
             raise HTTPException(409, refusal_text(lang, Objection.NOT_BEGUN))
-        if refusal := save_edit(finder.journal, finder.loop, match.number, form, lang):
+        if refusal := save_edit(finder.journal, finder.loop, match.number, message, lang):
             raise HTTPException(507 if finder.journal.trouble else 409, refusal)
 
     @router.get("/video")

@@ -1,25 +1,27 @@
 """Takes an edit to whoever writes the match: this program's table, another program's, or the journal itself."""
 
+import json
 from contextlib import suppress
-from typing import Annotated
+from typing import get_args
 
-from pydantic import Field, TypeAdapter, ValidationError
+from fastapi.exceptions import RequestValidationError
 
 from controller.feedback.language import N_, Language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
 from controller.record.handover import MatchInUse, MatchLock
 from controller.record.journal import Journal
-from controller.referee.match.commands import Objection, Refused
 from controller.referee.match.edits import edit
+from controller.referee.match.orders import Correction, Edit, Objection, Redo, Refused
 from controller.table.loop import Loop
 from controller.table.snapshot import Snapshot
-from controller.web.editor.forms import EditForm
+from controller.web.forms import Message, by_name, read_order
 
 LOOK_EVERY_S = 0.25
 """How often a table looks for edits that `review` has handed over."""
 
-_FORMS: TypeAdapter[EditForm] = TypeAdapter(Annotated[EditForm, Field(discriminator="do")])
+EDITS: dict[str, type[Edit]] = by_name(*get_args(Correction), Redo)
+"""What the editor's page may ask for."""
 _REFUSALS: dict[str, Objection] = {str(reason): reason for reason in Objection}
 _TROUBLES = {
     "damaged": N_("Part of this match cannot be read, so it cannot be corrected."),
@@ -28,14 +30,15 @@ _TROUBLES = {
 }
 
 
-def save_edit(journal: Journal, loop: Loop | None, number: int, form: EditForm, lang: Language) -> str:
+def save_edit(journal: Journal, loop: Loop | None, number: int, message: Message, lang: Language) -> str:
     """Why the edit was not saved, in words. Empty if it was."""
+    order = read_order(message, EDITS)
     if loop and loop.snapshot.match_id == number:
-        answer = _at_table(loop, form)
+        answer = _at_table(loop, order)
     else:
         try:
-            request = form.model_dump_json()
-            answer = MatchLock(journal.path, number).submit(request, lambda _: _in_journal(journal, number, form))
+            request = json.dumps(message)
+            answer = MatchLock(journal.path, number).submit(request, lambda _: _in_journal(journal, number, order))
         except MatchInUse:
             answer = "in-use"
     if answer in _REFUSALS:
@@ -47,8 +50,8 @@ def take_handed_edits(journal: Journal, loop: Loop) -> None:
     """Has a table obey the edits that other programs make to its match, for as long as it runs."""
 
     def obey(request: str) -> str:
-        with suppress(ValidationError):
-            return _at_table(loop, _FORMS.validate_json(request))
+        with suppress(RequestValidationError, ValueError, TypeError):
+            return _at_table(loop, read_order(json.loads(request), EDITS))
         return "in-use"
 
     def look(snapshot: Snapshot) -> float:
@@ -59,20 +62,20 @@ def take_handed_edits(journal: Journal, loop: Loop) -> None:
     loop.watch(look)
 
 
-def _at_table(loop: Loop, form: EditForm) -> str:
+def _at_table(loop: Loop, order: Edit) -> str:
     try:
-        loop.submit(form.order(), Role.DIRECTOR).result()
+        loop.submit(order, Role.DIRECTOR).result()
     except Refused as refused:
         return refused.objection
     return ""
 
 
-def _in_journal(journal: Journal, number: int, form: EditForm) -> str:
+def _in_journal(journal: Journal, number: int, order: Edit) -> str:
     match = journal.match(number)
     if match is None or match.damaged:
         return "damaged"
     try:
-        journal.append(number, edit(match.state, form.order(), max(event.t for event in match.events)))
+        journal.append(number, edit(match.state, order, max(event.t for event in match.events)))
     except Refused as refused:
         return refused.objection
     return "unsaved" if journal.trouble else ""

@@ -13,7 +13,7 @@ from controller.engine.errors import EngineError
 from controller.feedback import wording
 from controller.feedback.alerts import count_unsure
 from controller.record.export import render
-from controller.referee.match.commands import Objection
+from controller.referee.match.orders import Objection
 from controller.referee.match.transcript import as_record
 from controller.web.editor.routes import editor_routes
 from controller.web.matches.finder import MatchFinder, Number, OpenedMatch

@@ -7,10 +7,9 @@ import time
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from pydantic import Field
 
 from controller.engine.errors import EngineMissing
 from controller.feedback import wording
@@ -22,11 +21,18 @@ from controller.progress.players import PlayerBlunder, PlayerProgress, player_na
 from controller.progress.repetition import cards_for, played_by
 from controller.progress.store import ProgressError, ProgressStore
 from controller.progress.summary import player_key
-from controller.referee.match.commands import Objection
+from controller.referee.match.orders import Objection
 from controller.rules import Side
 from controller.table.loop import Loop
-from controller.table.practice.orders import NextPosition, PracticeOrder, Practise, StopPractice, TryAgain
-from controller.web.forms import LONGEST_XGID, Form
+from controller.table.practice.orders import (
+    LONGEST_PLAYER,
+    NextPosition,
+    PracticeOrder,
+    Practise,
+    StopPractice,
+    TryAgain,
+)
+from controller.web.forms import Message, read_order
 from controller.web.matches.turns_json import Json, position_json, roll_json
 from controller.web.progress import chart
 from controller.web.serving.visitors import Door
@@ -37,20 +43,16 @@ UPLOADS = {"/progress/import": MOST_BYTES}
 LISTED_BLUNDERS = 12
 MOST_BLUNDERS = 200
 """Each is drawn, which takes a phone a moment."""
-LONGEST_TEXT = 2000
-"""A name in a match file may be as long as its line."""
 
-Text = Annotated[str, Query(max_length=LONGEST_TEXT)]
+Text = Annotated[str, Query(max_length=LONGEST_PLAYER)]
 
 
-class PracticeForm(Form):
-    do: Literal["start", "next", "again", "stop"]
-    player: Annotated[str, Field(max_length=LONGEST_TEXT)] = ""
-    xgid: Annotated[str, Field(max_length=LONGEST_XGID)] = ""
-
-    def order(self) -> PracticeOrder:
-        steps: dict[str, PracticeOrder] = {"next": NextPosition(), "again": TryAgain(), "stop": StopPractice()}
-        return steps.get(self.do, Practise(self.player, self.xgid))
+_PRACTICE_ORDERS: dict[str, type[PracticeOrder]] = {
+    "start": Practise,
+    "next": NextPosition,
+    "again": TryAgain,
+    "stop": StopPractice,
+}
 
 
 def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) -> APIRouter:
@@ -139,9 +141,9 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
     if loop:
 
         @router.post("/practice")
-        async def practice(request: Request, form: PracticeForm) -> None:
+        async def practice(request: Request, message: Message) -> None:
             admit(request)
-            await submit(loop, door, request, form.order())
+            await submit(loop, door, request, read_order(message, _PRACTICE_ORDERS))
 
     return router
 

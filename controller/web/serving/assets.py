@@ -4,7 +4,7 @@ import mimetypes
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import FileResponse, HTMLResponse, Response
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,12 +13,13 @@ from controller.feedback.language import Language
 
 _FOLDER = Path(__file__).parents[1]
 _TEMPLATES = Environment(
-    loader=FileSystemLoader(_FOLDER / "templates"),
+    loader=FileSystemLoader([_FOLDER / "templates", _FOLDER.parent]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+"""Another package names its own templates by their path from `controller`."""
 
 
 class _SmallFiles(StaticFiles):
@@ -34,6 +35,17 @@ class _SmallFiles(StaticFiles):
 def mount_static(app: FastAPI) -> None:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and modules then do not load.
     app.mount("/static", _SmallFiles(directory=_FOLDER / "static"))
+
+
+def static_routes(name: str, folder: Path) -> APIRouter:
+    """Serves another package's scripts and styles as if they lay in the static folder of that name."""
+    router, files = APIRouter(), _SmallFiles(directory=folder)
+
+    @router.api_route(f"/static/{name}/{{file}}", methods=["GET", "HEAD"])
+    async def static(request: Request, file: str) -> Response:
+        return await files.get_response(file, request.scope)
+
+    return router
 
 
 def render_page(template: str, language: Language, *, status: int = 200, **values: object) -> HTMLResponse:

@@ -8,14 +8,18 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from controller.feedback.language import LANGUAGES, Language, language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
-from controller.referee.match.commands import Objection
-from controller.web.forms import Credential
+from controller.referee.match.orders import Objection
+from controller.web.forms import Form
 from controller.web.serving.access import Key, TooManyGuesses
 from controller.web.serving.assets import render_page
 
 LANGUAGE_COOKIE = "gammoneye-language"
 """Set by the page itself."""
 _RANKS = (Role.SPECTATOR, Role.PLAYER, Role.DIRECTOR)
+
+
+class Credential(Form):
+    credential: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,14 @@ from typing import Annotated
 import cv2
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Request, Response
+from pydantic import Field
 
 from controller.feedback.captions import hindrance_caption, view_fault_text
 from controller.feedback.view import Role, Trouble
 from controller.record.evidence import jpeg
 from controller.table.loop import Loop
 from controller.table.orders import FindBoard
-from controller.web.forms import Calibration
+from controller.web.forms import Form
 from controller.web.serving.visitors import Door
 from controller.web.table.routes import submit
 from controller.web.table.view_json import in_language
@@ -63,6 +64,15 @@ class Monitor:
             self._source, self._made_with, self._jpeg = frame.source, (width, drawn), jpeg(picture, width, QUALITY)
         headers = {"ETag": f'"{zlib.crc32(self._jpeg)}"', "Cache-Control": "no-store"}
         return Response(self._jpeg, media_type="image/jpeg", headers=headers)
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Calibration(Form):
+    """Corners as shares of the picture's width and height. None has the table look for them."""
+
+    corners: Annotated[tuple[tuple[Share, Share], ...], Field(min_length=4, max_length=4)] | None
 
 
 def camera_routes(loop: Loop, door: Door) -> APIRouter:

@@ -1,27 +1,36 @@
 """The pages of a live table, its event streams and its orders."""
 
 import asyncio
-from typing import Annotated
 
-from fastapi import APIRouter, Body, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
 
 from controller.feedback.language import Language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
 from controller.formats import FormatError
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match import orders as for_referee
+from controller.referee.match.orders import Objection, Refused
 from controller.table import orders
 from controller.table.loop import Loop
 from controller.table.match.endings import ending_text
 from controller.table.orders import Order
 from controller.table.snapshot import Snapshot
-from controller.web.forms import OrderForm
+from controller.web.forms import Message, by_name, read_order
 from controller.web.serving.event_streams import Channel, Feed, stream
 from controller.web.serving.visitors import Door
 from controller.web.table.api import api_routes
 from controller.web.table.overlay import overlay_routes
 from controller.web.table.view_json import Rendering, alerts_json, table_json, turns_json
 
+_ORDERS: dict[str, type[Order]] = by_name(
+    for_referee.Undo, for_referee.Redo, for_referee.EndTurn, for_referee.AcceptBoard, for_referee.SetDice,
+    for_referee.SetPosition, for_referee.Double, for_referee.Take, for_referee.Drop, for_referee.Beaver,
+    for_referee.Resign, for_referee.Abandon, for_referee.Rule, for_referee.CorrectTurn, for_referee.CorrectOutcome,
+    orders.NewMatch, orders.ResumeMatch, orders.Pause, orders.Resume, orders.CallDirector, orders.MarkSeen,
+    orders.Hint, orders.KeepPlay, orders.SetCoach, orders.Mute,
+)  # fmt: skip
+"""What a table's page may ask for."""
 _OPEN_TO_COMPETITORS = (orders.Pause, orders.Resume, orders.CallDirector)
 """Ending a turn is left to the buttons: a refusal here would be an answer, and a silent table gives none."""
 
@@ -72,15 +81,15 @@ def table_routes(loop: Loop, snapshots: Channel[Snapshot], door: Door) -> APIRou
         return loop.snapshot.settings.coach.model_dump()
 
     @router.post("/orders")
-    async def order(
-        request: Request, form: Annotated[OrderForm, Body(discriminator="do")], ask: bool = False
-    ) -> dict[str, str] | None:
+    async def order(request: Request, message: Message, ask: bool = False) -> dict[str, str] | None:
         """With `ask`, a director's order that would end the match is not carried out. The answer says who would win."""
         door.require(request, Role.PLAYER)
         try:
-            wanted = form.order()
-        except FormatError as error:
-            raise HTTPException(422, door.language(request).reworded(error.args[0])) from None
+            wanted = read_order(message, _ORDERS)
+        except RequestValidationError as error:
+            if isinstance(cause := error.errors()[0].get("ctx", {}).get("error"), FormatError):
+                raise HTTPException(422, door.language(request).reworded(cause.args[0])) from None
+            raise
         if not isinstance(wanted, _OPEN_TO_COMPETITORS):
             door.require(request, door.keeper)
         if ask and door.director_key and (ending := ending_text(door.language(request), loop.snapshot, wanted)):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from controller.feedback.view import Aids, Blunder, ClockFace, Coaching, CubeHint, MenuPage, Suggestion, Trouble, View
 from controller.referee.match import events as ev
-from controller.referee.match.commands import Objection
+from controller.referee.match.orders import Objection
 from controller.referee.match.state import apply, fold
 from controller.referee.match.turns import CubeCall, Doubt, Illegal, Outcome, Turn
 from controller.referee.progress import Phase, Progress

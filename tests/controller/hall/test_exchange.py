@@ -9,8 +9,8 @@ import pytest
 from controller.feedback.view import Role
 from controller.hall.broker import Broker, BrokerError
 from controller.hall.messages import Assignment, Topics
-from controller.referee.match import commands
 from controller.referee.match.events import Ruling
+from controller.referee.match.orders import Abandon, Rule
 from controller.table import orders
 from controller.table.hall_settings import HallSettings
 from tests.controller.table.players import LIGHT
@@ -32,7 +32,7 @@ def test_a_table_plays_through_an_outage_and_a_restart_and_the_hall_gets_each_ev
     table.turn(LIGHT, (3, 1), (8, 5), (6, 5), opening=True)
     wait_until(lambda: venue.journal() == journal_of(table))
     venue.mosquitto.stop()
-    order(table, commands.Rule(Ruling.FORFEIT, "late", LIGHT))
+    order(table, Rule(Ruling.FORFEIT, "late", LIGHT))
     order(table, orders.NewMatch(light="Ann", dark="Bo"))
     table.sweep()
     table.open()
@@ -49,7 +49,7 @@ def test_a_table_plays_through_an_outage_and_a_restart_and_the_hall_gets_each_ev
 def test_a_hall_that_starts_late_gets_the_events_matches_and_none_from_home(venue):
     at_home = Served(venue.folder / "pi")
     at_home.open()
-    order(at_home, commands.Abandon())
+    order(at_home, Abandon())
     at_home.close()
     table = venue.table("1", home="pi").open()
     venue.hall.close()

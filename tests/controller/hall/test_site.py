@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from controller.feedback.view import Role
 from controller.hall.messages import Assignment
-from controller.referee.match import commands
+from controller.referee.match import orders
 from controller.referee.match.events import Ruling
 from controller.table.visibility import BEAT_S
 from tests.controller.table.players import DARK, LIGHT
@@ -13,7 +13,7 @@ from tests.rigs.waiting import wait_until
 
 
 def forfeit(table):
-    table.loop.submit(commands.Rule(Ruling.FORFEIT, "A private note", DARK), Role.DIRECTOR).result(30)
+    table.loop.submit(orders.Rule(Ruling.FORFEIT, "A private note", DARK), Role.DIRECTOR).result(30)
 
 
 def test_in_silent_mode_the_public_cannot_tell_an_illegal_play_from_a_legal_one(venue):

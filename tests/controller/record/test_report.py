@@ -5,8 +5,8 @@ from controller.feedback.language import language
 from controller.formats import replay_text
 from controller.record.export import render
 from controller.record.story import findings, tell
-from controller.referee.match import commands as cmd
 from controller.referee.match import events as ev
+from controller.referee.match import orders
 from controller.referee.match.state import fold
 from controller.referee.match.turns import Doubt, Illegal
 from controller.rules import OPENING, Roll, Side, Win
@@ -38,7 +38,7 @@ def doubtful_and_impossible():
 
 
 def test_an_impossible_turn_that_a_person_confirms_is_illegal_in_report_and_match_file():
-    assert verdicts(edited(doubtful_and_impossible(), cmd.CorrectTurn(0, 1))) == (1, 1)
+    assert verdicts(edited(doubtful_and_impossible(), orders.CorrectTurn(0, 1))) == (1, 1)
 
 
 def test_so_is_one_that_was_confirmed_with_the_first_release():
@@ -49,11 +49,11 @@ def test_so_is_one_that_was_confirmed_with_the_first_release():
 
 def test_a_turn_that_is_only_doubtful_or_no_longer_fits_is_illegal_in_neither():
     assert verdicts(doubtful_and_impossible()) == (0, 0)
-    assert verdicts(edited(played(PLAYS), cmd.ReplaceEntries(0, 2, 4))) == (0, 0)
+    assert verdicts(edited(played(PLAYS), orders.ReplaceEntries(0, 2, 4))) == (0, 0)
 
 
 def test_a_confirmed_turn_with_no_roll_is_not_called_legal():
-    events = edited(with_turn(played(PLAYS[:2]), 1, roll=None, doubts=(Doubt.MISSED,)), cmd.CorrectTurn(0, 1))
+    events = edited(with_turn(played(PLAYS[:2]), 1, roll=None, doubts=(Doubt.MISSED,)), orders.CorrectTurn(0, 1))
     assert tell(events, ENGLISH)[1][0].moments[1].verdict == "The roll of this turn is not known."
     assert verdicts(events) == (0, 0)
 
@@ -71,24 +71,24 @@ def test_slips_that_were_mended_count_neither_as_illegal_nor_as_unsure():
 
 def test_a_misread_roll_that_was_corrected_leaves_no_fault():
     events = with_turn(played(PLAYS[:2]), 1, roll=Roll(4, 3), illegal=Illegal.STOOD)
-    assert counts(edited(events, cmd.CorrectTurn(0, 1, Roll(4, 2)))) == {"Turns": 2}
+    assert counts(edited(events, orders.CorrectTurn(0, 1, Roll(4, 2)))) == {"Turns": 2}
 
 
 def test_a_dismissed_flag_is_told_but_not_counted():
-    events = edited([*played(PLAYS[:2]), ev.Flagged(60, ev.Breach.PREMATURE_ROLL)], cmd.DismissFlag(0))
+    events = edited([*played(PLAYS[:2]), ev.Flagged(60, ev.Breach.PREMATURE_ROLL)], orders.DismissFlag(0))
     assert counts(events) == {"Turns": 2}
     assert asides(events)[0][0].endswith("A person dismissed this as a false alarm.")
 
 
 def test_corrections_are_filed_under_the_game_that_they_correct():
-    change = cmd.CorrectTurn(0, 3, Roll(5, 1))
-    events = edited(played(SHORT, SHORT, SHORT), change, cmd.CorrectOutcome(1, Side.DARK, Win.SINGLE))
+    change = orders.CorrectTurn(0, 3, Roll(5, 1))
+    events = edited(played(SHORT, SHORT, SHORT), change, orders.CorrectOutcome(1, Side.DARK, Win.SINGLE))
     expected = [
         ["A person corrected the record. It had said: Bob 32: 24/21 13/11"],
         ["The result of game 2 is corrected. Bob wins 1 point by resignation."],
         [],
     ]
     assert asides(events) == expected
-    assert asides(edited(events, cmd.UndoEdit())) == [expected[0], [], []]
-    assert asides(edited(events, cmd.UndoEdit(), cmd.Redo())) == expected
-    assert asides(edited(events, cmd.MergeGames(0))) == [expected[0] + expected[1], []]
+    assert asides(edited(events, orders.UndoEdit())) == [expected[0], [], []]
+    assert asides(edited(events, orders.UndoEdit(), orders.Redo())) == expected
+    assert asides(edited(events, orders.MergeGames(0))) == [expected[0] + expected[1], []]

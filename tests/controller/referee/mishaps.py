@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
-from controller.referee.match import commands as cmd
+from controller.referee.match import orders
 from controller.referee.match.events import Flagged, Played, Revised
 from controller.referee.match.turns import Turn
 from controller.referee.referee import Referee
@@ -52,8 +52,10 @@ def watched(script, observations, options, mishaps, seed, rate=5):
         if happens(mishaps.blinks):
             blink = t + luck.uniform(0.2, 1.0), luck.choice([{"dice": ()}, {"cube": None}])
         if happens(mishaps.undos):
-            for command in luck.choice([[cmd.Undo()], [cmd.Undo(), cmd.Redo()], [cmd.Undo()] * 2 + [cmd.Redo()] * 2]):
-                with suppress(cmd.Refused):
+            for command in luck.choice(
+                [[orders.Undo()], [orders.Undo(), orders.Redo()], [orders.Undo()] * 2 + [orders.Redo()] * 2]
+            ):
+                with suppress(orders.Refused):
                     events += referee.obey(command, t)
         if t >= blind_until:
             events += referee.see(replace(observation, **blink[1]) if t < blink[0] else observation)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from controller import formats
-from controller.referee.match import commands as cmd
+from controller.referee.match import orders
 from controller.referee.match.events import Ruling
 from controller.referee.match.state import fold
 from controller.referee.match.transcript import as_json, as_record
@@ -22,16 +22,16 @@ def any_command(club, luck):
     side, index = luck.choice([*Side]), luck.randint(0, len(club.entries))
     return luck.choice(
         [
-            cmd.EndTurn(luck.choice([side, None])),
-            cmd.SetDice(luck.choice(ROLLS), luck.choice([side, None])),
-            cmd.Undo(),
-            cmd.AcceptBoard(),
-            cmd.SetPosition(luck.choice([club.board, OPENING])),
-            cmd.Double(luck.choice([side, None])),
-            luck.choice([cmd.Take(), cmd.Drop(), cmd.Beaver()]),
-            luck.choice([cmd.Resign(side, luck.choice([*Win])), cmd.CorrectOutcome(0, side)]),
-            cmd.CorrectTurn(luck.randint(0, 1), index, luck.choice([None, *ROLLS]), luck.choice([None, club.board])),
-            cmd.Rule(luck.choice([*Ruling][:-1]), side=side, index=index, score=Score(1, 2)),
+            orders.EndTurn(luck.choice([side, None])),
+            orders.SetDice(luck.choice(ROLLS), luck.choice([side, None])),
+            orders.Undo(),
+            orders.AcceptBoard(),
+            orders.SetPosition(luck.choice([club.board, OPENING])),
+            orders.Double(luck.choice([side, None])),
+            luck.choice([orders.Take(), orders.Drop(), orders.Beaver()]),
+            luck.choice([orders.Resign(side, luck.choice([*Win])), orders.CorrectOutcome(0, side)]),
+            orders.CorrectTurn(luck.randint(0, 1), index, luck.choice([None, *ROLLS]), luck.choice([None, club.board])),
+            orders.Rule(luck.choice([*Ruling][:-1]), side=side, index=index, score=Score(1, 2)),
         ]
     )
 
@@ -63,7 +63,7 @@ def do_something(club, luck):
         state = club.state
         try:
             club.obey(any_command(club, luck))
-        except cmd.Refused:
+        except orders.Refused:
             assert club.state is state
 
 

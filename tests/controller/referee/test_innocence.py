@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from controller.referee.match import commands as cmd
+from controller.referee.match import orders
 from controller.referee.match.events import Breach, Played
 from controller.referee.match.state import fold
 from controller.referee.match.turns import Doubt, Illegal
@@ -99,17 +99,17 @@ def test_undone_plays_that_are_still_on_the_board_come_back(undos, bring_back):
     club = Club(HOME).opened()
     before = club.state
     for _ in range(undos):
-        club.obey(cmd.Undo()).wait(1)
-    for command in [cmd.Redo()] * undos if bring_back == "redo" else [cmd.AcceptBoard()]:
+        club.obey(orders.Undo()).wait(1)
+    for command in [orders.Redo()] * undos if bring_back == "redo" else [orders.AcceptBoard()]:
         club.obey(command).wait(1)
     assert (club.state, club.progress.phase, club.progress.side) == (before, Phase.ROLL, LIGHT)
 
 
 @pytest.mark.parametrize("again", ["button", "cube"])
 def test_a_take_that_was_undone_can_be_made_again(again):
-    club = Club(HOME).opened().offer().take(DARK).obey(cmd.Undo()).wait(1)
+    club = Club(HOME).opened().offer().take(DARK).obey(orders.Undo()).wait(1)
     assert club.progress.phase is Phase.DOUBLED
-    club.obey(cmd.Take()) if again == "button" else club.offer().take(DARK)
+    club.obey(orders.Take()) if again == "button" else club.offer().take(DARK)
     assert club.state.match.cube == Cube(2, DARK)
 
 
@@ -152,9 +152,9 @@ def test_a_checker_that_is_knocked_after_a_legal_play_convicts_nobody():
 
 
 def test_with_a_clock_only_the_button_ends_the_turn():
-    club = Club(CLOCKED).opened().obey(cmd.EndTurn(DARK)).throw(LIGHT, 6, 1).move(LIGHT, "13/7").lift(10)
+    club = Club(CLOCKED).opened().obey(orders.EndTurn(DARK)).throw(LIGHT, 6, 1).move(LIGHT, "13/7").lift(10)
     assert (club.move(LIGHT, "8/7").wait(5).progress.side, len(club.entries)) == (LIGHT, 2)
-    assert (club.obey(cmd.EndTurn(LIGHT)).last.play, club.last.illegal) == ("13/7 8/7", None)
+    assert (club.obey(orders.EndTurn(LIGHT)).last.play, club.last.illegal) == ("13/7 8/7", None)
 
 
 def test_a_premature_double_stands_and_the_mover_may_finish():

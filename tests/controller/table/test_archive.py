@@ -9,8 +9,8 @@ import pytest
 
 from controller.feedback.view import Role, Trouble
 from controller.record.journal import Journal
-from controller.referee.match import commands
 from controller.referee.match.events import MatchStarted
+from controller.referee.match.orders import Abandon
 from controller.referee.progress import Phase
 from controller.rules import Terms
 from controller.table import orders
@@ -88,7 +88,7 @@ def test_a_transcription_neither_is_resumed_nor_hides_the_live_match(archive):
 
 def test_a_finished_match_is_not_resumed(archive):
     players = Players(archive=archive()).open()
-    players.table.obey(commands.Abandon(), Role.DIRECTOR)
+    players.table.obey(Abandon(), Role.DIRECTOR)
     players.switch_on(archive=archive())
     assert not players.table.state.over and players.table.snapshot.match_id is None
 

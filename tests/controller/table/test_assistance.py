@@ -8,8 +8,7 @@ from controller.engine.engine import Engine
 from controller.feedback.buttons import Button
 from controller.feedback.view import CubeHint
 from controller.formats import Situation
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match.orders import Objection, Refused, Resign
 from controller.referee.progress import Phase
 from controller.rules import Cube, Ending, Match, Position, Score, Terms, Win, counts, legal_plays, notation
 from controller.table import orders
@@ -150,7 +149,7 @@ def test_the_computer_beavers_as_the_favourite_where_that_is_allowed(engine, bea
 def resigned(players, win):
     """The points that the computer accepted, or None."""
     try:
-        players.table.obey(commands.Resign(LIGHT, win))
+        players.table.obey(Resign(LIGHT, win))
     except Refused as refused:
         assert refused.objection is Objection.RESIGNED_TOO_LITTLE
         return None
@@ -174,14 +173,14 @@ def test_the_computer_refuses_a_single_game_when_a_gammon_is_likely_and_counts(e
 def test_the_computer_accepts_an_even_game_and_nobody_resigns_for_it(engine):
     players = against(engine, race({13: 2, 6: 7, 5: 6}, {13: 2, 6: 7, 5: 6}))
     with pytest.raises(Refused, match=Objection.NOT_FOR_COMPUTER):
-        players.table.obey(commands.Resign(DARK))
+        players.table.obey(Resign(DARK))
     assert resigned(players, Win.SINGLE) == 1
 
 
 def test_a_refusal_that_takes_a_moment_is_shown_at_the_table(program):
     with Engine(program("gnubg"), 300) as slow:
         players = against(slow, race({13: 4, 6: 6, 5: 5}, {2: 3, 1: 3}))
-        players.table.obey(commands.Resign(LIGHT))
+        players.table.obey(Resign(LIGHT))
         assert players.until(lambda view: view.notice) is Objection.RESIGNED_TOO_LITTLE
         assert players.view().state.past == ()
 

@@ -1,6 +1,6 @@
 from controller.formats import replay_text
 from controller.record.export import render
-from controller.referee.match import commands
+from controller.referee.match import orders
 from controller.referee.progress import Phase
 from controller.rules.position import NACKGAMMON
 from tests.controller.table.players import DARK, LIGHT, Players
@@ -15,7 +15,7 @@ def test_every_game_starts_with_four_checkers_back_and_the_file_says_so():
         players.arrange(NACKGAMMON)
         players.wait(2)
         players.turn(LIGHT, (2, 1), (23, 21), (23, 22), opening=True)
-        players.table.obey(commands.Resign(DARK))
+        players.table.obey(orders.Resign(DARK))
     replay = replay_text(render(".mat", players.table.events))
     assert (replay.record.terms.nackgammon, replay.score, replay.illegal) == (True, (2, 0), ())
     assert (players.table.state.flags, [game.start for game in replay.record.games]) == ((), [NACKGAMMON] * 2)

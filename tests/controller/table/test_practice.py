@@ -9,8 +9,7 @@ from controller.feedback.layout import lay_out
 from controller.feedback.lighting import BELONGS, MISPLACED
 from controller.feedback.view import Role
 from controller.progress.players import player_progress
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match.orders import Objection, Refused, Resign
 from controller.referee.progress import Phase
 from controller.table import orders
 from controller.table.paths import Paths
@@ -138,7 +137,7 @@ def test_the_match_on_the_table_waits_and_practice_is_never_journalled(players):
     journal, before = players.table.archive.journal, players.table.state
     serials = journal.newest_serials()
     practise(players, THREE_ONE)
-    for order in (orders.Hint(), commands.Resign(DARK)):
+    for order in (orders.Hint(), Resign(DARK)):
         with pytest.raises(Refused, match=Objection.PRACTISING):
             players.table.obey(order)
     players.move(LIGHT, (24, 20))

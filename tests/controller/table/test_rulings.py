@@ -6,9 +6,8 @@ from controller.feedback.alerts import Concern, alerts_for, alerts_of
 from controller.feedback.buttons import Button
 from controller.feedback.language import language
 from controller.feedback.view import Role
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused, Rule
 from controller.referee.match.events import Ruling
+from controller.referee.match.orders import Abandon, AcceptBoard, Objection, Redo, Refused, Resign, Rule, Undo
 from controller.referee.match.table_events import AlertSeen
 from controller.rules import Score
 from controller.table import orders
@@ -83,7 +82,7 @@ def test_a_rewound_illegal_play_stays_in_the_list(disputed):
 
 def test_letting_a_play_stand_is_a_ruling_and_closes_only_that_alert(disputed):
     disputed.turn(DARK, (6, 4), (24, 15))
-    direct(disputed, commands.AcceptBoard())
+    direct(disputed, AcceptBoard())
     assert rulings(disputed) == ["Ruling: the play by Dark stands."]
     assert alerts(disputed) == [(Concern.ILLEGAL, True), (Concern.ILLEGAL, False)]
 
@@ -106,7 +105,7 @@ def test_a_clock_ruling_records_player_and_amount_and_leaves_other_alerts_open()
     players.move(LIGHT, (8, 3))
     players.press(LIGHT)
     players.wait(76)
-    direct(players, orders.AdjustClock(DARK, 30, "The button stuck."))
+    direct(players, Rule(Ruling.CLOCK, "The button stuck.", DARK, seconds=30))
     assert rulings(players) == ["Ruling: +30 s on the clock for Dark. The button stuck."]
     assert alerts(players) == [(Concern.ILLEGAL, True), (Concern.FLAG, False)]
 
@@ -119,10 +118,10 @@ def test_a_score_that_would_end_the_match_is_refused(score):
 def test_undo_after_a_score_ruling_takes_back_the_ruling_and_no_turn():
     players = tournament().open()
     direct(players, Rule(Ruling.SCORE, score=Score(3, 2)))
-    direct(players, commands.Undo())
+    direct(players, Undo())
     assert (players.table.state.match.score, len(players.table.state.game.entries)) == (Score(), 2)
     assert rulings(players) == ["Ruling: the score is set to Light 3, Dark 2. Taken back."]
-    direct(players, commands.Redo())
+    direct(players, Redo())
     assert rulings(players) == ["Ruling: the score is set to Light 3, Dark 2."]
 
 
@@ -138,7 +137,7 @@ def test_nothing_is_played_after_a_flag_falls_until_the_director_has_ruled():
     assert not players.table.state.game.entries and players.says.startswith("Flag fall")
     assert refusal(players, orders.Resume(), Role.PLAYER) is Objection.DIRECTOR_ONLY
     assert refusal(players, orders.Resume()) is Objection.FLAG_DOWN
-    direct(players, orders.AdjustClock(LIGHT, 60))
+    direct(players, Rule(Ruling.CLOCK, side=LIGHT, seconds=60))
     assert not players.view().paused
 
 
@@ -155,9 +154,9 @@ def test_players_cannot_end_the_pause_while_the_director_whom_they_called_is_dec
     ("order", "words"),
     [
         (Rule(Ruling.FORFEIT, side=LIGHT), "Dark wins the match by forfeit."),
-        (commands.Resign(DARK), "Light wins the match."),
-        (commands.Abandon(), "The match was abandoned."),
-        (commands.Resign(LIGHT), ""),
+        (Resign(DARK), "Light wins the match."),
+        (Abandon(), "The match was abandoned."),
+        (Resign(LIGHT), ""),
         (orders.Pause(), ""),
     ],
 )

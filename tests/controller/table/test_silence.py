@@ -12,8 +12,8 @@ from controller.feedback.sounds import sound_for
 from controller.feedback.terminal import terminal_lines
 from controller.feedback.view import Role
 from controller.formats import Situation
-from controller.referee.match import commands
 from controller.referee.match.events import Breach, Flagged
+from controller.referee.match.orders import EndTurn
 from controller.referee.match.state import apply
 from controller.referee.match.turns import Illegal
 from controller.rules import OPENING, Match, Move, Position, Score, Terms, counts, moved
@@ -232,7 +232,7 @@ def test_no_refusal_tells_that_a_roll_did_not_count():
     players = tournament(alerts="silent").open()
     cocked_roll(players)
     before = players.view()
-    players.table.obey(commands.EndTurn())
+    players.table.obey(EndTurn())
     players.press(DARK)
     assert players.view() is before
 

@@ -3,8 +3,7 @@ import pytest
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role, Trouble
 from controller.formats import Situation, read_xgid
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match.orders import Objection, Refused, Resign
 from controller.referee.match.turns import Illegal
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, Move, Position, Roll, Score, Terms, moved
@@ -125,7 +124,7 @@ def test_setting_up_again_after_a_match_starts_another_for_the_same_players():
     players = Players()
     players.table.obey(orders.NewMatch(Terms(1), "Ann", "Bob"))
     players.wait(3)
-    players.open().table.obey(commands.Resign(DARK))
+    players.open().table.obey(Resign(DARK))
     assert players.says == "Match over Ann wins the match."
     players.sweep()
     state = players.view().state
@@ -164,4 +163,4 @@ def test_spectators_can_do_nothing_and_never_get_the_token():
 def test_a_new_match_from_a_position_that_no_game_goes_on_from_is_refused(counts):
     with pytest.raises(Refused) as refused:
         Players().table.obey(orders.NewMatch(start=Situation(Position(*counts), LIGHT)))
-    assert refused.value.objection is commands.Objection.IMPOSSIBLE_POSITION
+    assert refused.value.objection is Objection.IMPOSSIBLE_POSITION

@@ -4,9 +4,18 @@ from controller.feedback.alerts import Concern, alerts_for
 from controller.feedback.buttons import Button
 from controller.feedback.lighting import lights_for
 from controller.feedback.view import ClockFace, Role
-from controller.referee.match import commands
-from controller.referee.match.commands import Objection, Refused
 from controller.referee.match.events import Ruling
+from controller.referee.match.orders import (
+    Abandon,
+    AcceptBoard,
+    CorrectTurn,
+    Objection,
+    Refused,
+    Resign,
+    Rule,
+    SetDice,
+    Undo,
+)
 from controller.referee.match.turns import Illegal
 from controller.rules import OPENING, Roll, Score
 from controller.table import orders
@@ -21,7 +30,7 @@ def tournament(clock=None, position=OPENING, **rules):
 
 
 def rule(players, ruling, **more):
-    players.table.obey(commands.Rule(ruling, "A private note", **more), Role.DIRECTOR)
+    players.table.obey(Rule(ruling, "A private note", **more), Role.DIRECTOR)
     players.wait()
 
 
@@ -45,14 +54,14 @@ def test_nobody_is_shown_plays_pips_or_hints():
 @pytest.mark.parametrize(
     "order",
     [
-        commands.Undo(),
-        commands.SetDice(Roll(6, 6)),
-        commands.AcceptBoard(),
-        commands.CorrectTurn(0, 0),
-        commands.Rule(Ruling.STANDS),
-        commands.Abandon(),
+        Undo(),
+        SetDice(Roll(6, 6)),
+        AcceptBoard(),
+        CorrectTurn(0, 0),
+        Rule(Ruling.STANDS),
+        Abandon(),
         orders.NewMatch(),
-        orders.AdjustClock(LIGHT, 60),
+        Rule(Ruling.CLOCK, side=LIGHT, seconds=60),
         orders.MarkSeen(),
         orders.SetCoach(hints=True),
         orders.Mute(),
@@ -148,7 +157,7 @@ def test_the_clock_runs_on_the_turn_buttons_and_banks_no_delay():
 def test_the_clock_stops_between_games_and_forgives_a_press_out_of_habit():
     players = tournament(CLOCK).open()
     players.press(DARK)
-    players.table.obey(commands.Resign(LIGHT), Role.DIRECTOR)
+    players.table.obey(Resign(LIGHT), Role.DIRECTOR)
     players.press(LIGHT)
     players.wait(20)
     assert players.view().clock == ClockFace(70, 70, 5, None, running=False)
@@ -161,7 +170,7 @@ def test_a_fallen_flag_waits_for_the_director():
     players.press(LIGHT)
     assert players.says.startswith("Flag fall Light is out of time.")
     assert [(alert.concern, alert.new) for alert in alerts_for(players.view(Role.DIRECTOR))] == [(Concern.FLAG, True)]
-    players.table.obey(orders.AdjustClock(LIGHT, 30, "The button stuck"), Role.DIRECTOR)
+    players.table.obey(Rule(Ruling.CLOCK, "The button stuck", LIGHT, seconds=30), Role.DIRECTOR)
     assert players.view().clock.light == 30 and players.table.state.rulings[-1].note == "The button stuck"
     rule(players, Ruling.FORFEIT, side=LIGHT)
     assert "Dark wins the match by forfeit." in players.says

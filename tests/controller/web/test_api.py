@@ -3,7 +3,7 @@ import re
 
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role
-from controller.referee.match import commands
+from controller.referee.match.orders import Resign
 from controller.referee.match.transcript import as_json
 from controller.table import orders
 from tests.controller.table.players import DARK, LIGHT
@@ -39,7 +39,7 @@ def test_the_clock_is_an_event_of_its_own_for_those_who_ask(serve):
 def test_the_last_position_stays_up_when_a_match_ends(serve):
     table = serve(tournament(match={"length": 1})).open()
     last = list(table.view().state.position.light)
-    table.loop.submit(commands.Resign(DARK), Role.DIRECTOR).result(LIMIT_S)
+    table.loop.submit(Resign(DARK), Role.DIRECTOR).result(LIMIT_S)
     anyone = table.visitor(Role.SPECTATOR)
     match = wait_until(lambda: (match := anyone.get("/api/v1/match").json())["over"] and match)
     assert match["winner"] == LIGHT

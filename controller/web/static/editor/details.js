@@ -7,7 +7,8 @@ import { _ } from "../words.js";
 
 const LONGEST_NAME = 40;
 const LONGEST_DETAIL = 200;
-const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "nackgammon", "post_crawford"];
+const DETAILS = ["event", "round", "site", "date", "transcriber"];
+const SWITCHES = ["cube", "crawford", "jacoby", "beavers", "nackgammon"];
 
 const number = (label, name, value, max) => field(label, name, { type: "number", min: 0, max, value, required: true });
 const pair = (...fields) => el("div", { class: "pair" }, fields);
@@ -40,15 +41,19 @@ export function askDetails(match, send) {
     ),
     number(_("Automatic doubles, at most"), "automatic_doubles", terms.automatic_doubles, 6),
   ];
-  const submit = ({ light_score, dark_score, ...values }) =>
+  const submit = (values) =>
     send({
-      ...values,
-      ...Object.fromEntries(SWITCHES.map((name) => [name, name in values])),
       do: "set-details",
-      date: values.date || null,
-      length: Number(values.length),
-      automatic_doubles: Number(values.automatic_doubles),
-      score: [Number(light_score), Number(dark_score)],
+      light: values.light,
+      dark: values.dark,
+      details: Object.fromEntries(DETAILS.map((name) => [name, values[name]])),
+      terms: {
+        ...Object.fromEntries(SWITCHES.map((name) => [name, name in values])),
+        length: Number(values.length),
+        automatic_doubles: Number(values.automatic_doubles),
+      },
+      score: [Number(values.light_score), Number(values.dark_score)],
+      post_crawford: "post_crawford" in values,
     });
   $("input", ask(_("Names and rules"), content, submit, { size: "middling" })).select();
 }
@@ -64,6 +69,11 @@ export function askStart(match, game, send) {
     ),
   ];
   const submit = ({ cube, owner }) =>
-    send({ do: "set-start", game: game.number, position: editor.position, cube: Number(cube), owner: owner || null });
+    send({
+      do: "set-start",
+      game: game.number,
+      position: editor.position,
+      cube: { value: Number(cube), owner: owner || null },
+    });
   ask(_("The position at the start"), content, submit, { size: "middling" });
 }

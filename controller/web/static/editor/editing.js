@@ -156,10 +156,10 @@ export class Editing {
   }
 
   /** Undoes or redoes, and goes to the first row that this changes. */
-  async revert(direction) {
+  async revert(message) {
     const sketch = (row) => JSON.stringify([row?.kind, row?.side, row?.roll, row?.words, row?.verdicts]);
     const before = this.rows.map(sketch);
-    await this.send({ do: direction });
+    await this.send(message);
     const changed = this.rows.findIndex((row, place) => sketch(row) !== before[place]);
     if (changed >= 0) this.select(changed);
   }

@@ -1,25 +1,25 @@
 import pytest
 
-from controller.referee.match import commands as cmd
+from controller.referee.match import orders
 from controller.referee.match.state import fold
 from controller.referee.options import HOME
 from controller.rules import CubeAction, Score, Terms, Win
 from tests.controller.referee.scenes import DARK, LIGHT, Club
 
 PLAYED = ("8/5 6/5", "8/4 6/4", "13/7 8/7", "13/11 6/5")
-CALLS = (cmd.TypedCall(DARK, CubeAction.DOUBLE), cmd.TypedCall(LIGHT, CubeAction.TAKE))
+CALLS = (orders.TypedCall(DARK, CubeAction.DOUBLE), orders.TypedCall(LIGHT, CubeAction.TAKE))
 
 
 @pytest.mark.parametrize(
     "edits",
     [
-        [cmd.SetDetails("Eva")],
-        [cmd.SetDetails(terms=Terms(9), score=Score(2, 1))],
-        [cmd.AddGame(0), cmd.CorrectOutcome(0, DARK, Win.GAMMON)],
-        [cmd.ReplaceEntries(0, 1, 1, CALLS), cmd.ReplaceEntries(0, 1, 3)],
-        [cmd.SplitGame(0, 1), cmd.MergeGames(0)],
-        [cmd.CorrectOutcome(0, DARK), cmd.MergeGames(0)],
-        [cmd.RemoveGame(0), cmd.UndoEdit()],
+        [orders.SetDetails("Eva")],
+        [orders.SetDetails(terms=Terms(9), score=Score(2, 1))],
+        [orders.AddGame(0), orders.CorrectOutcome(0, DARK, Win.GAMMON)],
+        [orders.ReplaceEntries(0, 1, 1, CALLS), orders.ReplaceEntries(0, 1, 3)],
+        [orders.SplitGame(0, 1), orders.MergeGames(0)],
+        [orders.CorrectOutcome(0, DARK), orders.MergeGames(0)],
+        [orders.RemoveGame(0), orders.UndoEdit()],
     ],
     ids=lambda edits: type(edits[0]).__name__,
 )

@@ -49,7 +49,7 @@ def test_text_that_is_no_play_finds_none(two_games, text):
     [
         (NEW_ROLL, "Bob 43: 8/4 6/4 - Illegal play. Wrong distance"),
         ({"do": "correct-outcome", "game": 0, "winner": "dark", "win": 1}, "gives another result"),
-        ({"do": "set-details", "length": 1}, "The match is won before game 2"),
+        ({"do": "set-details", "terms": {"length": 1}}, "The match is won before game 2"),
         (
             {
                 "do": "replace-entries",
@@ -73,7 +73,7 @@ def test_what_the_rules_forbid_is_warned_of_and_asking_saves_nothing(two_games, 
 def test_details_reach_the_match_files_as_text(review):
     client = review(played(SHORT)).client
     details = {"event": "Open]\n[x", "round": "Final", "site": "Brno", "date": "2026-03-09", "transcriber": "Cy"}
-    edit = {"do": "set-details", "light": "Žofie", "length": 7, "score": [1, 2], **details}
+    edit = {"do": "set-details", "light": "Žofie", "terms": {"length": 7}, "score": [1, 2], "details": details}
     client.post("/matches/1/corrections", json=edit).raise_for_status()
     for kind in ("mat", "sgf"):
         record = replay_text(client.get(f"/matches/1/match.{kind}").text).record
@@ -81,7 +81,7 @@ def test_details_reach_the_match_files_as_text(review):
         assert (record.light, record.terms.length, record.score) == ("Žofie", 7, (2, 2))
         assert [tags[tag] for tag in ("Round", "Site", "Transcriber")] == ["Final", "Brno", "Cy"]
         assert tags["EventDate"] == {"mat": "2026.03.09", "sgf": "2026-03-09"}[kind]
-    assert client.post("/matches/1/corrections", json=edit | {"date": "2026-02-30"}).status_code == 422
+    assert client.post("/matches/1/corrections", json=edit | {"details": {"date": "2026-02-30"}}).status_code == 422
     assert client.post("/matches/1/corrections", json=edit | {"score": [7, 0]}).status_code == 409
 
 

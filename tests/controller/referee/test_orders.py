@@ -5,10 +5,10 @@ import json
 import pytest
 
 from controller import formats
-from controller.referee.match import commands as cmd
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match import orders
 from controller.referee.match.corrections import correct
 from controller.referee.match.events import Ruling
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.state import fold
 from controller.referee.match.transcript import as_json, as_record
 from controller.referee.match.turns import Illegal, Outcome
@@ -23,30 +23,30 @@ def illegal():
 
 
 def test_the_turn_button_ends_a_turn_with_the_dice_still_lying():
-    club = Club(HOME).opened().throw(LIGHT, 5, 2).move(LIGHT, "13/8").wait(0.4).obey(cmd.EndTurn(LIGHT))
+    club = Club(HOME).opened().throw(LIGHT, 5, 2).move(LIGHT, "13/8").wait(0.4).obey(orders.EndTurn(LIGHT))
     assert club.last.illegal is Illegal.OPEN
     assert club.wait(2).move(LIGHT, "13/11").last.illegal is Illegal.CORRECTED
 
 
 def test_a_closed_out_player_only_presses_the_button():
     start = position({**dict.fromkeys(range(1, 7), 2), 13: 3}, {BAR: 1, 13: 14})
-    club = Club(HOME, start, LIGHT).turn(LIGHT, "21", "13/10").obey(cmd.EndTurn(DARK))
+    club = Club(HOME, start, LIGHT).turn(LIGHT, "21", "13/10").obey(orders.EndTurn(DARK))
     assert (club.last.side, club.last.roll, club.progress.side) == (DARK, None, LIGHT)
 
 
 def test_a_roll_can_be_supplied_with_no_dice_on_the_board():
-    club = Club(HOME).opened().obey(cmd.SetDice(Roll(6, 1)))
+    club = Club(HOME).opened().obey(orders.SetDice(Roll(6, 1)))
     assert (club.progress.side, club.progress.roll) == (LIGHT, Roll(6, 1))
-    club.move(LIGHT, "13/7 8/7").obey(cmd.EndTurn())
+    club.move(LIGHT, "13/7 8/7").obey(orders.EndTurn())
     assert (club.last.play, club.last.unsure, club.progress.side) == ("13/7 8/7", False, DARK)
 
 
 def test_correcting_a_misread_die_clears_the_accusation():
-    club = illegal().obey(cmd.SetDice(Roll(5, 3)))
+    club = illegal().obey(orders.SetDice(Roll(5, 3)))
     assert (club.last.roll, club.last.illegal, len(club.entries)) == (Roll(5, 3), None, 3)
 
 
-@pytest.mark.parametrize("command", [cmd.AcceptBoard(), cmd.Rule(Ruling.STANDS, "agreed")])
+@pytest.mark.parametrize("command", [orders.AcceptBoard(), orders.Rule(Ruling.STANDS, "agreed")])
 def test_an_illegal_play_can_be_let_stand(command):
     club = illegal().obey(command).wait(0.4)
     assert (club.last.illegal, club.progress.phase) == (Illegal.STOOD, Phase.ROLL)
@@ -54,19 +54,19 @@ def test_an_illegal_play_can_be_let_stand(command):
 
 
 def test_accepting_the_board_in_mid_turn_makes_it_the_play():
-    club = Club(HOME).opened().throw(LIGHT, 5, 2).move(LIGHT, "13/8").obey(cmd.AcceptBoard())
+    club = Club(HOME).opened().throw(LIGHT, 5, 2).move(LIGHT, "13/8").obey(orders.AcceptBoard())
     assert (club.last.play, club.last.illegal, club.progress.side) == ("13/8", Illegal.STOOD, DARK)
 
 
 def test_knocked_checkers_are_pointed_out_and_can_be_accepted():
     club = Club(HOME).opened().move(DARK, "6/7").wait(3)
     assert (club.progress.phase, club.progress.put_back) == (Phase.RESTORE, (Shift(DARK, 7, 6),))
-    assert club.obey(cmd.AcceptBoard()).wait(0.4).progress.phase is Phase.ROLL
+    assert club.obey(orders.AcceptBoard()).wait(0.4).progress.phase is Phase.ROLL
     assert club.state.position == club.board
 
 
 def test_undo_guides_the_checkers_back_and_keeps_the_roll():
-    club = Club(HOME).opened().obey(cmd.Undo()).wait(1)
+    club = Club(HOME).opened().obey(orders.Undo()).wait(1)
     assert (club.progress.phase, set(club.progress.put_back)) == (Phase.RESTORE, {Shift(DARK, 4, 8), Shift(DARK, 4, 6)})
     club.move(DARK, "4/8 4/6")
     assert (club.progress.phase, club.progress.roll) == (Phase.MOVE, Roll(4, 2))
@@ -75,42 +75,42 @@ def test_undo_guides_the_checkers_back_and_keeps_the_roll():
 
 
 def test_undo_reopens_a_game_that_was_dropped_by_mistake():
-    club = Club(HOME).opened().obey(cmd.Double()).obey(cmd.Drop())
+    club = Club(HOME).opened().obey(orders.Double()).obey(orders.Drop())
     assert club.state.match.score == Score(1, 0)
-    club.obey(cmd.Undo()).wait(0.4).obey(cmd.Take())
+    club.obey(orders.Undo()).wait(0.4).obey(orders.Take())
     assert (club.state.match.score, club.state.match.cube) == (Score(0, 0), Cube(2, DARK))
 
 
 def test_a_replay_ruling_leaves_the_illegal_play_on_record_as_corrected():
-    club = illegal().throw(DARK, 6, 5).obey(cmd.Rule(Ruling.REPLAY, "noticed in time")).lift()
-    club.move(LIGHT, "8/13 10/13").move(LIGHT, "13/6").obey(cmd.EndTurn(LIGHT))
+    club = illegal().throw(DARK, 6, 5).obey(orders.Rule(Ruling.REPLAY, "noticed in time")).lift()
+    club.move(LIGHT, "8/13 10/13").move(LIGHT, "13/6").obey(orders.EndTurn(LIGHT))
     assert (club.last.play, club.last.illegal) == ("13/6", Illegal.CORRECTED)
     assert [ruled.note for ruled in club.state.rulings] == ["noticed in time"]
 
 
 def test_rulings_rewind_adjust_the_score_and_forfeit():
-    club = Club(HOME).opened().obey(cmd.Rule(Ruling.REWIND, index=0)).wait(0.4)
+    club = Club(HOME).opened().obey(orders.Rule(Ruling.REWIND, index=0)).wait(0.4)
     assert (club.progress.position, club.progress.side, club.state.roll) == (OPENING, LIGHT, Roll(3, 1))
-    assert club.obey(cmd.Rule(Ruling.SCORE, score=Score(6, 2))).state.match.crawford
-    assert club.obey(cmd.Rule(Ruling.FORFEIT, side=LIGHT)).state.winner is DARK
+    assert club.obey(orders.Rule(Ruling.SCORE, score=Score(6, 2))).state.match.crawford
+    assert club.obey(orders.Rule(Ruling.FORFEIT, side=LIGHT)).state.winner is DARK
 
 
 def test_a_resignation_scores_what_was_conceded():
-    club = Club(HOME).opened().obey(cmd.Resign(DARK, Win.GAMMON))
+    club = Club(HOME).opened().obey(orders.Resign(DARK, Win.GAMMON))
     assert (club.state.past[0].outcome, club.progress.phase) == (Outcome(LIGHT, 2, Ending.RESIGNATION), Phase.SET_UP)
 
 
 @pytest.mark.parametrize(
     "command, objection",
     [
-        (cmd.Take(), Objection.NO_DOUBLE),
-        (cmd.Double(DARK), Objection.NOT_YOUR_TURN),
-        (cmd.EndTurn(LIGHT), Objection.NO_ROLL),
-        (cmd.CorrectTurn(0, 2), Objection.NO_SUCH_TURN),
-        (cmd.CorrectTurn(-1, 0), Objection.NO_SUCH_TURN),
-        (cmd.SetPosition(position({6: 16}, {6: 1})), Objection.IMPOSSIBLE_POSITION),
-        (cmd.Rule(Ruling.REWIND, index=9), Objection.NO_SUCH_TURN),
-        (cmd.Rule(Ruling.SCORE, score=Score(-1, 0)), Objection.IMPOSSIBLE_SCORE),
+        (orders.Take(), Objection.NO_DOUBLE),
+        (orders.Double(DARK), Objection.NOT_YOUR_TURN),
+        (orders.EndTurn(LIGHT), Objection.NO_ROLL),
+        (orders.CorrectTurn(0, 2), Objection.NO_SUCH_TURN),
+        (orders.CorrectTurn(-1, 0), Objection.NO_SUCH_TURN),
+        (orders.SetPosition(position({6: 16}, {6: 1})), Objection.IMPOSSIBLE_POSITION),
+        (orders.Rule(Ruling.REWIND, index=9), Objection.NO_SUCH_TURN),
+        (orders.Rule(Ruling.SCORE, score=Score(-1, 0)), Objection.IMPOSSIBLE_SCORE),
     ],
 )
 def test_a_refused_command_changes_nothing(command, objection):
@@ -146,7 +146,7 @@ def test_an_illegal_play_can_still_be_corrected_after_a_resume():
 def test_a_stored_turn_is_corrected_without_losing_the_later_ones():
     club = Club().opened().turn(LIGHT, "61", "13/7 8/7").offer().drop()
     meant = moved(OPENING, LIGHT, [Move(13, 10), Move(24, 23)])
-    state = fold([*club.events, *correct(club.state, cmd.CorrectTurn(0, 0, after=meant), 99.0)])
+    state = fold([*club.events, *correct(club.state, orders.CorrectTurn(0, 0, after=meant), 99.0)])
     turns = state.games[0].entries[:3]
     assert [(turn.play, turn.illegal) for turn in turns] == [
         ("24/23 13/10", None),
@@ -158,7 +158,7 @@ def test_a_stored_turn_is_corrected_without_losing_the_later_ones():
 
 def test_correcting_an_outcome_carries_into_later_scores():
     club = Club().opened().turn(LIGHT, "61", "13/7 8/7").set_up().opened()
-    assert club.obey(cmd.CorrectOutcome(0, DARK, Win.GAMMON)).state.match.score == Score(0, 2)
+    assert club.obey(orders.CorrectOutcome(0, DARK, Win.GAMMON)).state.match.score == Score(0, 2)
     assert not club.state.past[0].outcome.unsure
 
 

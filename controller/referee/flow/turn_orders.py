@@ -1,4 +1,4 @@
-"""What a person or a button says about the turn in progress. Each command is checked before anything changes."""
+"""What a person or a button says about the turn in progress. Each order is checked before anything changes."""
 
 from dataclasses import replace
 from functools import reduce
@@ -14,10 +14,10 @@ from controller.referee.inference.cube import DoubleByHand
 from controller.referee.inference.hypothesis import Hypothesis
 from controller.referee.inference.misplays import standing
 from controller.referee.inference.throws import passed_over
-from controller.referee.match import commands as cmd
 from controller.referee.match import events as ev
-from controller.referee.match.commands import Objection, Refused
+from controller.referee.match import orders
 from controller.referee.match.edits import edit
+from controller.referee.match.orders import Objection, Refused
 from controller.referee.match.rulings import let_stand, played_as
 from controller.referee.match.state import MatchState, apply
 from controller.referee.match.turns import CubeCall, Outcome
@@ -26,25 +26,25 @@ from controller.referee.tracking.checkers import StillBoard
 from controller.referee.tracking.dice import DiceReading
 from controller.rules import CubeAction, Ending, Position, Side, greatest_win
 
-ANSWERS = {cmd.Take: CubeAction.TAKE, cmd.Drop: CubeAction.DROP, cmd.Beaver: CubeAction.BEAVER}
-AtTheBoard = cmd.EndTurn | cmd.SetDice | cmd.Double | cmd.Take | cmd.Drop | cmd.Beaver | cmd.Resign
+ANSWERS = {orders.Take: CubeAction.TAKE, orders.Drop: CubeAction.DROP, orders.Beaver: CubeAction.BEAVER}
+AtTheBoard = orders.EndTurn | orders.SetDice | orders.Double | orders.Take | orders.Drop | orders.Beaver | orders.Resign
 
 
-def obey(flow: GameFlow, command: AtTheBoard, t: float) -> None:
-    """Gives every account the command as a fact. Raises Refused."""
-    match command:
-        case cmd.Resign():
-            _resign(flow, command)
-        case cmd.Take() | cmd.Drop() | cmd.Beaver():
-            _answer(flow, ANSWERS[type(command)], t)
+def obey(flow: GameFlow, order: AtTheBoard, t: float) -> None:
+    """Gives every account the order as a fact. Raises Refused."""
+    match order:
+        case orders.Resign():
+            _resign(flow, order)
+        case orders.Take() | orders.Drop() | orders.Beaver():
+            _answer(flow, ANSWERS[type(order)], t)
         case _ if flow.turns.state is TurnState.DOUBLED:
             raise Refused(Objection.DOUBLE_PENDING)
-        case cmd.Double():
-            _double(flow, command.side, t)
-        case cmd.SetDice():
-            _set_dice(flow, command)
-        case cmd.EndTurn():
-            _end_turn(flow, command.side)
+        case orders.Double():
+            _double(flow, order.side, t)
+        case orders.SetDice():
+            _set_dice(flow, order)
+        case orders.EndTurn():
+            _end_turn(flow, order.side)
 
 
 def _end_turn(flow: GameFlow, side: Side | None) -> None:
@@ -74,9 +74,9 @@ def _pressed(account: Hypothesis, side: Side) -> Hypothesis:
     return account.plus(costs.PLAYED_ON)
 
 
-def _set_dice(flow: GameFlow, command: cmd.SetDice) -> None:
+def _set_dice(flow: GameFlow, order: orders.SetDice) -> None:
     """Corrects the roll that is being played, or gives the next player theirs."""
-    turns, side = flow.turns, command.side
+    turns, side = flow.turns, order.side
     accounts = [each.account for each in turns.outlook if each.explained or each.account.turn.has_dice] or turns.beam
     if side and side not in accounts[0].movers and accounts[0].turn.has_dice:
         accounts = cross(turns.beam, TurnEnd(side.opponent, costs.PLAYED_ON_REGARDLESS), turns.evidence)
@@ -86,7 +86,7 @@ def _set_dice(flow: GameFlow, command: cmd.SetDice) -> None:
         accounts = list(filter(None, (passed_over(account, turns.evidence) for account in accounts)))
     if not accounts:
         raise Refused(Objection.NOT_YOUR_TURN)
-    movers, given = accounts[0].movers, DiceReading.of(command.roll)
+    movers, given = accounts[0].movers, DiceReading.of(order.roll)
     for mover in movers:
         flow.accuser.attempts.pop(accounts[0].misplay(mover), None)
     turns.adopt(
@@ -135,12 +135,12 @@ def _answer(flow: GameFlow, action: CubeAction, t: float) -> None:
     turns.adopt(account.then(call) for account in turns.beam if account.game.doubled)
 
 
-def _resign(flow: GameFlow, command: cmd.Resign) -> None:
-    turns, winner = flow.turns, command.side.opponent
+def _resign(flow: GameFlow, order: orders.Resign) -> None:
+    turns, winner = flow.turns, order.side.opponent
     account = last_play(turns.beam, turns.evidence, flow.accuser)
-    if command.win > greatest_win(account.game.position, winner):
+    if order.win > greatest_win(account.game.position, winner):
         raise Refused(Objection.TOO_MUCH_RESIGNED)
-    outcome = account.game.outcome or Outcome(winner, account.game.match.points(command.win), Ending.RESIGNATION)
+    outcome = account.game.outcome or Outcome(winner, account.game.match.points(order.win), Ending.RESIGNATION)
     turns.adopt([replace(account, game=replace(account.game, outcome=outcome))])
 
 
@@ -166,7 +166,7 @@ def with_position(state: MatchState, position: Position, snapshot: StillBoard, t
     if state.roll and game.begun and position != state.position:
         return [played_as(state, position, t)]
     if last:
-        events = edit(state, cmd.CorrectTurn(len(state.past), game.entries.index(last), after=position), t)
+        events = edit(state, orders.CorrectTurn(len(state.past), game.entries.index(last), after=position), t)
         return events + let_stand(reduce(apply, events, state), t)
     seating = state.seating if game.begun else None
     if not seating and snapshot.blank:

@@ -1,15 +1,32 @@
-"""What a person, a button or the computer opponent can tell the referee. Games and entries count from 0."""
+"""The orders that a page, a button or the computer opponent can give the referee. Games and entries count from 0."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
 
-from controller.referee.match.details import MatchDetails
+from pydantic import Field
+
 from controller.referee.match.events import Ruling
-from controller.rules import Cube, CubeAction, Position, Roll, Score, Side, Terms, Win
+from controller.referee.match.fields import (
+    CheckedCube,
+    CheckedDetails,
+    CheckedPosition,
+    CheckedRoll,
+    CheckedScore,
+    CheckedTerms,
+    Index,
+    Name,
+    Note,
+    Seconds,
+)
+from controller.rules import Cube, CubeAction, Side, Win
+
+MOST_ENTRIES = 20
+"""In one edit. The longest that the editor makes fills a gap."""
 
 
 class Objection(StrEnum):
-    """Why a command cannot be obeyed."""
+    """Why an order cannot be obeyed."""
 
     MATCH_OVER = "match-over"
     NOT_BEGUN = "not-begun"
@@ -48,7 +65,7 @@ class Objection(StrEnum):
 
 
 class Refused(Exception):
-    """The command or order changed nothing. `feedback.wording.refusal_text` puts the objection into words."""
+    """The order changed nothing. `feedback.wording.refusal_text` puts the objection into words."""
 
     def __init__(self, objection: Objection) -> None:
         super().__init__(objection)
@@ -66,7 +83,7 @@ class EndTurn:
 class SetDice:
     """Corrects the roll being played, or supplies one with no dice on the board. `side` is for an opening roll."""
 
-    roll: Roll
+    roll: CheckedRoll
     side: Side | None = None
 
 
@@ -89,7 +106,7 @@ class AcceptBoard:
 class SetPosition:
     """Like AcceptBoard, for a position that a person entered."""
 
-    position: Position
+    position: CheckedPosition
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +142,7 @@ class Abandon:
 
 @dataclass(frozen=True, slots=True)
 class _Correcting:
-    revision: int | None = field(default=None, kw_only=True)
+    revision: Index | None = field(default=None, kw_only=True)
     """The revision of the record that the person had in view."""
 
 
@@ -133,17 +150,17 @@ class _Correcting:
 class CorrectTurn(_Correcting):
     """Corrects any earlier entry and keeps the later ones. What is None stays, so with neither it confirms."""
 
-    game: int
-    index: int
-    roll: Roll | None = None
-    after: Position | None = None
+    game: Index
+    index: Index
+    roll: CheckedRoll | None = None
+    after: CheckedPosition | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class CorrectOutcome(_Correcting):
     """Sets or confirms who won a game, and how much."""
 
-    game: int
+    game: Index
     winner: Side
     win: Win = Win.SINGLE
 
@@ -151,14 +168,14 @@ class CorrectOutcome(_Correcting):
 @dataclass(frozen=True, slots=True)
 class TypedTurn:
     side: Side
-    roll: Roll | None
-    after: Position
+    roll: CheckedRoll | None
+    after: CheckedPosition
 
 
 @dataclass(frozen=True, slots=True)
 class TypedCall:
     side: Side
-    action: CubeAction
+    action: Annotated[CubeAction, Field(alias="cube")]
 
 
 TypedEntry = TypedTurn | TypedCall
@@ -168,57 +185,57 @@ TypedEntry = TypedTurn | TypedCall
 class ReplaceEntries(_Correcting):
     """Entries `start` to `stop` of a game, as in a slice, give way to others: an insertion, a deletion or a change."""
 
-    game: int
-    start: int
-    stop: int
-    entries: tuple[TypedEntry, ...] = ()
+    game: Index
+    start: Index
+    stop: Index
+    entries: Annotated[tuple[TypedEntry, ...], Field(max_length=MOST_ENTRIES)] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class SetStart(_Correcting):
     """The position and the cube with which a game's record begins."""
 
-    game: int
-    position: Position
-    cube: Cube = field(default_factory=Cube)
+    game: Index
+    position: CheckedPosition
+    cube: CheckedCube = field(default_factory=Cube)
 
 
 @dataclass(frozen=True, slots=True)
 class SplitGame(_Correcting):
     """A new game begins, from the opening position, with entry `index`."""
 
-    game: int
-    index: int
+    game: Index
+    index: Index
 
 
 @dataclass(frozen=True, slots=True)
 class MergeGames(_Correcting):
     """The game did not end: the next one is the rest of it. For the last game, this only removes its result."""
 
-    game: int
+    game: Index
 
 
 @dataclass(frozen=True, slots=True)
 class AddGame(_Correcting):
     """Puts an empty game before this one."""
 
-    game: int
+    game: Index
 
 
 @dataclass(frozen=True, slots=True)
 class RemoveGame(_Correcting):
-    game: int
+    game: Index
 
 
 @dataclass(frozen=True, slots=True)
 class SetDetails(_Correcting):
     """What is None or empty stays. Every game is scored again on the new terms."""
 
-    light: str = ""
-    dark: str = ""
-    details: MatchDetails | None = None
-    terms: Terms | None = None
-    score: Score | None = None
+    light: Name = ""
+    dark: Name = ""
+    details: CheckedDetails | None = None
+    terms: CheckedTerms | None = None
+    score: CheckedScore | None = None
     """Before the first game."""
     post_crawford: bool | None = None
     """Whether the Crawford game was played before the record begins."""
@@ -228,7 +245,7 @@ class SetDetails(_Correcting):
 class DismissFlag(_Correcting):
     """One of `MatchState.flags` was a false alarm."""
 
-    index: int
+    index: Index
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,18 +258,19 @@ class Rule:
     """A director's ruling.
 
     STANDS and REPLAY concern the last play. REWIND goes back to before entry `index` of `game` (None is the present
-    game), with that turn's roll. SCORE needs `score`, and FORFEIT the `side` that loses. CLOCK is only recorded.
+    game), with that turn's roll. SCORE needs `score`, and FORFEIT the `side` that loses. CLOCK is recorded here, and
+    carried out by the table.
     """
 
     ruling: Ruling
-    note: str = ""
+    note: Note = ""
     side: Side | None = None
-    game: int | None = None
-    index: int | None = None
-    score: Score | None = None
-    revision: int | None = None
+    game: Index | None = None
+    index: Index | None = None
+    score: CheckedScore | None = None
+    revision: Index | None = None
     """The revision of the record that the director had in view."""
-    seconds: float | None = None
+    seconds: Seconds | None = None
     """What a CLOCK ruling adds to the side's clock."""
 
 
@@ -261,5 +279,5 @@ GameCorrection = (
 )
 Correction = GameCorrection | SetDetails | DismissFlag | UndoEdit
 Edit = Correction | Undo | Redo | Rule | Abandon
-"""The commands that act on the record alone, with or without a table."""
-Command = EndTurn | SetDice | AcceptBoard | SetPosition | Double | Take | Drop | Beaver | Resign | Edit
+"""The orders that act on the record alone, with or without a table."""
+RefereeOrder = EndTurn | SetDice | AcceptBoard | SetPosition | Double | Take | Drop | Beaver | Resign | Edit
