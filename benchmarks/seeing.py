@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.locating import Located, at_corners, locate
 from vision.faces import read_face
+from vision.frame import Frame
 from vision.geometry import Array, as_corners
 from vision.networks import WHOLE_DIE, Face
 from vision.observation import Observation
@@ -27,7 +28,7 @@ def faces(folder: Path) -> None:
                 left, top, far, bottom = die["box"]
                 side = np.sqrt((far - left) * (bottom - top)) / WHOLE_DIE
                 middle = np.array([left + far, top + bottom]) / 2
-                classes = read_face(picture, np.eye(3), middle, side).classes
+                classes = read_face(Frame(0.0, picture), np.eye(3), middle, side).classes
                 right, total = right + int(classes[: Face.NUMBER].argmax() + 1 == die["value"]), total + 1
         print(f"{labels.parent.name}: {right} of {total} faces")
 

@@ -8,6 +8,7 @@ import numpy as np
 from vision.colours import to_lab
 from vision.counting import Checkers
 from vision.faces import cocked_odds, read_face
+from vision.frame import Frame
 from vision.geometry import Array
 from vision.networks import CUBE_VALUES, FACE_PX, STRIDE, TYPICAL_SIDE_PX, Board, Face, sigmoid
 from vision.observation import CubeSighting, Die
@@ -52,7 +53,7 @@ def candidates(maps: Array) -> Array:
 
 
 def read_block(
-    picture: Array, straight: Straightener, maps: Array, checkers: Checkers, spot: Array, like: Block | None = None
+    frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, spot: Array, like: Block | None = None
 ) -> Block | None:
     """With `like`, a die of that one's size is looked for, and is expected."""
     x, y, height = spot.tolist()
@@ -65,7 +66,7 @@ def read_block(
         die_heat, height = max(die_heat, EXPECTED), max(height, EXPECTED)
     if cup > 0.5 or (side > 0.7 * checkers.diameter and height < PLAIN_CUBE and _on_checker(checkers, x, y)):
         return None
-    middle, classes, crop = read_face(picture, straight.to_picture, spot[:2], side)
+    middle, classes, crop = read_face(frame, straight.to_picture, spot[:2], side)
     x, y = middle.tolist()
     pips, numbers = classes[: Face.NUMBER], classes[Face.NUMBER : Face.NOTHING]
     # Each network is a witness: the first to size and surroundings, the second to the face.
@@ -86,7 +87,7 @@ def read_block(
     body = np.s_[round(FACE_PX * 0.3) : round(FACE_PX * 0.7)]
     lightness, green_red, blue_yellow = np.median(to_lab(crop[body, body]), axis=(0, 1)).tolist()
     values = tuple(np.exp(pips - np.logaddexp.reduce(pips)).tolist())
-    cocked = cocked_odds(picture, straight.to_picture, middle, side)
+    cocked = cocked_odds(frame, straight.to_picture, middle, side)
     cocked -= 0 if _may_lean(straight, checkers, middle, side) else IN_THE_OPEN
     flat = float(sigmoid(np.array(-cocked)))
     die = Die(u, v, values, (lightness, green_red, blue_yellow), flat, _on_checker(checkers, x, y))
@@ -107,7 +108,7 @@ def _on_checker(checkers: Checkers, x: float, y: float) -> bool:
 
 
 def find_partner(
-    picture: Array, straight: Straightener, maps: Array, checkers: Checkers, blocks: list[Block]
+    frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, blocks: list[Block]
 ) -> Block | None:
     """Dice come in pairs. The map can show two that touch as one, or give a die the wrong size."""
     dice = sort_out(blocks)[0]
@@ -118,7 +119,7 @@ def find_partner(
     ring = [(np.cos(turn), np.sin(turn), 0) for turn in np.arange(6) * np.pi / 3]
     beside = [np.multiply(ring, block.side) + np.array([block.x, block.y, EXPECTED]) for block in known]
     elsewhere = peaks(maps[Board.DIE], FAINTEST)[: len(known) + 3]
-    found = [read_block(picture, straight, maps, checkers, spot, plainest) for spot in np.vstack([*beside, elsewhere])]
+    found = [read_block(frame, straight, maps, checkers, spot, plainest) for spot in np.vstack([*beside, elsewhere])]
     partners = [
         each for each in found if each and each.odds > ODD_DIE and len(sort_out([*blocks, each])[0]) > len(dice)
     ]

@@ -4,6 +4,7 @@ import numpy as np
 
 from vision.counting import Checkers
 from vision.dice_and_cube import ODD_DIE, Block, candidates, find_partner, read_block, sort_out
+from vision.frame import Frame
 from vision.geometry import Array, grown
 from vision.networks import STRIDE
 from vision.observation import CubeSighting, Die
@@ -22,7 +23,7 @@ class DiceMemory:
         self._believed: dict[tuple[int, int], Block] = {}
 
     def update(
-        self, picture: Array, straight: Straightener, maps: Array, checkers: Checkers, fresh: Array, changed: Array
+        self, frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, fresh: Array, changed: Array
     ) -> None:
         """Takes the `fresh` cells from the maps. Faces are read only where the picture or the map shows news."""
         known = {cell: block for cell, block in self._spots.items() if not changed[cell]}
@@ -33,12 +34,12 @@ class DiceMemory:
             if fresh[cell] and cell in known and (known[cell] or spot[2] < PLAIN_PEAK):
                 self._spots[cell] = known[cell]
             elif fresh[cell]:
-                self._spots[cell] = read_block(picture, straight, maps, checkers, spot)
+                self._spots[cell] = read_block(frame, straight, maps, checkers, spot)
                 looked = True
         # A die that was found only as a partner is on no map, and must be found that way again.
         if looked or any(block and cell not in self._spots for cell, block in known.items()):
             blocks = [block for block in self._spots.values() if block]
-            partner = find_partner(picture, straight, maps, checkers, blocks)
+            partner = find_partner(frame, straight, maps, checkers, blocks)
             if partner and grown(fresh, 3)[cell := cell_at(partner.x, partner.y)]:
                 self._spots[cell] = partner
         self._believed = _without_weak_odd_die({cell: block for cell, block in self._spots.items() if block})

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array, resample, scaling, transform, turning
+from vision.frame import Frame
+from vision.geometry import Array, scaling, transform, turning
 from vision.networks import FACE_PX, FACE_SPAN, FIELD_PX, OFFSET_UNIT, Face, infer
 
 GLANCES = ((0.0, 1.0), (-0.55, 0.9))
@@ -33,13 +34,13 @@ class FaceReading(NamedTuple):
     crop: Array
 
 
-def read_face(picture: Array, to_picture: Array, spot: Array, side: float) -> FaceReading:
+def read_face(frame: Frame, to_picture: Array, spot: Array, side: float) -> FaceReading:
     """Moves from a rough spot onto the top face, and gives what several crops there agree on."""
     upright, step = _upright(to_picture, spot), side * FACE_SPAN / FACE_PX
 
     def glance(angle: float, zoom: float) -> tuple[Array, Array, Array]:
         turn = turning(upright + angle) @ scaling(step * zoom, step * zoom)
-        crop = _crop(picture, to_picture, spot, turn)
+        crop = _crop(frame, to_picture, spot, turn)
         outputs = infer("face", crop[None])[0].astype(np.float64)
         return crop, outputs, turn[:2, :2] @ outputs[Face.RIGHT :] * OFFSET_UNIT * FACE_PX
 
@@ -58,26 +59,26 @@ def read_face(picture: Array, to_picture: Array, spot: Array, side: float) -> Fa
     return FaceReading(spot, _chances(agreed), crop)
 
 
-def cocked_odds(picture: Array, to_picture: Array, top: Array, side: float) -> float:
+def cocked_odds(frame: Frame, to_picture: Array, top: Array, side: float) -> float:
     """The log-odds that a die is cocked, by its looks. A flat one shows only the side that faces the camera."""
-    x, y = _below_camera(picture, to_picture) - top
+    x, y = _below_camera(frame, to_picture) - top
     step = side * FACE_SPAN / FACE_PX
     turns = (turning(np.arctan2(-x, y) + angle) @ scaling(step, step) for angle in (-0.15, 0.15))
-    logits = [infer("face", _crop(picture, to_picture, top, turn)[None])[0, Face.COCKED] for turn in turns]
+    logits = [infer("face", _crop(frame, to_picture, top, turn)[None])[0, Face.COCKED] for turn in turns]
     return float(np.mean(logits) - EVEN_COCKED) * COCKED_SLOPE - RARELY_COCKED
 
 
-def _below_camera(picture: Array, to_picture: Array) -> Array:
+def _below_camera(frame: Frame, to_picture: Array) -> Array:
     """The view pixel that an ordinary lens would have been straight above."""
-    height, width = picture.shape[:2]
+    width, height = frame.size
     to_rays = np.linalg.inv(scaling(max(width, height), max(width, height), width / 2, height / 2)) @ to_picture
     x, y, scale = np.linalg.solve(to_rays, np.cross(to_rays[:, 0], to_rays[:, 1]))
     return np.array([x / scale, y / scale])
 
 
-def _crop(picture: Array, to_picture: Array, spot: Array, turn: Array) -> Array:
+def _crop(frame: Frame, to_picture: Array, spot: Array, turn: Array) -> Array:
     centring = scaling(1, 1, (1 - FACE_PX) / 2, (1 - FACE_PX) / 2)
-    return resample(picture, to_picture @ scaling(1, 1, *spot) @ turn @ centring, (FACE_PX, FACE_PX))
+    return frame.view(to_picture @ scaling(1, 1, *spot) @ turn @ centring, (FACE_PX, FACE_PX))
 
 
 def _chances(outputs: Array) -> Array:

@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.geometry import Array, resample
+
 Picture = NDArray[np.uint8]
 """Rows of blue, green and red."""
 
@@ -37,6 +39,16 @@ class Frame:
     def picture(self) -> Picture:
         return self._decoded(cv2.IMREAD_COLOR) if isinstance(self.source, bytes) else self.source
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The picture's width and height."""
+        height, width = self.picture.shape[:2]
+        return width, height
+
+    def view(self, to_picture: Array, size: tuple[int, int]) -> Picture:
+        """The view whose pixels `to_picture` maps into the picture."""
+        return resample(self.picture, to_picture, size)
+
     @cached_property
     def glance(self) -> Picture:
         """A small copy, enough to tell what moved."""
@@ -44,8 +56,7 @@ class Frame:
             small = self._decoded(cv2.IMREAD_REDUCED_COLOR_8)
             if small.shape[1] * 3 >= GLANCE_WIDTH_PX * 2:
                 return small
-        height, width = self.picture.shape[:2]
-        size = glance_size(width, height)
+        size = glance_size(*self.size)
         # Sampling to twice the size and then averaging is several times cheaper than averaging every pixel.
         sampled = cv2.resize(self.picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
         return np.asarray(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA), np.uint8)

@@ -13,6 +13,8 @@ from vision.profile import Corners
 Array = NDArray[Any]
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float64)
+OUTSIDE_GREY = 110
+"""What a view shows beyond the picture's edge."""
 
 
 def homography(source: ArrayLike, target: ArrayLike) -> Array:
@@ -60,13 +62,13 @@ def as_corners(points: ArrayLike) -> Corners:
     return a, b, c, d
 
 
-def resample(picture: Array, to_picture: Array, size: tuple[int, int]) -> Array:
-    """The view whose pixels `to_picture` maps into the picture, averaged where it shrinks. Outside is grey."""
+def resample(picture: Array, to_picture: Array, size: tuple[int, int], outside: float = OUTSIDE_GREY) -> Array:
+    """The view whose pixels `to_picture` maps into the picture, averaged where it shrinks."""
     x, y = size[0] / 2, size[1] / 2
     here, right, below = transform(to_picture, [(x, y), (x + 1, y), (x, y + 1)]).tolist()
     shrink = max(math.dist(right, here), math.dist(below, here))
     over = 1 if shrink < 1.3 else 2 if shrink < 4.5 else 4
     fine = to_picture @ scaling(1 / over, 1 / over, 0.5 / over - 0.5, 0.5 / over - 0.5)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    view = cv2.warpPerspective(picture, fine, (size[0] * over, size[1] * over), flags=flags, borderValue=(110,) * 3)
+    view = cv2.warpPerspective(picture, fine, (size[0] * over, size[1] * over), flags=flags, borderValue=(outside,) * 3)
     return view if over == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA)

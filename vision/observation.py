@@ -110,6 +110,8 @@ class Observation:
     told; hidden like a point."""
     hindrance: Hindrance | None = None
     """Set while most places are hidden, or all."""
+    beyond: tuple[bool, bool] = (False, False)
+    """Whether a hand, or anything else, has just come beyond the left end of the board, and the right."""
 
     @classmethod
     def blind(cls, t: float, places: tuple[Place, ...], hindrance: Hindrance) -> "Observation":

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.background import PLAIN_CHECKER, Background
+from vision.beyond import BeyondEnds
 from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import Zones, cup_cells, hand_cells, reaches_edge
@@ -72,10 +73,10 @@ class BoardReader:
             for column in range(columns.min(), columns.max() + 1)
         ]
         self._decoys: Decoys | None = None
-        self._trays = TrayReader(straight, lattice)
+        self._trays, self._beyond = TrayReader(straight, lattice), BeyondEnds()
         self._seen_at = np.full(BAR_PLACE + 1, frame.t)
         self._read_first(frame)
-        self.observation = self._observe(frame.t)
+        self.observation = self._observe(frame.t, (False, False))
         """The last one."""
 
     @property
@@ -97,7 +98,7 @@ class BoardReader:
             self._read_changes(frame, cells)
         if self.astray:
             return None
-        self.observation = self._observe(frame.t)
+        self.observation = self._observe(frame.t, self._beyond.look(frame, self.straight, self._steadier.light))
         return self.observation
 
     def learn(self, counts: Sequence[Count]) -> None:
@@ -114,25 +115,25 @@ class BoardReader:
     def _read_first(self, frame: Frame) -> None:
         """With nothing to remember, even what is covered is taken as it reads."""
         everywhere = np.ones_like(self._steadier.watched)
-        self.view, maps, _ = self.straight.window(frame.picture, everywhere)
+        self.view, maps, _ = self.straight.window(frame, everywhere)
         self._maps = maps
         cover = self._cover(maps)
         self._ever_seen = ~grown(cover, 3)
         self._background = Background(self.view, ~grown(self._heat > LIKELY_CHECKER, 4))
         self._count()
-        self._dice.update(frame.picture, self.straight, maps, self._checkers, everywhere, everywhere)
+        self._dice.update(frame, self.straight, maps, self._checkers, everywhere, everywhere)
         self._motion.note_reading(everywhere, cover)
         self._read_trays(frame, everywhere)
 
     def _read_changes(self, frame: Frame, cells: Array) -> None:
         motion, steadier = self._motion, self._steadier
-        if frame.picture.shape[1::-1] != self.straight.picture_size:
+        if frame.size != self.straight.picture_size:
             self.astray = True
             return
         stale = grown(motion.stale, 3)
         if not stale.any():
             return
-        view, maps, read = self.straight.window(frame.picture, stale)
+        view, maps, read = self.straight.window(frame, stale)
         view = steadier.light.removed_from(view)
         self._background.correct(maps, view, read)
         now, before = Look(cells, maps, read), Look(steadier.reference, self._maps, self._ever_seen)
@@ -144,7 +145,7 @@ class BoardReader:
         if drift > DRIFT_PX * (2 if steadier.swaying else 1) or not self._take(view, maps, fresh, frame.t):
             self.astray = True
             return
-        self._dice.update(frame.picture, self.straight, maps, self._checkers, fresh, changed)
+        self._dice.update(frame, self.straight, maps, self._checkers, fresh, changed)
         self.read_through, self._ever_seen = self.straight, self._ever_seen | (fresh & ~grown(cover, 3))
         steadier.remember(cells, fresh, motion.changed)
         motion.note_reading(fresh, cover)
@@ -152,7 +153,7 @@ class BoardReader:
 
     def _read_trays(self, frame: Frame, changed: Array) -> None:
         self._trays.update(
-            frame.picture,
+            frame,
             self.straight,
             view=self.view,
             maps=self._maps,
@@ -192,13 +193,13 @@ class BoardReader:
         self.places = count_places(checkers, self.palette)
         self._checkers, self._zones = checkers, Zones(self.lattice, checkers, self._heat.shape)
 
-    def _observe(self, t: float) -> Observation:
+    def _observe(self, t: float, beyond: tuple[bool, bool]) -> Observation:
         self._unseen = unseen = self._motion.unknown
         dice, cube = self._dice.in_view(unseen)
         off = self._trays.in_view(unseen)
         if not unseen.any():
             self._seen_at[:] = self.whole_at = t
-            return Observation(t, self.places, dice, cube, off=off)
+            return Observation(t, self.places, dice, cube, off=off, beyond=beyond)
         hidden = self._zones.hidden(unseen)
         self._seen_at[~hidden] = t
         self.whole_at = self.whole_at if hidden.any() else t
@@ -210,7 +211,7 @@ class BoardReader:
         hindrance = None
         if hidden.sum() >= HINDERED_PLACES:
             hindrance = Hindrance.UNSTEADY if self._motion.unsettled.mean() > 0.5 else Hindrance.COVERED
-        return Observation(t, places, dice, cube, frozenset(squares), off, hindrance)
+        return Observation(t, places, dice, cube, frozenset(squares), off, hindrance, beyond)
 
 
 def _peaks_differ(one: Array, other: Array) -> bool:

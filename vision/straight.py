@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vision.frame import Frame
 from vision.geometry import UNIT_SQUARE, Array, as_corners, field_to_picture, grown, resample, scaling, transform
 from vision.networks import FIELD_PX, STRIDE, Board, infer, sigmoid
 from vision.profile import Corners
@@ -72,7 +73,7 @@ class Straightener:
     def view(self, picture: Array) -> Array:
         return resample(picture, self.to_picture, self.size)
 
-    def window(self, picture: Array, cells: Array) -> tuple[Array, Array, Array]:
+    def window(self, frame: Frame, cells: Array) -> tuple[Array, Array, Array]:
         """Reads only around those cells. Gives a view and maps, blank elsewhere, and the cells read."""
         view, maps = np.zeros((*self.size[::-1], 3), np.uint8), np.zeros((len(Board), *cells.shape), np.float32)
         read, step, limit = np.zeros(cells.shape, bool), SIZE_STEP_PX // STRIDE, np.array(cells.shape[::-1])
@@ -80,7 +81,7 @@ class Straightener:
             low = np.maximum((np.array([left, top]) - CONTEXT_CELLS) // step * step, 0)
             high = np.minimum(-((-np.array([left + width, top + height]) - CONTEXT_CELLS) // step) * step, limit)
             (x, y), (across, down) = (low * STRIDE).tolist(), ((high - low) * STRIDE).tolist()
-            part = resample(picture, self.to_picture @ scaling(1, 1, x, y), (across, down))
+            part = frame.view(self.to_picture @ scaling(1, 1, x, y), (across, down))
             view[y : y + down, x : x + across] = part
             box = np.s_[low[1] : high[1], low[0] : high[0]]
             np.copyto(maps[:, *box], board_maps(part), where=~read[box])

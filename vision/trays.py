@@ -6,7 +6,8 @@ import numpy as np
 
 from vision.colours import A_SIDE, describe, light_odds, likeness
 from vision.cover import HIDING_CELLS
-from vision.geometry import Array, resample, scaling, transform
+from vision.frame import Frame
+from vision.geometry import Array, scaling, transform
 from vision.lattice import Lattice
 from vision.networks import STRIDE, TRAY_PX, TRAY_STRETCH, Board, infer, sigmoid
 from vision.observation import NEVER, Count, CubeSighting, Place
@@ -71,7 +72,7 @@ class TrayReader:
 
     def update(
         self,
-        picture: Array,
+        frame: Frame,
         straight: Straightener,
         *,
         view: Array,
@@ -93,7 +94,7 @@ class TrayReader:
         self._outdated &= ~due
         cubes = straight.origin + np.reshape([(cube.x, cube.y)] if cube else [], (-1, 2)) * straight.extent
         for end in np.flatnonzero(due).tolist():
-            found = find_on_edge(picture, straight, end)
+            found = find_on_edge(frame, straight, end)
             self._on_edge[end] = found[~_near(found, cubes, CUBE_REACH * diameter)]
         flat = peaks(maps[Board.CHECKER], PLAIN_PEAK)
         flat = flat[(flat[:, 0] < self._left) | (flat[:, 0] > self._right)]
@@ -116,13 +117,13 @@ class TrayReader:
         return self._off
 
 
-def find_on_edge(picture: Array, straight: Straightener, end: int) -> Array:
+def find_on_edge(frame: Frame, straight: Straightener, end: int) -> Array:
     """Rows of x and y in view pixels and height, for what may stand on edge at the left end (0) or the right (1)."""
     (left, top), (width, depth) = straight.origin, straight.extent
     length = int(np.ceil((depth + 2 * OVERHANG_PX) * TRAY_STRETCH / SIZE_STEP_PX)) * SIZE_STEP_PX
     start = left + width - OVERLAP_PX if end else left + OVERLAP_PX - TRAY_PX
     to_view = scaling(1, 1 / TRAY_STRETCH, start, top - OVERHANG_PX)
-    strip = resample(picture, straight.to_picture @ to_view, (TRAY_PX, length))
+    strip = frame.view(straight.to_picture @ to_view, (TRAY_PX, length))
     found = peaks(sigmoid(infer("tray", strip[None])[0, 0]), FAINT_EDGE)
     return np.column_stack([transform(to_view, found[:, :2]), found[:, 2]])
 

@@ -11,7 +11,9 @@ import cv2
 import numpy as np
 from av.video.reformatter import ColorTrc, VideoReformatter
 
+from controller.devices.film_planes import Planes
 from vision.frame import Frame, Picture, glance_size
+from vision.geometry import Array, scaling, turning
 
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 MOST_STRETCH = 3
@@ -50,14 +52,12 @@ class Converter:
         width, height = size[::-1] if turns % 2 else size
         with self._lock:
             converted = self._reformatter.reformat(decoded, width, height, "bgr24", interpolation="AREA", threads=1)
-        picture = converted.to_ndarray()
-        if decoded.color_trc == ColorTrc.SMPTE2084:
-            picture = np.asarray(cv2.LUT(picture, _HDR10_LEVELS), np.uint8)
+        picture = _in_ordinary_levels(converted.to_ndarray(), decoded)
         return np.asarray(cv2.rotate(picture, _TURNS[turns]) if turns else picture, np.uint8)
 
 
 class FilmFrame(Frame):
-    """Most frames are only glanced at, so the whole picture is not made until it is asked for."""
+    """Most frames are only glanced at and the rest read in part, so the whole picture is not made until it is asked for."""
 
     def __init__(
         self, t: float, decoded: av.VideoFrame, pixel_shape: Fraction | None, whole: Converter, small: Converter
@@ -73,8 +73,33 @@ class FilmFrame(Frame):
     def source(self) -> Picture | bytes:  # type: ignore[override]
         return self._converter.picture(self._decoded_frame, self._size)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._size
+
+    def view(self, to_picture: Array, size: tuple[int, int]) -> Picture:
+        if self._planes is None:
+            return super().view(to_picture, size)
+        return _in_ordinary_levels(self._planes.view(self._to_decoded @ to_picture, size), self._decoded_frame)
+
+    @cached_property
+    def _planes(self) -> Planes | None:
+        return Planes.of(self._decoded_frame)
+
+    @cached_property
+    def _to_decoded(self) -> Array:
+        """From the upright picture's pixels to those of the frame as it was stored."""
+        decoded, (width, height) = self._decoded_frame, self._size
+        to_middle = scaling(1 / width, 1 / height, (1 / width - 1) / 2, (1 / height - 1) / 2)
+        from_middle = scaling(decoded.width, decoded.height, (decoded.width - 1) / 2, (decoded.height - 1) / 2)
+        return np.asarray(from_middle @ turning(_quarter_turns(decoded) * np.pi / 2) @ to_middle)
+
     def repeats(self, other: Frame) -> bool:
         return self is other
+
+
+def _in_ordinary_levels(picture: Array, decoded: av.VideoFrame) -> Picture:
+    return np.asarray(cv2.LUT(picture, _HDR10_LEVELS) if decoded.color_trc == ColorTrc.SMPTE2084 else picture, np.uint8)
 
 
 def _quarter_turns(decoded: av.VideoFrame) -> int:

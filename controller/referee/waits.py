@@ -32,6 +32,10 @@ LET_GO = 0.35
 """And nobody is accused on one that has been still for less than this."""
 PATIENCE = 1.5
 """How long a verdict waits for a hand to go away, and a player may finish a play after lifting the dice."""
+PRESS = 1.5
+"""A hand that stays beyond the board for longer is doing something else than pressing a clock."""
+ARM_GONE = 0.9
+"""How long after that the arm may still hide the last move."""
 MISPLAY = 3.0
 """A board that no work in progress explains is an error once it has stood untouched for this long."""
 OPPONENT_MOVED = 0.5

@@ -4,6 +4,7 @@ import pytest
 
 from calibration.locating import at_corners, locate
 from tests.vision.drawn import DICE, OPENING_COUNTS, changed, scene
+from vision.frame import Frame
 from vision.geometry import as_corners
 from vision.networks import Board
 from vision.observation import BAR_PLACE, Count, Place
@@ -120,7 +121,7 @@ def test_a_window_reads_as_the_whole_view_does():
     whole = board_maps(straight.view(picture))
     wanted = np.zeros(whole.shape[1:], bool)
     wanted[5:30, 12:22] = True
-    _, maps, cells = straight.window(picture, wanted)
+    _, maps, cells = straight.window(Frame(0.0, picture), wanted)
     assert cells[wanted].all()
     assert cells.mean() < 0.2
     assert whole[Board.CHECKER][wanted].max() > 0.7

@@ -41,11 +41,13 @@ class Attempt:
     """Whether it would be, were the dice beyond doubt. A correction that fits them puts them beyond doubt."""
     declared: bool
     """Whether the mover ended the turn on it."""
+    surmised: bool = False
+    """Whether it counts only because a hand went to the clock. Nobody saw the button go down, so that stays unsure."""
 
     @property
     def weight(self) -> tuple[bool, ...]:
         """Of two attempts in one turn, the record keeps the weightier, or else the later."""
-        return self.proved, self.proved_by_roll, self.declared
+        return self.proved, self.proved_by_roll, self.declared, not self.surmised
 
     @property
     def turn(self) -> Turn:
@@ -59,6 +61,7 @@ class Accuser:
         self.attempts: dict[Charge, Attempt] = {}
         self._flagged: set[object] = set()
         self._judged: object = None
+        self._pressed_on: object = None
 
     def attempt_in(self, account: Hypothesis) -> Attempt | None:
         """The attempt that was made in the account's open turn."""
@@ -98,6 +101,17 @@ class Accuser:
             return None
         self._flagged.add((charge, position))
         return Flagged(trackers.t, Breach.MISPLAY, side, position=position)
+
+    def note_clock_press(self, turns: TurnTracker) -> None:
+        """The mover seems to have ended the turn on this board. It goes on record if it is then put right."""
+        account, known = turns.best.account, self.attempt_in(turns.best.account)
+        if (known and known.proved_by_roll) or account.turn.roll is None or turns.outlook is self._pressed_on:
+            return
+        self._pressed_on = turns.outlook
+        suspect = _suspect(turns.trial(account.turn.roll, TurnState.DECLARED), account)
+        if suspect and accuses(suspect.charge) and not (known and known.declared):
+            attempt = Attempt(suspect.entries, proved=False, proved_by_roll=True, declared=False, surmised=True)
+            self.attempts[suspect.charge] = attempt
 
     def verdicts(self, account: Hypothesis) -> Game:
         """The account's game as it goes on record."""
@@ -184,5 +198,6 @@ def _judged(turn: Turn, charge: Charge | None, attempt: Attempt | None) -> Entry
     if attempt.turn.roll != turn.roll and tried in partial_plays(turn.before, turn.side, turn.roll):
         return turn
     if attempt.proved_by_roll and attempt.turn.roll == turn.roll:
-        return replace(turn, illegal=Illegal.CORRECTED, attempt=tried)
+        corrected = replace(turn, illegal=Illegal.CORRECTED, attempt=tried)
+        return doubted(corrected, Doubt.LEGALITY) if attempt.surmised else corrected
     return doubted(turn, Doubt.LEGALITY)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from controller.referee import waits
 from controller.referee.flow.accusing import Accuser, accuses
+from controller.referee.flow.clock_hand import ClockHand
 from controller.referee.flow.game_end import is_sweeping, last_play, swept
 from controller.referee.flow.ledger import Ledger
 from controller.referee.flow.turns import TurnState, TurnTracker
@@ -32,6 +33,7 @@ class GameFlow:
         self.index = len(ledger.state.past)
         self.turns = TurnTracker(beam, trackers, evidence)
         self.accuser = Accuser()
+        self._clock_hand = ClockHand(trackers)
         self.restoring = False
         """The board may not be as the record says, and nothing is judged until it is or play goes on from there."""
         self.taken_back = False
@@ -58,6 +60,9 @@ class GameFlow:
         turns.follow(news)
         if not (trackers.snapshot.wavering or trackers.blind) and (flag := self.accuser.watch_play(turns, trackers)):
             self._ledger.add(flag)
+        self._clock_hand.look(turns)
+        if trackers.untouched_for >= waits.MISPLAY and self._clock_hand.ended_unfinished(turns):
+            self.accuser.note_clock_press(turns)
         attempt = self.accuser.attempt_in(turns.best.account)
         turns.correcting = attempt is not None and attempt.declared
         crossed = trackers.t - turns.crossed_at < waits.PATIENCE

@@ -109,10 +109,10 @@ class TurnTracker:
         finishing = lifted or ahead or self.correcting or (best.complete and best.position.winner)
         return TurnState.FINISHING if finishing else TurnState.PLAYING
 
-    def trial(self, roll: Roll | None = None) -> Beam:
-        """The accounts, were the open turn judged now. With a roll, also were the dice known to be that."""
+    def trial(self, roll: Roll | None = None, state: TurnState | None = None) -> Beam:
+        """The accounts, were the open turn judged now. Also were its dice known to be `roll`, or it in `state`."""
         going_on = {TurnState.DECLARED: costs.PLAYED_ON_REGARDLESS, TurnState.FINISHING: costs.PLAYED_ON}
-        end = TurnEnd(self.best.account.game.on_roll, going_on.get(self.state, 0.0))
+        end = TurnEnd(self.best.account.game.on_roll, going_on.get(state or self.state, 0.0))
         if roll:
             given = DiceReading.of(roll)
             beam = [each.with_turn(replace(each.turn, given=given)) for each in self.beam if each.turn.roll == roll]

@@ -1,4 +1,4 @@
-"""Whose throw it looks like, from where each player's dice have lately landed and what colour they were."""
+"""What these players usually do: where each one's dice land and what colour they are, and where their clock stands."""
 
 import math
 from collections import deque
@@ -13,6 +13,8 @@ HABIT_THROWS = 3
 """This many in one half, with no exception, make a habit."""
 TELLING_COLOUR = 20.0
 """The distance in L*a*b* from which two pairs of dice are told apart in any light."""
+REMEMBERED_REACHES, HABIT_REACHES, STRAY_SHARE = 24, 5, 0.15
+"""A clock stands where hands have gone after so many whole plays, and seldom in the middle of one."""
 
 
 def in_own_half(x: float, side: Side, seating: Seating) -> bool:
@@ -32,6 +34,7 @@ def opening_cost(reading: DiceReading, side: Side, seating: Seating) -> float:
 class Habits:
     def __init__(self) -> None:
         self._throws: dict[Side, deque[DiceReading]] = {side: deque(maxlen=REMEMBERED_THROWS) for side in Side}
+        self._reaches: dict[bool, deque[bool]] = {left: deque(maxlen=REMEMBERED_REACHES) for left in (True, False)}
 
     def learn(self, side: Side, reading: DiceReading) -> None:
         """Takes in a throw that the side played. A new colour means new dice, and the old ones are forgotten."""
@@ -41,7 +44,16 @@ class Habits:
             self.forget()
         self._throws[side].append(reading)
 
+    def learn_reach(self, *, on_left: bool, after_whole_play: bool) -> None:
+        """Takes in a hand that went beyond that end of the board while the dice were left lying."""
+        self._reaches[on_left].append(after_whole_play)
+
+    def has_clock(self, *, on_left: bool) -> bool:
+        reaches = self._reaches[on_left]
+        return reaches.count(True) >= HABIT_REACHES and reaches.count(False) <= STRAY_SHARE * len(reaches)
+
     def forget(self) -> None:
+        """Of the dice. A clock stays where it is."""
         for throws in self._throws.values():
             throws.clear()
 

@@ -29,8 +29,9 @@ def sent_as(kind: object) -> GetPydanticSchema:
 
 
 def _position(position: Position) -> Position:
-    if any(len(counts) != BAR or not 0 <= min(counts) <= max(counts) <= CHECKERS for counts in position):
-        raise ValueError(f"each side has {BAR} counts from 0 to {CHECKERS}")
+    for side, counts in position._asdict().items():
+        if len(counts) != BAR or not 0 <= min(counts) <= max(counts) <= CHECKERS:
+            raise ValueError(f"{side} should have {BAR} counts from 0 to {CHECKERS}")
     return position
 
 

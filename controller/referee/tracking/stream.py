@@ -13,6 +13,7 @@ from functools import cache
 from typing import IO, Any, get_type_hints
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from controller.referee.tracking.checkers import PLACES
 from vision.observation import Count, Observation, Place
@@ -31,15 +32,17 @@ class ObservationWriter:
     """Writes observations one by one to a binary file. Close it to complete the file."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._zipped = gzip.GzipFile("", "wb", fileobj=file, mtime=0)
+        self._zipped = gzip.GzipFile("", "wb", fileobj=file, mtime=0, compresslevel=5)
         self._last = Observation(-1.0, ())
         self._write({"version": VERSION})
 
     def add(self, observation: Observation) -> None:
         line: dict[str, Any] = {}
-        for name in _adapters():
+        for name, adapter in _adapters().items():
             if (value := getattr(observation, name)) != getattr(self._last, name):
-                line[name] = _adapters()[name].dump_python(value, mode="json")
+                line[name] = (
+                    round(value, 3) if name == "t" else json.loads(adapter.dump_json(value), parse_float=_rounded)
+                )
         old = dict(enumerate(self._last.places))
         if places := {i: _place_json(place) for i, place in enumerate(observation.places) if place != old.get(i)}:
             line["places"] = places
@@ -56,10 +59,7 @@ class ObservationWriter:
         self._zipped.close()
 
     def _write(self, line: dict[str, Any]) -> None:
-        short = json.loads(json.dumps(line), parse_float=_rounded)
-        if "t" in line:
-            short["t"] = round(line["t"], 3)
-        self._zipped.write(json.dumps(short, separators=(",", ":")).encode() + b"\n")
+        self._zipped.write(to_json(line) + b"\n")
 
 
 def write_observations(file: IO[bytes], observations: Iterable[Observation]) -> None:
@@ -103,7 +103,7 @@ def _next(last: Observation, line: dict[str, Any]) -> Observation:
 
 
 def _place_json(place: Place) -> list[Any]:
-    return [place.hidden, *([*count, chance] for count, chance in place.chances.items())]
+    return [place.hidden, *([*count, _rounded(chance)] for count, chance in place.chances.items())]
 
 
 def _place(stored: list[Any]) -> Place:
@@ -111,6 +111,6 @@ def _place(stored: list[Any]) -> Place:
     return Place({Count(int(light), int(dark)): float(chance) for light, dark, chance in chances}, bool(hidden))
 
 
-def _rounded(number: str) -> float:
+def _rounded(number: str | float) -> float:
     """Four digits keep all that the referee can tell apart, and halve the file."""
     return float(f"{float(number):.4g}")

@@ -6,6 +6,7 @@ from controller.referee import waits
 from controller.referee.tracking.checkers import CheckerTracker, StillBoard
 from controller.referee.tracking.cube import CubeRest, CubeTracker
 from controller.referee.tracking.dice import DiceTracker, Throw
+from controller.referee.tracking.reaches import ReachTracker
 from vision.observation import COVER_CELL, Observation
 
 FIELD_CELLS = range(round(1 / COVER_CELL))
@@ -17,6 +18,7 @@ class Trackers:
     def __init__(self, t: float) -> None:
         self.t = t
         self.checkers, self.dice, self.cube = CheckerTracker(), DiceTracker(), CubeTracker()
+        self.reaches = ReachTracker()
         self.hands = False
         """Whether anything covers, or moves over, the field."""
         self.unseen_s = 0.0
@@ -35,6 +37,7 @@ class Trackers:
         over_field = any(column in FIELD_CELLS and row in FIELD_CELLS for column, row in observation.unseen)
         self.hands = over_field or not observation.clear
         self.checkers.look(observation)
+        self.reaches.look(observation)
         return [each for each in (self.cube.look(observation), self.dice.look(observation, self._back_at)) if each]
 
     @property

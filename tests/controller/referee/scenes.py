@@ -46,7 +46,7 @@ class Club:
         self.t, self.board, self.seating = 0.0, board or start, seating
         self.dice, self.cube, self.throws = (), cube, 0
         self.hidden, self.readings, self.unseen = set(), {}, frozenset()
-        self.trays, self.held = trays, Count()
+        self.trays, self.held, self.beyond = trays, Count(), (False, False)
         self.colours = {LIGHT: WHITE, DARK: RED}
         self.wait(1.2)
 
@@ -68,7 +68,9 @@ class Club:
         off = Place({off: 1.0}) if self.trays else None
         for _ in range(round(seconds / 0.2)):
             self.t = round(self.t + 0.2, 1)
-            self.events += self.referee.see(Observation(self.t, places, self.dice, self.cube, self.unseen, off=off))
+            self.events += self.referee.see(
+                Observation(self.t, places, self.dice, self.cube, self.unseen, off, beyond=self.beyond)
+            )
         return self
 
     def place(self, side, point):
@@ -98,6 +100,12 @@ class Club:
         unseen = self.unseen
         self.cover_dice().wait(0.2).unseen = unseen
         return self.wait(wait)
+
+    def reach(self, seconds=0.4, *, left=True):
+        """A hand goes beyond an end of the board, and comes back."""
+        self.beyond = left, not left
+        self.wait(seconds).beyond = False, False
+        return self.wait(0.4)
 
     def turn(self, side, roll, play):
         return self.throw(side, *map(int, roll)).move(side, play).lift()
