@@ -53,7 +53,8 @@ class Background:
         difference = self._difference(_shrunk(view), fresh & (maps[Board.HAND] < 0.5))
         same = (_to_cells(difference) < 1) & self._known & fresh
         for channel in (Board.HAND, Board.CUP):
-            maps[channel][_ornament(maps[channel] > 0.5, same)] = 0
+            if (cover := maps[channel] > 0.5).any():
+                maps[channel][_ornament(cover, same)] = 0
         unlike = ~same | (self._support < TRUSTED)
         maps[Board.DIE][~grown(unlike, 1)] = 0
         weak = ~grown(unlike | (maps[Board.CHECKER] > PLAIN_CHECKER), 2)
@@ -66,11 +67,11 @@ class Background:
     def _difference(self, picture: Array, cells: Array) -> Array:
         """In units of what counts as a change, after allowing for the light as it is on those cells."""
         step = STRIDE // SHRINK
-        usable = cells & self._known
-        if not usable.any():
+        rows, columns = np.divmod(np.flatnonzero(cells & self._known)[::5], cells.shape[1])
+        if not len(rows):
             return np.ones(picture.shape[:2], np.float32)
-        now, then = (each[::step, ::step][usable][::5].astype(np.float32) + 1 for each in (picture, self._picture))
-        expected = cv2.transform(self._picture, np.diag(np.median(now / then, axis=0)))
+        now, then = (each[rows * step, columns * step].astype(np.float32) + 1 for each in (picture, self._picture))
+        expected = cv2.transform(self._picture, np.diag(np.sort(now / then, axis=0)[len(now) // 2]))
         blue, green, red = cv2.split(cv2.absdiff(picture, expected))
         return cv2.max(cv2.max(blue, green), red).astype(np.float32) / np.float32(SAME_LEVELS + SAME_SHARE * now.mean())
 
@@ -89,4 +90,4 @@ def _ornament(cover: Array, same: Array) -> Array:
     areas = np.bincount(labels.ravel(), minlength=count)
     inner = np.bincount(labels[2:-2, 2:-2].ravel(), minlength=count) == areas
     unchanged = np.bincount(labels[same], minlength=count) >= ORNAMENT_SHARE * areas
-    return np.asarray((inner & unchanged)[labels] & cover)
+    return np.asarray((inner & unchanged).take(labels) & cover)

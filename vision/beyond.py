@@ -4,42 +4,43 @@ import cv2
 import numpy as np
 
 from vision.frame import Frame
-from vision.geometry import Array, field_to_picture, greatest, scaling
-from vision.illumination import Illumination
+from vision.geometry import Array, field_to_picture, scaling, transform
 from vision.straight import Straightener
 
 NEAR, FAR, TOP, BOTTOM = 0.15, 0.33, 0.25, 0.75
 """In field coordinates, from an end of the field: the patch that is watched. It begins past the tray."""
-PATCH_CELLS = (9, 20)
 CHANGE_LEVELS, CHANGE_SHARE = 12, 0.25
-"""A cell holds something else when it differs by these grey levels and this share of its brightness."""
+"""A spot shows something else when one of its colours differs by these levels and this share of its brightness."""
 HAND_SHARE = 0.07
 """Of the patch: two fingers. A clock's digits are less."""
 SETTLED_S = 4.0
 """What stays this long is part of the table."""
 
+_ACROSS, _DOWN = np.linspace(NEAR, FAR, 9), np.linspace(TOP, BOTTOM, 20)
+_SPOTS = np.array([[(x, y) for x in xs for y in _DOWN] for xs in (-_ACROSS, 1 + _ACROSS)])
+"""For each end, in field coordinates."""
+
 
 class BeyondEnds:
     def __init__(self) -> None:
-        self._usual: list[Array | None] = [None, None]
-        self._usual_at = [0.0, 0.0]
+        self._straight: Straightener | None = None
+        self._spots = np.zeros(_SPOTS.shape, np.float32)
+        """In the glance."""
+        self._usual, self._usual_at = np.zeros((*_SPOTS.shape[:2], 3), np.float32), [-np.inf, -np.inf]
 
-    def look(self, frame: Frame, straight: Straightener, light: Illumination) -> tuple[bool, bool]:
-        """Whether something has come beyond the left end, and the right."""
-        across, down = np.divide(frame.glance.shape[1::-1], straight.picture_size).tolist()
-        to_glance = scaling(across, down) @ field_to_picture(straight.corners)
-        left, right = (self._changed(frame, to_glance, end, Illumination(light.overall)) for end in (0, 1))
-        return left, right
-
-    def _changed(self, frame: Frame, to_glance: Array, end: int, light: Illumination) -> bool:
-        to_field = scaling(
-            (FAR - NEAR) / PATCH_CELLS[0], (BOTTOM - TOP) / PATCH_CELLS[1], 1 + NEAR if end else -FAR, TOP
+    def look(self, frame: Frame, straight: Straightener, light: Array) -> tuple[bool, bool]:
+        """Whether something has come beyond the left end, and the right. `light` is the logarithm of each gain."""
+        if straight is not self._straight:
+            to_glance = scaling(*np.divide(frame.glance.shape[1::-1], straight.picture_size).tolist())
+            self._straight = straight
+            self._spots = transform(to_glance @ field_to_picture(straight.corners), _SPOTS).astype(np.float32)
+        seen = cv2.remap(frame.softened, self._spots, None, cv2.INTER_LINEAR) * np.exp(-light, dtype=np.float32)
+        changed = (np.abs(seen - self._usual) > CHANGE_LEVELS + CHANGE_SHARE * self._usual).any(axis=2)
+        left, right = (
+            share > HAND_SHARE and abs(frame.t - usual_at) < SETTLED_S
+            for share, usual_at in zip(changed.mean(axis=1).tolist(), self._usual_at, strict=True)
         )
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        patch = light.removed_from(cv2.warpPerspective(frame.glance, to_glance @ to_field, PATCH_CELLS, flags=flags))
-        if (usual := self._usual[end]) is not None and abs(frame.t - self._usual_at[end]) < SETTLED_S:
-            excess = greatest(cv2.addWeighted(cv2.absdiff(patch, usual), 1, usual, -CHANGE_SHARE, 0))
-            if np.count_nonzero(excess > CHANGE_LEVELS) > HAND_SHARE * excess.size:
-                return True
-        self._usual[end], self._usual_at[end] = patch, frame.t
-        return False
+        for end, reached in enumerate((left, right)):
+            if not reached:
+                self._usual[end], self._usual_at[end] = seen[end], frame.t
+        return left, right

@@ -22,9 +22,11 @@ HIDING_CELLS = 2
 
 
 def hand_cells(maps: Array) -> Array:
+    if _too_few(maps[Board.HAND]):
+        return np.zeros(maps.shape[1:], bool)
     labels, areas, kept = _patches(maps[Board.HAND])
     inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=len(areas))
-    return np.asarray((kept & ((inside < areas) | (areas >= WHOLE_HAND_CELLS)))[labels])
+    return np.asarray((kept & ((inside < areas) | (areas >= WHOLE_HAND_CELLS))).take(labels))
 
 
 def reaches_edge(cells: Array) -> bool:
@@ -35,10 +37,16 @@ def reaches_edge(cells: Array) -> bool:
 
 def cup_cells(maps: Array, lattice: Lattice) -> Array:
     """A cup stands in one half of the board. What keeps to the bar is a hinge or its strap."""
+    if _too_few(maps[Board.CUP]):
+        return np.zeros(maps.shape[1:], bool)
     labels, areas, kept = _patches(maps[Board.CUP])
     left, right = (lattice.bases[:, 5:7, 0].mean(axis=0) + np.array([0.5, -0.5]) * lattice.pitch) / STRIDE
     on_bar = np.bincount(labels[:, round(left) : round(right)].ravel(), minlength=len(areas))
-    return np.asarray((kept & (areas - on_bar >= LEAST_CELLS / 2))[labels])
+    return np.asarray((kept & (areas - on_bar >= LEAST_CELLS / 2)).take(labels))
+
+
+def _too_few(heat: Array) -> bool:
+    return bool(np.count_nonzero(heat > 0.5) < LEAST_CELLS)
 
 
 def _patches(heat: Array) -> tuple[Array, Array, Array]:

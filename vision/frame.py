@@ -61,6 +61,11 @@ class Frame:
         sampled = cv2.resize(self.picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
         return np.asarray(cv2.resize(sampled, size, interpolation=cv2.INTER_AREA), np.uint8)
 
+    @cached_property
+    def softened(self) -> Picture:
+        """The glance, a little blurred. Sampled without that, an edge would flicker as the picture sways."""
+        return np.asarray(cv2.GaussianBlur(self.glance, (3, 3), 0), np.uint8)
+
     def _decoded(self, flags: int) -> Picture:
         picture = cv2.imdecode(np.frombuffer(self.source, np.uint8), flags) if len(self.source) else None
         if picture is None:

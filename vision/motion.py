@@ -19,6 +19,8 @@ RESTLESS_S, PAUSE_S = 1.5, 0.5
 or from a screen may be playing on it."""
 NEAR_CELLS = 2
 """How near to something that moves a cell is not trusted."""
+ARM_CELLS, GRASP_S = 120, 0.5
+"""A change of this size that reaches in over the edge is taken for an arm, unread, until it has rested this long."""
 COVER_REACH_CELLS = 5
 """How far from an arm the network's maps may be affected by it. Its shadow may move twice as far off."""
 
@@ -29,6 +31,7 @@ class Motion:
     def __init__(self, watched: Array, t: float, cells: Array) -> None:
         """Begins with a first frame, which is about to be read."""
         self._watched = watched
+        self._edge = watched & grown(~watched, 2)
         nothing = np.zeros_like(watched)
         self.changed = watched
         """Unlike what is remembered."""
@@ -41,6 +44,7 @@ class Motion:
         self._read_at = self._t = t
         self._moved_at, self._still_at = np.full(watched.shape, -np.inf), np.full(watched.shape, float(t))
         self._restless, self._read_blurred, self._blurred = nothing, nothing, False
+        self._reaching = nothing
 
     def see(self, t: float, cells: Array, remembered: Array, tolerance: Array | float, *, blurred: bool) -> None:
         def beyond(difference: Array, share: float = 1.0) -> Array:
@@ -59,6 +63,7 @@ class Motion:
         self.unsettled = grown(self._moving, NEAR_CELLS)
         self._passed = self._passed | self.unsettled
         self._note_restless(t)
+        self._reaching = self._arms_in_motion(t)
         self._t, self._previous = t, cells
 
     def _note_restless(self, t: float) -> None:
@@ -69,6 +74,17 @@ class Motion:
         self._restless = grown(self._still_at < t - RESTLESS_S, 2 * NEAR_CELLS)
         self._excused = self._excused & self._restless
 
+    def _arms_in_motion(self, t: float) -> Array:
+        """The cells of arms that have only paused, as they do to grasp a checker."""
+        if np.count_nonzero(self.changed) < ARM_CELLS:
+            return np.zeros_like(self.changed)
+        count, patches = cv2.connectedComponents(self.changed.view(np.uint8))
+        lately_moved, at_edge = self.changed & (self._moved_at > t - GRASP_S), self.changed & self._edge
+        size, moved, inside = (
+            np.bincount(patches[each], minlength=count) for each in (self.changed, lately_moved, at_edge)
+        )
+        return np.asarray(((size >= ARM_CELLS) & (moved > 0) & (inside > 0)).take(patches) & ~self._restless)
+
     @property
     def unknown(self) -> Array:
         """The cells that may hold something else than is remembered."""
@@ -78,7 +94,7 @@ class Motion:
     def stale(self) -> Array:
         """The cells that a reading should bring up to date."""
         wanted = self.changed | self.covered | self._passed | self._doubtful
-        return np.asarray(wanted & (~self.unsettled | self._restless))
+        return np.asarray(wanted & (~self.unsettled | self._restless) & ~grown(self._reaching, NEAR_CELLS))
 
     @property
     def new(self) -> Array:
@@ -87,15 +103,15 @@ class Motion:
 
     def due(self) -> bool:
         """Whether to read now."""
-        waited, pending = abs(self._t - self._read_at), self._unread
+        waited, pending = abs(self._t - self._read_at), self._unread & ~self._reaching
         if waited > UNCOVER_S and self.covered.any():
             return True
-        if not self._moving.any():
+        if not self._moving.any() and not self._reaching.any():
             return bool(self._passed.any() or self._doubtful.any() or pending.any())
         pending = pending & ~self.unsettled
         if pending.any():
             count, patches = cv2.connectedComponents((self.changed | self._moving).view(np.uint8))
-            apart = np.bincount(patches[self._moving], minlength=count) == 0
+            apart = np.bincount(patches[self._moving | self._reaching], minlength=count) == 0
             if waited > BUSY_S or apart[patches[pending]].sum() >= APART_CELLS:
                 return True
         if waited > BUSY_S and (self._restless & self.unsettled).any():

@@ -76,24 +76,22 @@ OFFSET_UNIT = 0.1
 
 def as_input(name: str, pictures: Array) -> Array:
     """Pictures (n, height, width, 3) as that network takes them. Dividing by the brightness evens out dim light."""
-    planes = np.array([cv2.split(picture) for picture in pictures], np.float32)
-    planes *= 2 / (planes.mean(axis=(1, 2, 3), keepdims=True) + 16)
-    planes -= 1.7
-    return planes if name == "face" else _folded(planes)
+    return np.array([_planes(picture, folded=name != "face") for picture in pictures])
 
 
-def _folded(planes: Array) -> Array:
-    """With a border of one pixel, each square of four as twelve channels. OpenCV is slow on as few as three."""
-    count, colours, height, width = planes.shape
-    folded = np.zeros((count, 2, 2, colours, height // 2 + 1, width // 2 + 1), np.float32)
-    for row, column in np.ndindex(2, 2):
-        inside = folded[:, 1 - row, 1 - column, :, row : row + height // 2, column : column + width // 2]
-        inside[:] = planes[..., row::2, column::2]
-    return folded.reshape(count, -1, *folded.shape[4:])
+def _planes(picture: Array, *, folded: bool) -> Array:
+    """Folded, it has a border of one pixel and each square of four is twelve channels. OpenCV is slow on three."""
+    gain = 2 / (sum(cv2.mean(picture)) / 3 + 16)
+    levels = cv2.addWeighted(picture, gain, picture, 0, -1.7, dtype=cv2.CV_32F)
+    if not folded:
+        return levels.transpose(2, 0, 1)
+    bordered = cv2.copyMakeBorder(levels, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    height, width = bordered.shape[0] // 2, bordered.shape[1] // 2
+    return bordered.reshape(height, 2, width, 2, 3).transpose(1, 3, 4, 0, 2).reshape(12, height, width)
 
 
 def sigmoid(logits: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+    return np.asarray(1 / (1 + np.exp(np.minimum(np.maximum(-logits, -30), 30))))
 
 
 class _Loaded(threading.local):

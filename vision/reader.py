@@ -98,7 +98,7 @@ class BoardReader:
             self._read_changes(frame, cells)
         if self.astray:
             return None
-        self.observation = self._observe(frame.t, self._beyond.look(frame, self.straight, self._steadier.light))
+        self.observation = self._observe(frame.t, self._beyond.look(frame, self.straight, self._steadier.light.overall))
         return self.observation
 
     def learn(self, counts: Sequence[Count]) -> None:
@@ -173,7 +173,8 @@ class BoardReader:
         """Remembers the fresh cells and counts again, unless that changes more than hands could have."""
         old = self.view, self._maps, self.places, self.palette
         pixels = cv2.resize(fresh.view(np.uint8), view.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        self.view, self._maps = cv2.copyTo(view, pixels, self.view.copy()), np.where(fresh, maps, self._maps)
+        self.view, self._maps = cv2.copyTo(view, pixels, self.view.copy()), self._maps.copy()
+        np.copyto(self._maps, maps, where=fresh)
         recoloured = self._motion.changed & fresh & (self._heat > LIKELY_CHECKER)
         if recoloured.any() or _peaks_differ(self._heat, self._counted):
             self._count()

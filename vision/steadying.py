@@ -56,7 +56,7 @@ class Steadier:
         """Whether the last frame was taken in quick motion."""
         self._swayed_at, self._usual_light = -np.inf, 0.0
         self._glance_shape, self._seen_at = frame.glance.shape, frame.t
-        self.reference = self._cells(_softened(frame), straight)
+        self.reference = self._cells(frame.softened, straight)
         """Each cell as it was when last read."""
         self._anchor = self.reference.copy()
         """The same, but renewed only where things have come or gone. Else small errors of place would add up."""
@@ -73,7 +73,7 @@ class Steadier:
             return None
         settled = min(abs(frame.t - self._seen_at) / SETTLING_S, 1)
         self._usual_light += (self.light.overall[1] - self._usual_light) * settled
-        soft = _softened(frame)
+        soft = frame.softened
         cells = self._cells(soft, self.straight)
         if self.light.bands is None and not self.swaying and self._calm(even := self.light.removed_from(cells)):
             self._seen_at, self.blurred = frame.t, False
@@ -142,8 +142,3 @@ class Steadier:
         to_glance = scaling(across, down, across / 2 - 0.5, down / 2 - 0.5) @ straight.to_picture @ FROM_CELLS
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(glance, to_glance, self.watched.shape[::-1], flags=flags)
-
-
-def _softened(frame: Frame) -> Array:
-    """Sampled without this, an edge would flicker as the picture sways."""
-    return cv2.GaussianBlur(frame.glance, (3, 3), 0)

@@ -119,8 +119,9 @@ def board_maps(view: Array) -> Array:
 
 def peaks(heat: Array, least: float) -> Array:
     """Rows of x and y in view pixels and height, highest first."""
-    padded = np.pad(heat, 1, mode="edge")
-    rows, columns = np.nonzero((heat >= least) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    padded = cv2.copyMakeBorder(heat, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    highest = (heat >= least) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    rows, columns = np.divmod(np.flatnonzero(highest), heat.shape[1])
     top = np.log(heat[rows, columns])
     spot, rise = [], np.zeros(len(rows))
     for at, down, right in ((columns, 0, 1), (rows, 1, 0)):

@@ -57,7 +57,7 @@ class Converter:
 
 
 class FilmFrame(Frame):
-    """Most frames are only glanced at and the rest read in part, so the whole picture is not made until it is asked for."""
+    """Frames are glanced at, and a few read in part, so the whole picture is not made until it is asked for."""
 
     def __init__(
         self, t: float, decoded: av.VideoFrame, pixel_shape: Fraction | None, whole: Converter, small: Converter
@@ -68,6 +68,7 @@ class FilmFrame(Frame):
         width, height = round(decoded.width * max(stretch, 1)), round(decoded.height / min(stretch, 1))
         self._size = (height, width) if _quarter_turns(decoded) % 2 else (width, height)
         self.glance = small.picture(decoded, glance_size(*self._size))
+        _ = self.softened  # Made here, on the decoder's thread.
 
     @cached_property
     def source(self) -> Picture | bytes:  # type: ignore[override]

@@ -63,6 +63,8 @@ class Recording:
         self.broke_off = False
         """Whether the frames ran out well before the stated length. Known once they have all been read."""
         self._stream.thread_type = "AUTO"
+        if self._interval < 2 * self._step:  # Reading every frame takes longer than decoding it, and needs a core.
+            self._stream.thread_count = max(cv2.getNumberOfCPUs() - 1, 1)
         if self.duration and self._interval >= SPARE_FRAMES * self._step:
             self._stream.codec_context.skip_frame = "NONREF"
         room = min(max(READ_AHEAD_PIXELS // max(self._stream.width * self._stream.height, 1), 2), 32)

@@ -36,7 +36,7 @@ class Transcription:
         self._request = request
         if self.footage.length is not None and request.start >= self.footage.length:
             raise self._error(f"it ends at {time_text(self.footage.length)}, before --from. Give an earlier time.")
-        self._archive = Archive(paths, settings)
+        self._archive = Archive(paths, settings, pictures_aside=True)
         self._bookmark = Bookmark(paths.home / "transcribing", request)
         self._earlier: list[TranscribedMatch] = []
         self._recent: deque[Observation] = deque(maxlen=round(LEAD_IN_S * FRAMES_A_SECOND))
@@ -166,6 +166,7 @@ class Transcription:
         return [TranscribedMatch(number, tuple(self._events))] if number else []
 
     def _transcript(self, *, finished: bool) -> Transcript:
+        self._archive.await_pictures()
         matches = [*self._earlier, *self._in_hand()]
         # Players often set the board up again after the last game, and then leave.
         if finished and self._earlier and not any(game.entries for game in matches[-1].state.games):

@@ -4,11 +4,10 @@ import pytest
 
 from vision.beyond import BeyondEnds
 from vision.frame import Frame
-from vision.illumination import Illumination
 from vision.straight import Straightener
 
 STRAIGHT = Straightener(((400, 100), (900, 100), (900, 600), (400, 600)), (1280, 720))
-EVEN = Illumination(np.zeros(3))
+EVEN = np.zeros(3)
 
 
 def table(hand_at=None, brightness=1.0):
@@ -36,4 +35,4 @@ def test_a_glass_that_is_put_there_becomes_part_of_the_table():
 def test_a_brighter_lamp_is_no_hand():
     ends = BeyondEnds()
     ends.look(Frame(0, table()), STRAIGHT, EVEN)
-    assert ends.look(Frame(0.2, table(brightness=1.6)), STRAIGHT, Illumination(np.log([1.6] * 3))) == (False, False)
+    assert ends.look(Frame(0.2, table(brightness=1.6)), STRAIGHT, np.log([1.6] * 3)) == (False, False)

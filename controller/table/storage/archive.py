@@ -1,6 +1,7 @@
 """What a table keeps on disk about the match in hand: its events, their pictures, and what the camera saw."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
 from controller.progress.store import ProgressStore
@@ -23,7 +24,8 @@ MOST_RESUMABLE = 10
 class Archive:
     """`journal` and `evidence.picture` may also be read from other threads. Raises `JournalError` if it is damaged."""
 
-    def __init__(self, paths: Paths, settings: Settings) -> None:
+    def __init__(self, paths: Paths, settings: Settings, *, pictures_aside: bool = False) -> None:
+        """With `pictures_aside`, pictures are written on another thread, and are there after `await_pictures`."""
         self.journal = Journal(paths.journal)
         self.evidence = EvidencePictures(paths.evidence, settings.storage.evidence_mb)
         self.progress = ProgressStore(paths.progress, self.journal)
@@ -31,6 +33,8 @@ class Archive:
         self._number: int | None = None
         self._lock: MatchLock | None = None
         self._next_retry = 0.0
+        self._aside = ThreadPoolExecutor(1, "pictures") if pictures_aside else None
+        self._pictures: Future[None] | None = None
 
     @property
     def number(self) -> int | None:
@@ -49,7 +53,13 @@ class Archive:
         if self._lock:
             self._lock.acquire()
 
+    def await_pictures(self) -> None:
+        if self._pictures:
+            self._pictures.result()
+
     def close(self) -> None:
+        if self._aside:
+            self._aside.shutdown()
         self.journal.close()
         self.observations.close()
         if self._lock:
@@ -83,11 +93,19 @@ class Archive:
             self.observations.stored_as(number)
         else:
             self.journal.append(number, events)
-        for t in {event.t for event in events if wants_picture(event)}:
+        times = {event.t for event in events if wants_picture(event)}
+        if self._aside:
+            self.await_pictures()
+            self._pictures = self._aside.submit(self._keep_pictures, number, times, state, frame)
+        else:
+            self._keep_pictures(number, times, state, frame)
+        self.observations.flush()
+
+    def _keep_pictures(self, number: int, times: set[float], state: MatchState, frame: Frame | None) -> None:
+        for t in times:
             if frame:
                 self.evidence.keep(number, t, frame)
         self.evidence.protect(number, state.precious_pictures)
-        self.observations.flush()
 
     def retry(self, now: float) -> None:
         if self._lock:
