@@ -59,6 +59,9 @@ class Background:
         maps[Board.DIE][~grown(unlike, 1)] = 0
         weak = ~grown(unlike | (maps[Board.CHECKER] > PLAIN_CHECKER), 2)
         maps[Board.CHECKER][weak] *= 0.5
+        # What was not there before is no latch or inlay, so the network's doubt about a cube counts half.
+        new = fresh & self._known & ~same & ~grown(maps[Board.CHECKER] > NEW_THING, 2)
+        np.multiply(maps[Board.CUBE], 2 - maps[Board.CUBE], out=maps[Board.CUBE], where=new)
         taken = (maps[Board.CHECKER] > 0.4) | (maps[Board.CUBE] > 0.3) | (maps[Board.DIE] > NEW_THING)
         free = fresh & ~grown(taken | (maps[Board.HAND] > 0.5) | ~self._known, 2)
         spots = _to_cells(cv2.blur(difference, (3, 3)) - 2 * cv2.blur(difference, (11, 11)))

@@ -19,9 +19,10 @@ from vision.profile import Palette
 from vision.straight import peaks
 
 FAINTEST = 0.1
-EVEN_PEAK = 0.4
+EVEN_PEAK = 0.44
 """The height of a peak that is as likely a checker as not."""
-ODDS_A_HEIGHT = 22.0
+ODDS_A_HEIGHT = 16.4
+"""It and the height above are fitted by `vision.training.confidence`."""
 PLAINEST = 9.5
 """The largest log-odds that a checker is there."""
 UNSEEN = 1e-4
@@ -66,6 +67,10 @@ class Checkers:
         return np.asarray(((apart < OVERLAP) & (self.odds > self.odds[:, None])).any(axis=1))
 
 
+def odds_by_height(heights: Array) -> Array:
+    return np.asarray(np.minimum((heights - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST))
+
+
 def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     found, pitch = peaks(heat, FAINTEST), lattice.pitch
     top, bottom = (np.interp(found[:, 0], *row.T) for row in lattice.bases)
@@ -73,7 +78,7 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     columns, off_axis = _columns(found, lattice)
     on_field = off_axis < 0.62 * pitch
     found, columns = found[on_field], columns[on_field]
-    odds = np.minimum((found[:, 2] - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST)
+    odds = odds_by_height(found[:, 2])
     diameter = _diameter(found[odds > 0], columns[odds > 0], pitch)
     places, gapped, ys = np.full(len(found), BAR_PLACE), set(), found[:, 1].tolist()
     downwards = defaultdict(list)
@@ -153,13 +158,18 @@ def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], boo
     return odds, has_gap
 
 
-def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ...]:
+def odds_with_colour(checkers: Checkers, palette: Palette | None) -> Array:
+    """The log-odds that each is a checker, all things considered."""
     # Colour is a second witness for what the map leaves in doubt, unless it may be a neighbour's.
     alike = likeness(checkers.descriptions, palette)
     witness = alike * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
     # The bar has hinges, dice and cups, and no row to go by, so there a strange colour always counts.
     witness = np.where(checkers.places == BAR_PLACE, np.minimum(witness, alike), witness)
-    odds = checkers.odds + np.where(checkers.overlapped, np.minimum(witness, 0), witness)
+    return np.asarray(checkers.odds + np.where(checkers.overlapped, np.minimum(witness, 0), witness))
+
+
+def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ...]:
+    odds = odds_with_colour(checkers, palette)
     # Rounded, most places are as they were at the last reading, and need not be worked out again.
     there, light = sigmoid(np.round([odds, light_odds(checkers.descriptions, palette)], 1)).tolist()
     members = defaultdict(list)

@@ -35,14 +35,11 @@ def reaches_edge(cells: Array) -> bool:
     return bool(np.count_nonzero(inside) < np.count_nonzero(cells))
 
 
-def cup_cells(maps: Array, lattice: Lattice) -> Array:
-    """A cup stands in one half of the board. What keeps to the bar is a hinge or its strap."""
+def cup_cells(maps: Array) -> Array:
     if _too_few(maps[Board.CUP]):
         return np.zeros(maps.shape[1:], bool)
-    labels, areas, kept = _patches(maps[Board.CUP])
-    left, right = (lattice.bases[:, 5:7, 0].mean(axis=0) + np.array([0.5, -0.5]) * lattice.pitch) / STRIDE
-    on_bar = np.bincount(labels[:, round(left) : round(right)].ravel(), minlength=len(areas))
-    return np.asarray((kept & (areas - on_bar >= LEAST_CELLS / 2)).take(labels))
+    labels, _, kept = _patches(maps[Board.CUP])
+    return np.asarray(kept.take(labels))
 
 
 def _too_few(heat: Array) -> bool:

@@ -19,12 +19,13 @@ EXPECTED = 0.3
 """The height on the map that is granted to a die's partner."""
 PLAIN_CUBE = 0.45
 """The height below which something of a checker's size, where a checker is, is just that."""
+AS_MUCH_A_CUBE, SMALL_CUBE = 0.7, 0.66
+"""A map in doubt between a die and the cube gives a size between theirs, and a cube that overfills its crop is not
+legible. So from this share of the die's height, the crop is made for a side of at least this share of a checker."""
 ODD_DIE = 1.5
 """The log-odds that a die needs when it has no partner, or was found only as one."""
 SIDE_FACE = 1.5
 """By how much, in log-odds, an odd die must be weaker than one that it touches to be taken for that one's side."""
-LOGO_DOUBT = 2.0
-"""In log-odds: a logo is found on other things than the cube, so it counts for less than a number."""
 LEANING_REACH, WIDE_BAR = 1.1, 1.2
 """How far the top of a cocked die may be from what it leans on, in its sides. A wide bar, in checkers."""
 IN_THE_OPEN = 3.0
@@ -66,13 +67,15 @@ def read_block(
         die_heat, height = max(die_heat, EXPECTED), max(height, EXPECTED)
     if cup > 0.5 or (side > 0.7 * checkers.diameter and height < PLAIN_CUBE and _on_checker(checkers, x, y)):
         return None
+    if not like and cube_heat > AS_MUCH_A_CUBE * die_heat:
+        side = max(side, SMALL_CUBE * checkers.diameter)
     middle, classes, crop = read_face(frame, straight.to_picture, spot[:2], side)
     x, y = middle.tolist()
     pips, numbers = classes[: Face.NUMBER], classes[Face.NUMBER : Face.NOTHING]
     # Each network is a witness: the first to size and surroundings, the second to the face.
     as_die = np.logaddexp.reduce(pips) + 1.5 * np.log(die_heat + 0.02)
     # A latch or a screw looks a little like every number, and as much like a die. A cube is legible and large.
-    legible = max(2 * numbers[:-1].max(), 2 * numbers[-1] - LOGO_DOUBT)
+    legible = 2 * numbers.max()
     as_cube = legible + 1.5 * np.log(max(cube_heat - die_heat, cube_heat / 8) + 0.02)
     as_nothing = np.logaddexp(classes[Face.NOTHING], -3.0) - 0.7 - 3 * height + 5 * cup
     u, v = straight.to_field((x, y)).tolist()

@@ -13,10 +13,12 @@ GLANCES = ((0.0, 1.0), (-0.55, 0.9))
 SECOND_LOOK = ((0.55, 1.1), (1.1, 1.2), (-1.1, 0.8), (0.25, 0.8), (-0.25, 1.2))
 IN_DOUBT = -0.003
 """The logarithm of the best class's chance below which the second look is taken."""
-SHARPNESS = 0.9
+SHARPNESS = 0.95
 """The factor on the classes' logits. It and the next two are fitted by `vision.training.confidence`."""
-COCKED_SLOPE, EVEN_COCKED = 1.32, -0.59
-RARELY_COCKED = 1.2
+COCKED_SLOPE, EVEN_COCKED = 1.18, -0.29
+OFTEN_ORNAMENT = 0.63
+"""In log-odds: on photographs, what is looked at is so much more often nothing than in training. It is set by hand."""
+RARELY_COCKED = 1.8
 """In log-odds: cocked dice are so much rarer at a table than among the drawn ones."""
 CENTRED = 0.12
 """In sides of the die: an offset that does not matter to the reading."""
@@ -83,6 +85,7 @@ def _crop(frame: Frame, to_picture: Array, spot: Array, turn: Array) -> Array:
 
 def _chances(outputs: Array) -> Array:
     logits = outputs[: Face.COCKED] * SHARPNESS
+    logits[Face.NOTHING] += OFTEN_ORNAMENT
     return np.asarray(logits - np.logaddexp.reduce(logits))
 
 

@@ -167,7 +167,7 @@ class BoardReader:
     def _cover(self, maps: Array) -> Array:
         hands = hand_cells(maps)
         self.arm_in_view = reaches_edge(hands)
-        return grown(hands | cup_cells(maps, self.lattice), 2)
+        return grown(hands | cup_cells(maps), 2)
 
     def _take(self, view: Array, maps: Array, fresh: Array, t: float) -> bool:
         """Remembers the fresh cells and counts again, unless that changes more than hands could have."""

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from vision.cover import cup_cells, hand_cells
-from vision.lattice import Lattice
 from vision.networks import Board
 
 
@@ -18,13 +17,9 @@ def test_which_patches_are_hands(patch, covers):
 
 
 @pytest.mark.parametrize(
-    ("patch", "covers"),
-    [(np.s_[20:34, 30:42], True), (np.s_[20:34, 42:54], True), (np.s_[20:34, 48:56], False)],
-    ids=["a cup in the field", "a cup that leans over the bar", "a hinge's strap"],
+    ("patch", "covers"), [(np.s_[20:34, 30:42], True), (np.s_[20:26, 30:36], False)], ids=["a cup", "a glint"]
 )
 def test_which_patches_are_cups(patch, covers):
-    xs = 58 + 24 * np.arange(12) + 36 * (np.arange(12) > 5)
-    lattice = Lattice(np.array([[(x, y) for x in xs] for y in (20.0, 300.0)]), np.ones((2, 12)))
     maps = np.zeros((len(Board), 80, 104), np.float32)
     maps[Board.CUP][patch] = 0.95
-    assert cup_cells(maps, lattice).any() == covers
+    assert cup_cells(maps).any() == covers

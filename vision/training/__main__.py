@@ -22,7 +22,7 @@ from vision.training.tables import TrainingPicture, draw_table
 from vision.training.trays import TrayStrip, draw_strips, tray_batch
 
 T = TypeVar("T")
-STEPS = {"board": 56000, "face": 46000, "finder": 2500, "tray": 7000}
+STEPS = {"board": 44000, "face": 40000, "finder": 2500, "tray": 7000}
 FACE_TABLES, SEARCHED_TABLES = 4000, 2500
 """How many of the tables lie behind drawn dice and cubes, and how many are searched for false finds."""
 PHOTOGRAPH_WEIGHT = 4

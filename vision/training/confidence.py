@@ -4,16 +4,18 @@ It prints the constants that turn the networks' outputs into chances, to be copi
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from vision.counting import FAINTEST
-from vision.geometry import Array, as_corners, transform
+from vision.colours import split
+from vision.counting import FAINTEST, find_checkers, odds_by_height, odds_with_colour
+from vision.cover import cup_cells, hand_cells
+from vision.geometry import Array, as_corners, grown, transform
+from vision.lattice import Lattice
 from vision.networks import MODELS, Board, Face, infer, sigmoid
-from vision.straight import Straightener, board_maps, peaks
+from vision.straight import Straightener, board_maps, cell_at, peaks
 from vision.synthetic.artwork import CLIP_ART, FONTS, Artwork
 from vision.training.faces import draw_faces, face_batch
 from vision.training.tables import SIZE, TrainingPicture, draw_table
@@ -24,13 +26,16 @@ SAME_SPOT_PX = 7.0
 """In view pixels: a peak so near a checker's middle has found it."""
 
 
-def logistic_fit(values: Array, truths: Array) -> tuple[float, float]:
-    """The slope of the log-odds against the value, and the value at which they are even. By Newton's method."""
+def logistic_fit(values: Array, truths: Array, besides: Array | float = 0.0) -> tuple[float, float]:
+    """The slope of the log-odds against the value, and the value at which they are even. By Newton's method.
+
+    `besides` are the log-odds that other evidence adds.
+    """
     terms, weights = np.column_stack([values, np.ones(len(values))]), np.zeros(2)
-    for _ in range(25):
-        chances = sigmoid(terms @ weights)
+    for _ in range(60):
+        chances = sigmoid(terms @ weights + besides)
         curvature = terms.T * (chances * (1 - chances)) @ terms + 1e-3 * np.eye(2)
-        weights += np.linalg.solve(curvature, terms.T @ (truths - chances))
+        weights += np.linalg.solve(curvature, terms.T @ (truths - chances)) / 2
     return float(weights[0]), float(-weights[1] / weights[0])
 
 
@@ -42,17 +47,22 @@ def sharpness_fit(logits: Array, labels: Array) -> float:
     return float(factors[merits.sum(axis=1).argmax()])
 
 
-def checker_peaks(tables: Sequence[TrainingPicture]) -> tuple[Array, Array]:
-    """The height of each peak on the field, and whether a checker is there."""
-    heights, truths = [], []
-    for table in tables:
-        straight = Straightener(as_corners(table.corners), SIZE)
-        found = peaks(board_maps(straight.view(table.picture))[Board.CHECKER], FAINTEST)
-        found = found[(np.abs(straight.to_field(found[:, :2]) - 0.5) < 0.5).all(axis=1)]
-        checkers = transform(np.linalg.inv(straight.to_picture), table.checkers)
-        heights.append(found[:, 2])
-        truths.append(np.linalg.norm(found[:, None, :2] - checkers, axis=2).min(axis=1, initial=np.inf) < SAME_SPOT_PX)
-    return np.concatenate(heights), np.concatenate(truths)
+def checker_peaks(table: TrainingPicture) -> Array:
+    """Rows for the uncovered peaks: height, whether a checker is there, and the log-odds by row and colour."""
+    straight = Straightener(as_corners(table.corners), SIZE)
+    view, to_view = straight.view(table.picture), np.linalg.inv(straight.to_picture)
+    maps = board_maps(view)
+    lattice = Lattice(transform(to_view, table.bases).reshape(2, 12, 2), np.ones((2, 12)))
+    found = find_checkers(maps[Board.CHECKER], view, lattice)
+    height_at = {(x, y): height for x, y, height in peaks(maps[Board.CHECKER], FAINTEST).tolist()}
+    heights = np.array([height_at[x, y] for x, y in found.spots.tolist()])
+    besides = odds_with_colour(found, split(found.descriptions[found.plain], found.rows)) - odds_by_height(heights)
+    apart = np.linalg.norm(found.spots[:, None] - transform(to_view, table.checkers), axis=2).min(
+        axis=1, initial=np.inf
+    )
+    cover = grown(hand_cells(maps) | cup_cells(maps), 2)
+    in_view = np.array([not cover[cell_at(x, y)] for x, y in found.spots.tolist()], bool)
+    return np.asarray(np.column_stack([heights, apart < SAME_SPOT_PX, besides])[in_view])
 
 
 def main() -> None:
@@ -64,9 +74,10 @@ def main() -> None:
     options = parser.parse_args()
     cv2.setNumThreads(1)
     art, rng = Artwork.collect(options.fonts, options.clip_art), np.random.default_rng([options.seed, STREAM])
-    tables = [draw_table(rng, art) for _ in range(options.tables)]
+    tables = [draw_table(rng, art, ordinary=index % 2 == 0) for index in range(options.tables)]
     print(f"For the networks in {MODELS}:")
-    print("counting.ODDS_A_HEIGHT = {:.1f}, EVEN_PEAK = {:.2f}".format(*logistic_fit(*checker_peaks(tables))))
+    found = np.vstack([checker_peaks(table) for table in tables])
+    print("counting.ODDS_A_HEIGHT = {:.1f}, EVEN_PEAK = {:.2f}".format(*logistic_fit(*found.T)))
     crops = [crop for table in tables for crop in draw_faces(rng, table, art.fonts)]
     pictures, targets = face_batch(rng, crops, len(crops))
     outputs = np.vstack([infer("face", picture[None]) for picture in pictures]).astype(np.float64)

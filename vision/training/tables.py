@@ -225,11 +225,13 @@ def _ridges(canvas: Canvas, stage: SceneRenderer, pieces: list[Piece]) -> Array:
     return np.asarray((ridges.tags > 0) & (canvas.tags != HAND) & (canvas.tags != CUP))
 
 
-def draw_table(rng: Generator, art: Artwork) -> TrainingPicture:
-    look, light = _hard_set(rng, art), Light.random(rng)
+def draw_table(rng: Generator, art: Artwork, *, ordinary: bool = False) -> TrainingPicture:
+    """An ordinary one has a set such as clubs use, and a camera above it. The others are made to be hard."""
+    look = replace(random_set(rng, ordinary=True), art=art) if ordinary else _hard_set(rng, art)
+    light = Light.random(rng)
     light = replace(light, ambient=0.9, shadow=light.shadow * rng.uniform(0.1, 0.7)) if look.flat else light
     size = look.dimensions
-    tilt = pick(rng, [rng.uniform(0, 0.25), rng.uniform(0, 0.5), rng.uniform(0.3, 0.9)])
+    tilt = pick(rng, [rng.uniform(0, 0.25), rng.uniform(0, 0.5), rng.uniform(0.3, 0.9)][: 2 if ordinary else 3])
     camera = PinholeCamera.aimed(
         rng.uniform(600, 1600), tilt, pick(rng, [rng.normal(0, 0.15), rng.uniform(0, 7)]), rng.normal(0, 0.04)
     )

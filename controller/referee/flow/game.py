@@ -98,6 +98,9 @@ class GameFlow:
         played = len(entries) > len(turns.best.account.game.entries) and turns.best.moved
         if played and not settled and trackers.untouched_for < waits.MISPLAY:  # It may only have been tried.
             account = account.with_entries((*entries[:-1], doubted(entries[-1], Doubt.BOARD)))
+        if account.game.doubled and trackers.cube.away(trackers.t):  # It was put away somewhere, and nobody played on.
+            account = swept(account, trackers.t)
+            account = account.with_entries((*account.game.entries[:-1], doubted(account.game.entries[-1], Doubt.CUBE)))
         self._write_game(account)
 
     def _write_game(self, account: Hypothesis) -> None:

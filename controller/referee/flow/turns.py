@@ -149,7 +149,7 @@ class TurnTracker:
         playing = self.state in (TurnState.PLAYING, TurnState.FINISHING) and not self.correcting
         mover = best.side if unfinished and playing and not self.may_hide_moves else None
         if isinstance(rest, CubeRest):
-            return CubeAtRest(rest, mover, best.moved)
+            return CubeAtRest(rest, mover, best.moved or best.complete)
         left = cube.away(self._trackers.t) and cube.rest is not self._cube_missed
         self._cube_missed = cube.rest if left else self._cube_missed
         return DiceAtRest(rest, left, mover, self.correcting or not best.explained)

@@ -163,8 +163,8 @@ WITHDRAWN = 4.5
 """A cube goes back to the middle, and the game is not over."""
 IRREGULAR_DOUBLE = 3.0
 """A double that is forbidden or premature."""
-UNLIKELY_DOUBLER = 1.5
-"""Added for a premature double before any move, or a double after the roll once a checker has moved."""
+UNLIKELY_DOUBLER = 2.0
+"""Added for a premature double before any move, or a double after the roll once a checker has moved or none can."""
 
 # Games
 AFTER_THE_GAME = 3.0

@@ -31,7 +31,7 @@ class CubeAtRest(Boundary):
     interrupts: Side | None = None
     """The mover, if their play was plainly unfinished when the cube came down."""
     begun: bool = False
-    """Whether a checker of that play had moved."""
+    """Whether a checker of that play had moved, or none could."""
 
     def ending_cost(self, account: Hypothesis) -> float:
         return 0.0 if self.rest.moved or self.rest.fetched else math.inf

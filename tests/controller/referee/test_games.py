@@ -177,3 +177,14 @@ def test_a_wrong_set_up_stands_even_if_the_first_play_is_illegal():
 def test_in_silent_mode_a_forbidden_double_that_is_dropped_scores_as_soon_as_any_other():
     club = Club(match=Match.starting(Terms(5), Score(0, 4))).with_options(discreet=True).opened().offer().drop()
     assert (club.state.match.score, club.breaches) == (Score(1, 4), [Breach.FORBIDDEN_DOUBLE])
+
+
+def test_a_recording_that_ends_with_the_offered_cube_put_out_of_sight_ends_in_an_unsure_drop():
+    club = Club().opened().offer()
+    club.cube = None
+    outcome = club.wait(3).finish().state.games[0].outcome
+    assert (outcome.winner, outcome.points, outcome.unsure) == (LIGHT, 1, True)
+
+
+def test_a_recording_that_ends_with_the_cube_still_on_offer_is_unfinished():
+    assert Club().opened().offer().wait(3).finish().state.games[0].outcome is None
