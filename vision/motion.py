@@ -19,8 +19,8 @@ RESTLESS_S, PAUSE_S = 1.5, 0.5
 or from a screen may be playing on it."""
 NEAR_CELLS = 2
 """How near to something that moves a cell is not trusted."""
-ARM_CELLS, GRASP_S = 120, 0.5
-"""A change of this size that reaches in over the edge is taken for an arm, unread, until it has rested this long."""
+ARM_CELLS, GRASP_S = (120, 1400), 0.5
+"""A change within these sizes that reaches in over the edge is taken for an arm, unread, until it has rested this long."""
 COVER_REACH_CELLS = 5
 """How far from an arm the network's maps may be affected by it. Its shadow may move twice as far off."""
 
@@ -44,13 +44,14 @@ class Motion:
         self._read_at = self._t = t
         self._moved_at, self._still_at = np.full(watched.shape, -np.inf), np.full(watched.shape, float(t))
         self._restless, self._read_blurred, self._blurred = nothing, nothing, False
-        self._reaching = nothing
+        self._reaching, self._swept_at = nothing, self._moved_at.copy()
 
     def see(self, t: float, cells: Array, remembered: Array, tolerance: Array | float, *, blurred: bool) -> None:
         def beyond(difference: Array, share: float = 1.0) -> Array:
             return np.asarray((difference > share * tolerance) & self._watched)
 
         difference = greatest(cv2.absdiff(cells, remembered))
+        was_moving = self._moving.any()
         self.changed, self._moving = beyond(difference), beyond(greatest(cv2.absdiff(cells, self._previous)))
         self._blurred = blurred
         if not blurred and self._read_blurred.any():
@@ -63,6 +64,8 @@ class Motion:
         self.unsettled = grown(self._moving, NEAR_CELLS)
         self._passed = self._passed | self.unsettled
         self._note_restless(t)
+        if was_moving:  # What changes from one frame to the next and no more is a cut in the film, and no arm.
+            self._swept_at[self.unsettled] = t
         self._reaching = self._arms_in_motion(t)
         self._t, self._previous = t, cells
 
@@ -76,14 +79,14 @@ class Motion:
 
     def _arms_in_motion(self, t: float) -> Array:
         """The cells of arms that have only paused, as they do to grasp a checker."""
-        if np.count_nonzero(self.changed) < ARM_CELLS:
+        if (changed := np.count_nonzero(self.changed)) < ARM_CELLS[0] or changed > ARM_CELLS[1]:
             return np.zeros_like(self.changed)
         count, patches = cv2.connectedComponents(self.changed.view(np.uint8))
-        lately_moved, at_edge = self.changed & (self._moved_at > t - GRASP_S), self.changed & self._edge
+        lately_moved, at_edge = self.changed & (self._swept_at > t - GRASP_S), self.changed & self._edge
         size, moved, inside = (
             np.bincount(patches[each], minlength=count) for each in (self.changed, lately_moved, at_edge)
         )
-        return np.asarray(((size >= ARM_CELLS) & (moved > 0) & (inside > 0)).take(patches) & ~self._restless)
+        return np.asarray(((size >= ARM_CELLS[0]) & (moved > 0) & (inside > 0)).take(patches) & ~self._restless)
 
     @property
     def unknown(self) -> Array:

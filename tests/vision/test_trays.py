@@ -38,7 +38,6 @@ def test_checkers_on_edge_are_counted(seed, light, dark):
     assert off_in(studio, bearing_off(studio, light, dark)).count == (light, dark)
 
 
-@pytest.mark.xfail(reason="A dark row in a black tray shows no seams, and its end passes for more checkers")
 def test_dark_checkers_on_edge_are_counted_in_a_black_tray():
     studio = Studio(342)
     assert off_in(studio, bearing_off(studio, 8, 3)).count == (8, 3)
