@@ -20,7 +20,7 @@ or from a screen may be playing on it."""
 NEAR_CELLS = 2
 """How near to something that moves a cell is not trusted."""
 ARM_CELLS, GRASP_S = (120, 1400), 0.5
-"""A change within these sizes that reaches in over the edge is taken for an arm, unread, until it has rested this long."""
+"""A change of such a size that reaches in over the edge is taken for an arm, unread, until it has rested so long."""
 COVER_REACH_CELLS = 5
 """How far from an arm the network's maps may be affected by it. Its shadow may move twice as far off."""
 
@@ -81,7 +81,8 @@ class Motion:
         """The cells of arms that have only paused, as they do to grasp a checker."""
         if (changed := np.count_nonzero(self.changed)) < ARM_CELLS[0] or changed > ARM_CELLS[1]:
             return np.zeros_like(self.changed)
-        count, patches = cv2.connectedComponents(self.changed.view(np.uint8))
+        count, labels = cv2.connectedComponents(self.changed.view(np.uint8))
+        patches = np.asarray(labels, np.int32)
         lately_moved, at_edge = self.changed & (self._swept_at > t - GRASP_S), self.changed & self._edge
         size, moved, inside = (
             np.bincount(patches[each], minlength=count) for each in (self.changed, lately_moved, at_edge)
