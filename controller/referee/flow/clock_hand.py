@@ -38,12 +38,13 @@ class ClockHand:
             return
         if throw not in best.account.turn.throws or (best.complete and best.misfit < costs.HELD):
             habits.learn_reach(on_left=reach.on_left, after_whole_play=True)
-        elif best.explained:
-            if best.moved and habits.has_clock(on_left=reach.on_left):
+        else:
+            if not best.untouched and habits.has_clock(on_left=reach.on_left):
                 self._pressed = throw, moved_at
-            habits.learn_reach(on_left=reach.on_left, after_whole_play=False)
+            if best.explained:  # An illegal play says nothing of the players' habits.
+                habits.learn_reach(on_left=reach.on_left, after_whole_play=False)
 
     def ended_unfinished(self, turns: TurnTracker) -> bool:
-        """Whether the board is still as it was when the mover pressed the clock on less than a legal play."""
+        """Whether the board is still as it was when the mover pressed the clock on what is no whole, legal play."""
         throws = turns.best.account.turn.throws
         return bool(throws) and self._pressed == (throws[0], self._trackers.snapshot.moved_at)
