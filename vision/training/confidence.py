@@ -67,7 +67,7 @@ def checker_peaks(table: TrainingPicture) -> Array:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=150, help="how many to draw")
+    parser.add_argument("--tables", type=int, default=200, help="how many to draw")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fonts", type=Path, default=FONTS)
     parser.add_argument("--clip-art", type=Path, default=CLIP_ART)
