@@ -37,6 +37,11 @@ def scaling(x: float, y: float, left: float = 0.0, top: float = 0.0) -> Array:
     return np.array([[x, 0, left], [0, y, top], [0, 0, 1]], np.float64)
 
 
+def resizing(x: float, y: float) -> Array:
+    """From a picture's pixels to those of a copy so many times as wide and as high, whose edges are the same."""
+    return scaling(x, y, x / 2 - 0.5, y / 2 - 0.5)
+
+
 def turning(angle: float) -> Array:
     cos, sin = np.cos(angle), np.sin(angle)
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
@@ -68,7 +73,7 @@ def resample(picture: Array, to_picture: Array, size: tuple[int, int], outside: 
     here, right, below = transform(to_picture, [(x, y), (x + 1, y), (x, y + 1)]).tolist()
     shrink = max(math.dist(right, here), math.dist(below, here))
     over = 1 if shrink < 1.3 else 2 if shrink < 4.5 else 4
-    fine = to_picture @ scaling(1 / over, 1 / over, 0.5 / over - 0.5, 0.5 / over - 0.5)
+    fine = to_picture @ resizing(1 / over, 1 / over)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     view = cv2.warpPerspective(picture, fine, (size[0] * over, size[1] * over), flags=flags, borderValue=(outside,) * 3)
     return view if over == 1 else cv2.resize(view, size, interpolation=cv2.INTER_AREA)

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.alignment import Aligner
 from vision.frame import Frame
-from vision.geometry import Array, greatest, grown, scaling, transform
+from vision.geometry import Array, greatest, grown, resizing, transform
 from vision.illumination import NEGLIGIBLE, Illumination, LightMeter
 from vision.networks import STRIDE
 from vision.straight import FROM_CELLS, TO_CELLS, Straightener
@@ -139,6 +139,6 @@ class Steadier:
 
     def _cells(self, glance: Array, straight: Straightener) -> Array:
         across, down = np.divide(glance.shape[1::-1], straight.picture_size).tolist()
-        to_glance = scaling(across, down, across / 2 - 0.5, down / 2 - 0.5) @ straight.to_picture @ FROM_CELLS
+        to_glance = resizing(across, down) @ straight.to_picture @ FROM_CELLS
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(glance, to_glance, self.watched.shape[::-1], flags=flags)

@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vision.frame import Frame
-from vision.geometry import UNIT_SQUARE, Array, as_corners, field_to_picture, grown, resample, scaling, transform
+from vision.geometry import (
+    UNIT_SQUARE,
+    Array,
+    as_corners,
+    field_to_picture,
+    grown,
+    resample,
+    resizing,
+    scaling,
+    transform,
+)
 from vision.networks import FIELD_PX, STRIDE, Board, infer, sigmoid
 from vision.profile import Corners
 
@@ -23,7 +33,7 @@ CONTEXT_CELLS = 7
 """How far around a cell the board network must see to judge it."""
 ASPECTS = (0.85, 1.8)
 """The narrowest and widest fields, width over depth."""
-TO_CELLS = scaling(1 / STRIDE, 1 / STRIDE, 0.5 / STRIDE - 0.5, 0.5 / STRIDE - 0.5)
+TO_CELLS = resizing(1 / STRIDE, 1 / STRIDE)
 """From pixels to the cells of a network's maps."""
 FROM_CELLS = np.linalg.inv(TO_CELLS)
 

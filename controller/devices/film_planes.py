@@ -13,7 +13,7 @@ import numpy as np
 from av.video.reformatter import ColorRange
 
 from vision.frame import Picture
-from vision.geometry import OUTSIDE_GREY, Array, resample, scaling
+from vision.geometry import OUTSIDE_GREY, Array, resample, resizing
 
 _RED_AND_BLUE = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
 """Their shares of the brightness, by FFmpeg's number for the colour space: BT.709, and BT.2020 twice."""
@@ -45,7 +45,7 @@ class Planes:
         """As `resample` gives it of the converted frame."""
         (brightness, *colours), (grey, no_colour, _) = self._planes, self._outside
         down, across = colours[0].shape[0] / brightness.shape[0], colours[0].shape[1] / brightness.shape[1]
-        to_colour = scaling(across, down, across / 2 - 0.5, down / 2 - 0.5) @ to_frame
+        to_colour = resizing(across, down) @ to_frame
         # Video's colour is soft, so it need not be averaged.
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         parts = [resample(brightness, to_frame, size, grey)]

@@ -20,7 +20,7 @@ MOST_POINTS = 9999
 MOST_SECONDS = 4 * 3600
 """That one ruling may add to a clock or take from it."""
 MOST_AUTOMATIC_DOUBLES = 6
-CUBE_VALUES = (1, 2, 4, 8, 16, 32, 64)
+STAKES = (1, 2, 4, 8, 16, 32, 64)
 
 
 def sent_as(kind: object) -> GetPydanticSchema:
@@ -44,8 +44,8 @@ def _terms(terms: Terms) -> Terms:
 
 
 def _cube(cube: Cube) -> Cube:
-    if cube.value not in CUBE_VALUES:
-        raise ValueError(f"the cube is one of {CUBE_VALUES}")
+    if cube.value not in STAKES:
+        raise ValueError(f"the cube is one of {STAKES}")
     return cube if cube.value > 1 else Cube()
 
 
