@@ -22,7 +22,7 @@ ORNAMENT_SHARE = 0.85
 
 
 class Background:
-    """It begins as the first view. After that only verified turns change it, and one alone overrules nothing."""
+    """It begins as the first view. After that only verified turns add to it, and one alone overrules nothing."""
 
     def __init__(self, view: Array, bare: Array) -> None:
         self._picture = _shrunk(view)
@@ -40,6 +40,10 @@ class Background:
         self._known |= taken
         size = self._picture.shape[1::-1]
         cv2.copyTo(picture, cv2.resize(taken.view(np.uint8), size, interpolation=cv2.INTER_NEAREST), self._picture)
+
+    def forget(self, cells: Array) -> None:
+        """Something that was no part of the board has left these cells. Only what verified turns showed is kept."""
+        self._known &= ~cells | (self._support > 0)
 
     def in_cells(self) -> tuple[Array, Array]:
         """The bare board at one pixel a cell, and the cells of which that is known."""

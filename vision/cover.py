@@ -25,14 +25,13 @@ def hand_cells(maps: Array) -> Array:
     if _too_few(maps[Board.HAND]):
         return np.zeros(maps.shape[1:], bool)
     labels, areas, kept = _patches(maps[Board.HAND])
-    inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=len(areas))
-    return np.asarray((kept & ((inside < areas) | (areas >= WHOLE_HAND_CELLS))).take(labels))
+    return np.asarray((kept & (_reach_edge(labels, areas) | (areas >= WHOLE_HAND_CELLS))).take(labels))
 
 
-def reaches_edge(cells: Array) -> bool:
-    """An arm does. What lies wholly on the board is a thing, however like a hand it looks."""
-    inside = cells[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS]
-    return bool(np.count_nonzero(inside) < np.count_nonzero(cells))
+def arm_cells(maps: Array) -> Array:
+    """The hands that come in over the edge. What lies wholly on the board is a thing, however like a hand it looks."""
+    labels, areas, kept = _patches(maps[Board.HAND])
+    return np.asarray((kept & _reach_edge(labels, areas)).take(labels))
 
 
 def cup_cells(maps: Array) -> Array:
@@ -44,6 +43,12 @@ def cup_cells(maps: Array) -> Array:
 
 def _too_few(heat: Array) -> bool:
     return bool(np.count_nonzero(heat > 0.5) < LEAST_CELLS)
+
+
+def _reach_edge(labels: Array, areas: Array) -> Array:
+    """For each patch, whether it does."""
+    inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=len(areas))
+    return np.asarray(inside < areas)
 
 
 def _patches(heat: Array) -> tuple[Array, Array, Array]:

@@ -48,7 +48,10 @@ class Obstacles:
         self._since = np.full(field.shape[:2], np.inf)
 
     def find(self, t: float, now: Look, before: Look, changed: Array, cover: Array, background: Background) -> Array:
-        """The cells under an obstacle. `cover` marks those that the network knows to be covered."""
+        """The cells under an obstacle. `cover` marks those that the network knows to be covered.
+
+        Where an obstacle has gone, the background is told, since its first view may have held it.
+        """
         self._since[~changed] = np.inf
         found = np.zeros_like(changed)
         strange = changed & now.known & before.known & self._on_field
@@ -66,7 +69,9 @@ class Obstacles:
             # Where more of the board shows than before, it is the obstacle that has gone.
             uncovered = checkers + bases > MORE * (had_checkers + had_bases) + A_PEAK and bases > had_bases
             patience = LONGEST_S if had_checkers > MORE * checkers + A_PEAK else HARMLESS_S
-            if not uncovered and t - np.median(self._since[patch & cores]) < patience:
+            if uncovered:
+                background.forget(patch)
+            elif t - np.median(self._since[patch & cores]) < patience:
                 found |= patch
         return found
 

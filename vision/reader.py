@@ -10,7 +10,7 @@ from vision.background import PLAIN_CHECKER, Background
 from vision.beyond import BeyondEnds
 from vision.colours import follow
 from vision.counting import Checkers, count_places, find_checkers
-from vision.cover import Zones, cup_cells, hand_cells, reaches_edge
+from vision.cover import Zones, arm_cells, cup_cells, hand_cells
 from vision.decoys import Decoys, find_decoys, unmasked
 from vision.dice_memory import DiceMemory
 from vision.frame import Frame
@@ -48,6 +48,8 @@ class BoardReader:
     """The straightened board, as remembered."""
     places: tuple[Place, ...]
     """What is remembered of each, whether or not it is hidden now."""
+    arm_in_view: bool
+    """Whether the first frame showed one."""
     _background: Background
     _checkers: Checkers
 
@@ -56,7 +58,6 @@ class BoardReader:
         self.lattice, self.palette = lattice, palette
         self.astray = False
         """Whether a reading showed that this is not the board as it was known. It then reads no more."""
-        self.arm_in_view = False
         self.whole_at = frame.t
         """When every place was last in view."""
         self.read_through = straight
@@ -117,9 +118,9 @@ class BoardReader:
         everywhere = np.ones_like(self._steadier.watched)
         self.view, maps, _ = self.straight.window(frame, everywhere)
         self._maps = maps
-        cover = self._cover(maps)
-        self._ever_seen = ~grown(cover, 3)
-        self._background = Background(self.view, ~grown(self._heat > LIKELY_CHECKER, 4))
+        cover, arms = _cover(maps), arm_cells(maps)
+        self.arm_in_view, self._ever_seen = bool(arms.any()), ~grown(cover, 3)
+        self._background = Background(self.view, ~grown(arms | (self._heat > LIKELY_CHECKER), 4))
         self._count()
         self._dice.update(frame, self.straight, maps, self._checkers, everywhere, everywhere)
         self._motion.note_reading(everywhere, cover)
@@ -137,7 +138,7 @@ class BoardReader:
         view = steadier.light.removed_from(view)
         self._background.correct(maps, view, read)
         now, before = Look(cells, maps, read), Look(steadier.reference, self._maps, self._ever_seen)
-        cover = self._cover(maps)
+        cover = _cover(maps)
         cover |= self._obstacles.find(frame.t, now, before, motion.changed, cover, self._background)
         readable, changed = read & motion.readable(cover), motion.new
         fresh = readable & stale
@@ -163,11 +164,6 @@ class BoardReader:
             diameter=self._checkers.diameter,
             palette=self.palette,
         )
-
-    def _cover(self, maps: Array) -> Array:
-        hands = hand_cells(maps)
-        self.arm_in_view = reaches_edge(hands)
-        return grown(hands | cup_cells(maps), 2)
 
     def _take(self, view: Array, maps: Array, fresh: Array, t: float) -> bool:
         """Remembers the fresh cells and counts again, unless that changes more than hands could have."""
@@ -213,6 +209,10 @@ class BoardReader:
         if hidden.sum() >= HINDERED_PLACES:
             hindrance = Hindrance.UNSTEADY if self._motion.unsettled.mean() > 0.5 else Hindrance.COVERED
         return Observation(t, places, dice, cube, frozenset(squares), off, hindrance, beyond)
+
+
+def _cover(maps: Array) -> Array:
+    return grown(hand_cells(maps) | cup_cells(maps), 2)
 
 
 def _peaks_differ(one: Array, other: Array) -> bool:

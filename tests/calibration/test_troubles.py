@@ -14,6 +14,7 @@ from vision.frame import Frame
 from vision.geometry import field_to_picture, transform
 from vision.observation import Count, Hindrance
 from vision.profile import Profile
+from vision.synthetic.scene import Hand
 from vision.synthetic.studio import Studio
 
 FPS = 5
@@ -142,6 +143,20 @@ def test_nothing_is_reported_from_under_something_that_hides_half_the_board(size
 def test_a_head_that_was_there_from_the_first_is_not_taken_for_the_board():
     camera = TroubledCamera(first=under(picture(), 0.8, 0.95, (25, 30, 45)))
     assert counts(camera.hold(picture())[-1]) == OPENING_COUNTS
+
+
+@pytest.mark.parametrize("place", [17, 23])
+@pytest.mark.parametrize("cover", ["arm", "head"])
+def test_checkers_are_seen_to_leave_points_that_the_first_frame_did_not_show(cover, place):
+    size = studio(0).dimensions
+    x = size.column_x(place % 12)
+    with_arm = studio(0).draw(scene(studio(0), hands=(Hand(x, 60, (x, 700)),)))
+    with_head = under(picture(), size.to_field(x, 0)[0], 0.9, (25, 30, 45))
+    camera = TroubledCamera(first=with_arm if cover == "arm" else with_head)
+    filled = changed(OPENING_COUNTS, {place: Count(4, 0), place - 1: Count(3, 0)})
+    emptied = changed(OPENING_COUNTS, {place: Count(), place - 1: Count()})
+    for position in (OPENING_COUNTS, filled, emptied):
+        assert counts(camera.hold(picture(position))[-1]) == position
 
 
 def test_a_shadow_hides_nothing():
