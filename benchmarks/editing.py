@@ -15,10 +15,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from controller import formats
-from controller.referee.match.gaps import fill_gap
-from controller.referee.match.ranking import ranked_plays
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Turn
+from controller.match.gaps import fill_gap
+from controller.match.ranking import ranked_plays
+from controller.match.state import Game
+from controller.match.turns import Turn
 
 TRIALS = 40
 

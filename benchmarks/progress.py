@@ -14,12 +14,12 @@ from pathlib import Path
 import typer
 
 from controller.formats import read_match
+from controller.match.events import MatchStarted
 from controller.progress.analyst import Analyst
 from controller.progress.importing import Importer, events_of
 from controller.progress.players import player_progress
 from controller.progress.store import ProgressStore
 from controller.record.journal import Journal
-from controller.referee.match.events import MatchStarted
 from controller.table.paths import Paths
 
 

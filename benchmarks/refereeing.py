@@ -18,7 +18,7 @@ from typing import Annotated
 import cv2
 import typer
 
-from controller.referee.match.transcript import as_json
+from controller.match.transcript import as_json
 from controller.referee.options import HOME, RECORDING, TOURNAMENT
 from controller.referee.tracking.stream import write_observations
 from controller.simulation.acting import Manners, act

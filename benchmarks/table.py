@@ -18,7 +18,7 @@ import typer
 
 from controller.feedback.layout import draw_screen
 from controller.formats import Situation
-from controller.referee.match.turns import Turn
+from controller.match.turns import Turn
 from controller.rules import legal_plays
 from controller.simulation.acting import Manners, act
 from controller.simulation.hands import FRAME_S, Hands

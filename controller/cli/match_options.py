@@ -10,7 +10,7 @@ from controller.formats import FormatError, Situation
 from controller.formats.errors import quoted
 from controller.formats.ids import read_id
 from controller.formats.writing import one_line
-from controller.referee.match.details import LONGEST_DETAIL, MatchDetails
+from controller.match.details import LONGEST_DETAIL, MatchDetails
 from controller.rules import Match, Score, Terms
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from controller.referee.match.fields import LONGEST_MATCH
+from controller.match.fields import LONGEST_MATCH
 
 CameraOption = Annotated[
     str | None, typer.Option(metavar="SOURCE", help="phone, pi, a webcam's number, a URL, or a video file.")

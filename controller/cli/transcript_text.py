@@ -7,8 +7,8 @@ from controller.feedback import wording
 from controller.feedback.alerts import count_unsure
 from controller.feedback.language import Language
 from controller.feedback.wording import time_text
-from controller.referee.match.events import Breach, GameStarted
-from controller.referee.match.state import MatchState
+from controller.match.events import Breach, GameStarted
+from controller.match.state import MatchState
 from controller.transcribing.request import TranscribedMatch, Transcript
 
 LATE_START_S = 60.0

@@ -9,10 +9,10 @@ from enum import StrEnum
 from controller.feedback import wording
 from controller.feedback.language import Language
 from controller.feedback.view import View
-from controller.referee.match.events import Breach, Flagged, Rewound
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.table_events import AlertSeen, DirectorCalled, FlagFell, Summons
-from controller.referee.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
+from controller.match.events import Breach, Flagged, Rewound
+from controller.match.state import Game, MatchState
+from controller.match.table_events import AlertSeen, DirectorCalled, FlagFell, Summons
+from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import Side
 
 

@@ -8,8 +8,8 @@ from controller.feedback.exercise import Solution
 from controller.feedback.faults import fault_text, lesson_text, void_text
 from controller.feedback.language import N_, Language
 from controller.feedback.view import CubeHint, Trouble, View
-from controller.referee.match.events import Flagged, Voided
-from controller.referee.match.orders import Objection
+from controller.match.events import Flagged, Voided
+from controller.match.orders import Objection
 from controller.referee.progress import Phase
 from controller.rules import BAR, OFF, Fault, Shift, Side, notation
 from vision.observation import Hindrance

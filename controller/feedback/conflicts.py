@@ -2,9 +2,9 @@
 
 from controller.feedback.faults import cube_fault_text
 from controller.feedback.language import N_, Language
-from controller.referee.match.conflicts import Conflict, conflict_at, result_conflict, up_to
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import CubeCall
+from controller.match.conflicts import Conflict, conflict_at, result_conflict, up_to
+from controller.match.state import Game, MatchState
+from controller.match.turns import CubeCall
 from controller.rules import CubeAction
 
 _CONFLICTS = {

@@ -1,7 +1,7 @@
 """What was done wrong, in players' words, and the rule behind it for beginners."""
 
 from controller.feedback.language import N_, Language
-from controller.referee.match.events import Void
+from controller.match.events import Void
 from controller.rules import BAR, OFF, CubeFault, Fault, Reason
 
 _REASONS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from controller.feedback.language import N_, Language
-from controller.referee.match.state import MatchState
+from controller.match.state import MatchState
 from controller.rules import Side
 
 _COLOURS = {Side.LIGHT: N_("Light"), Side.DARK: N_("Dark")}

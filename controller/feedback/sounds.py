@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from controller.feedback.view import Trouble, View
-from controller.referee.match.events import Flagged
-from controller.referee.match.turns import Illegal
+from controller.match.events import Flagged
+from controller.match.turns import Illegal
 from controller.referee.progress import Phase
 
 

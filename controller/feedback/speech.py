@@ -4,7 +4,7 @@ from controller.feedback import wording
 from controller.feedback.captions import Tone, banner_for, caption_for
 from controller.feedback.language import Language
 from controller.feedback.view import View
-from controller.referee.match.turns import CubeCall
+from controller.match.turns import CubeCall
 from controller.referee.progress import Phase
 from controller.rules import BAR, OFF, CubeAction, Move
 

@@ -5,11 +5,11 @@ from enum import StrEnum
 
 from controller.feedback.exercise import Exercise
 from controller.feedback.language import Language
-from controller.referee.match.events import Event
-from controller.referee.match.orders import Objection
-from controller.referee.match.state import MatchState
-from controller.referee.match.table_events import Summons
-from controller.referee.match.turns import Entry
+from controller.match.events import Event
+from controller.match.orders import Objection
+from controller.match.state import MatchState
+from controller.match.table_events import Summons
+from controller.match.turns import Entry
 from controller.referee.progress import Progress
 from controller.rules import Move, Position, Score, Side, legal_plays, notation
 from vision.observation import Hindrance

@@ -3,11 +3,11 @@
 from controller.feedback.exercise import Choice
 from controller.feedback.faults import cube_fault_text, fault_text, void_text
 from controller.feedback.language import N_, Language
-from controller.referee.match import events as ev
-from controller.referee.match.orders import Objection
-from controller.referee.match.state import MatchState
-from controller.referee.match.table_events import DirectorCalled, FlagFell
-from controller.referee.match.turns import CubeCall, Doubt, Entry, Illegal, Inference, Outcome, Turn
+from controller.match import events as ev
+from controller.match.orders import Objection
+from controller.match.state import MatchState
+from controller.match.table_events import DirectorCalled, FlagFell
+from controller.match.turns import CubeCall, Doubt, Entry, Illegal, Inference, Outcome, Turn
 from controller.rules import CubeAction, Ending, Match, Play, notation
 
 _CUBE_ACTIONS = {

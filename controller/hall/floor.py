@@ -11,9 +11,9 @@ from controller.hall.broker import Broker
 from controller.hall.messages import HEARTBEAT_S, Assignment, Events, Gone, Message, RollCall, Status, Topics, Wanted
 from controller.hall.records import MatchSoFar, Records, Unseen
 from controller.hall.store import HallMatch, Store
-from controller.referee.match.codec import UnreadableEvent, decode
-from controller.referee.match.events import Event
-from controller.referee.match.fields import LONGEST_NAME
+from controller.match.codec import UnreadableEvent, decode
+from controller.match.events import Event
+from controller.match.fields import LONGEST_NAME
 
 SILENT_S = 3 * HEARTBEAT_S
 MOST_TABLES = 2000

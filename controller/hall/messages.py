@@ -14,8 +14,8 @@ from urllib.parse import quote
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, TypeAdapter, ValidationError
 
 from controller.feedback.view import Trouble, View
-from controller.referee.match.fields import LONGEST_MATCH, CheckedPosition, Face, Name
-from controller.referee.match.state import MatchState
+from controller.match.fields import LONGEST_MATCH, CheckedPosition, Face, Name
+from controller.match.state import MatchState
 from controller.referee.progress import Phase
 from controller.rules import Match, Side
 from controller.web.matches.turns_json import is_mirrored, roll_json

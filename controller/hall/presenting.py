@@ -10,8 +10,8 @@ from controller.hall.floor import TableCard
 from controller.hall.messages import TableView, in_play
 from controller.hall.records import Unseen
 from controller.hall.results import MatchResult
-from controller.referee.match.events import MatchStarted
-from controller.referee.match.state import MatchState, fold
+from controller.match.events import MatchStarted
+from controller.match.state import MatchState, fold
 from controller.rules import Side
 from controller.web.matches.turns_json import Json
 

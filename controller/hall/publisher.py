@@ -25,10 +25,10 @@ from controller.hall.messages import (
     in_play,
 )
 from controller.hall.outbox import Outbox
+from controller.match.details import MatchDetails
+from controller.match.fields import LONGEST_NAME
+from controller.match.orders import Objection, Refused, SetDetails
 from controller.record.journal import Journal
-from controller.referee.match.details import MatchDetails
-from controller.referee.match.fields import LONGEST_NAME
-from controller.referee.match.orders import Objection, Refused, SetDetails
 from controller.table.loop import Loop
 from controller.table.orders import NewMatch, Order
 from controller.table.paths import Paths

@@ -9,10 +9,10 @@ from controller.feedback.alerts import Alert, alerts_of
 from controller.hall.messages import Events, Extent
 from controller.hall.results import MatchResult
 from controller.hall.store import HallMatch, Store
-from controller.referee.match.codec import UnreadableEvent, decode
-from controller.referee.match.events import MatchStarted
-from controller.referee.match.state import MatchState, apply, fold
-from controller.referee.match.table_events import Summons
+from controller.match.codec import UnreadableEvent, decode
+from controller.match.events import MatchStarted
+from controller.match.state import MatchState, apply, fold
+from controller.match.table_events import Summons
 
 MOST_EVENTS = 100_000
 """In one match. A 25-point match on a clock has about 5,000."""

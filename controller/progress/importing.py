@@ -9,12 +9,12 @@ from datetime import date
 
 from controller.formats import CubeTurn, GameRecord, MatchRecord
 from controller.formats.writing import one_line
+from controller.match import events as ev
+from controller.match.details import MatchDetails
+from controller.match.state import MatchState, apply, fold
+from controller.match.turns import CubeCall, Illegal, Outcome, Turn
 from controller.progress.store import ProgressError, ProgressStore
 from controller.progress.summary import fingerprint, player_key
-from controller.referee.match import events as ev
-from controller.referee.match.details import MatchDetails
-from controller.referee.match.state import MatchState, apply, fold
-from controller.referee.match.turns import CubeCall, Illegal, Outcome, Turn
 from controller.rules import Position, Roll, Side, diagnose
 from vision.profile import Seating
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from controller.feedback import wording
 from controller.feedback.language import Language
+from controller.match import events as ev
+from controller.match.state import MatchState, apply, fold
+from controller.match.table_events import HintAsked, TableEvent
+from controller.match.turns import Entry, Turn
 from controller.record.drawing import diagram
 from controller.record.moments import Moment, ReportTone
-from controller.referee.match import events as ev
-from controller.referee.match.state import MatchState, apply, fold
-from controller.referee.match.table_events import HintAsked, TableEvent
-from controller.referee.match.turns import Entry, Turn
 from controller.rules import Side
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from controller.match.codec import encode
+from controller.match.events import Event, Filmed, GameStarted, MatchStarted
+from controller.match.state import MatchState, fold
+from controller.match.transcript import as_json
 from controller.record.evidence import EvidencePictures, jpeg
 from controller.record.observations import stored_observations, stored_options
-from controller.referee.match.codec import encode
-from controller.referee.match.events import Event, Filmed, GameStarted, MatchStarted
-from controller.referee.match.state import MatchState, fold
-from controller.referee.match.transcript import as_json
 from controller.referee.options import HOME
 from controller.referee.tracking.stream import write_observations
 

@@ -14,11 +14,11 @@ from controller.feedback.language import Language, language
 from controller.feedback.wording import result_text
 from controller.formats import GameRecord, write_mat, write_sgf
 from controller.formats.analysis import Analysis
+from controller.match.events import Event
+from controller.match.state import MatchState, fold
+from controller.match.transcript import as_json, as_record
 from controller.record.journal import UNKNOWN_DATE
 from controller.record.report import Pictures, write_report
-from controller.referee.match.events import Event
-from controller.referee.match.state import MatchState, fold
-from controller.referee.match.transcript import as_json, as_record
 
 SUFFIXES = (".mat", ".sgf", ".html", ".json")
 """Of the files that `render` makes."""

@@ -13,10 +13,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
+from controller.match.codec import UnreadableEvent, decode, encode
+from controller.match.events import Edited, Event, GameEnded, MatchStarted, Restored, Revised
+from controller.match.state import MatchState, apply, fold
 from controller.record.handover import MatchLock
-from controller.referee.match.codec import UnreadableEvent, decode, encode
-from controller.referee.match.events import Edited, Event, GameEnded, MatchStarted, Restored, Revised
-from controller.referee.match.state import MatchState, apply, fold
 
 VERSION = 1
 """Of the tables. Each event carries a version of its own."""

@@ -14,11 +14,11 @@ from controller.feedback.conflicts import overrun_text, result_conflict_text
 from controller.feedback.language import Language
 from controller.formats import write_xgid
 from controller.formats.analysis import Analysis, Mistake
+from controller.match.events import Event
 from controller.record import drawing
 from controller.record.evidence import jpeg
 from controller.record.moments import Moment, ReportTone
 from controller.record.story import findings, tell
-from controller.referee.match.events import Event
 from controller.rules import CubeAction, Play, Side, notation
 
 Pictures = Callable[[float], bytes | None]

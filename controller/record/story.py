@@ -13,12 +13,12 @@ from controller.feedback import wording
 from controller.feedback.alerts import count_unsure
 from controller.feedback.conflicts import conflict_text
 from controller.feedback.language import Language
+from controller.match import events as ev
+from controller.match.state import Game, MatchState, fold
+from controller.match.turns import Entry, Illegal, Turn
 from controller.record.asides import asides
 from controller.record.drawing import Diagram, diagram
 from controller.record.moments import Moment, ReportTone
-from controller.referee.match import events as ev
-from controller.referee.match.state import Game, MatchState, fold
-from controller.referee.match.turns import Entry, Illegal, Turn
 from controller.rules import Cube, Match, Position, notation
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from controller.referee.match.events import Void
+from controller.match.events import Void
 from controller.rules import Fault, Position, Roll, Shift, Side, Stage
 from vision.profile import Seating
 

@@ -6,6 +6,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from calibration.seating import expected_counts
+from controller.match import events as ev
+from controller.match import orders
+from controller.match.conflicts import played_out
+from controller.match.edits import edit
+from controller.match.orders import Objection, Refused
+from controller.match.state import MatchState, fold
+from controller.match.turns import Doubt
 from controller.referee.flow import guidance, turn_orders
 from controller.referee.flow.game import GameFlow
 from controller.referee.flow.ledger import Ledger
@@ -25,13 +32,6 @@ from controller.referee.inference.cube import cube_as_it_lies
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.habits import Habits
 from controller.referee.inference.misplays import MOST_DISPLACED
-from controller.referee.match import events as ev
-from controller.referee.match import orders
-from controller.referee.match.conflicts import played_out
-from controller.referee.match.edits import edit
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.state import MatchState, fold
-from controller.referee.match.turns import Doubt
 from controller.referee.options import HOME, Options
 from controller.referee.progress import Phase, Progress
 from controller.referee.tracking.cube import CubeRest

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from controller.referee.match.events import Breach
-from controller.referee.match.state import Game
-from controller.referee.match.turns import CubeCall, Entry, Illegal, Turn
+from controller.match.events import Breach
+from controller.match.state import Game
+from controller.match.turns import CubeCall, Entry, Illegal, Turn
 from controller.rules import (
     BAR,
     OPENING,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from random import Random
 
 from controller.feedback.view import Role, View
-from controller.referee.match.orders import EndTurn, RefereeOrder, Resign
-from controller.referee.match.state import MatchState
+from controller.match.orders import EndTurn, RefereeOrder, Resign
+from controller.match.state import MatchState
 from controller.rules import Position, Roll, Side, legal_plays, shifts
 from controller.simulation.hands import FRAME_S, Frames, Hands
 from controller.simulation.mistakes import misplayed

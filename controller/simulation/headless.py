@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from controller.referee.match.events import Event
-from controller.referee.match.state import MatchState
+from controller.match.events import Event
+from controller.match.state import MatchState
 from controller.referee.options import RECORDING
 from controller.simulation.acting import Manners, act
 from controller.simulation.script import Script

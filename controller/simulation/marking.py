@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from operator import le
 
+from controller.match.events import Breach
+from controller.match.state import MatchState
+from controller.match.turns import CubeCall, Entry, Illegal, Turn
 from controller.referee.inference.board import FULL_ROW
-from controller.referee.match.events import Breach
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import CubeCall, Entry, Illegal, Turn
 from controller.rules import CHECKERS, partial_plays
 
 

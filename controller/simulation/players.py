@@ -3,10 +3,10 @@
 from dataclasses import replace
 from random import Random
 
+from controller.match.conflicts import played_out
+from controller.match.state import Game
+from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.referee.flow.resignation import conceded
-from controller.referee.match.conflicts import played_out
-from controller.referee.match.state import Game
-from controller.referee.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import (
     BAR,
     OFF,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from controller import formats
-from controller.referee.match.events import MatchStarted
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import CubeCall, Entry, Outcome, Turn
+from controller.match.events import MatchStarted
+from controller.match.state import Game, MatchState
+from controller.match.turns import CubeCall, Entry, Outcome, Turn
 from controller.rules import OPENING
 
 

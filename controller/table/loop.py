@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from controller.feedback.view import Role
-from controller.referee.match.orders import Objection, Refused
+from controller.match.orders import Objection, Refused
 from controller.table.orders import Order
 from controller.table.snapshot import Snapshot
 from controller.table.table import Table

@@ -9,7 +9,7 @@ from controller.engine.advice import Strength
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role, Trouble
 from controller.formats import Situation, read_xgid
-from controller.referee.match.fields import (
+from controller.match.fields import (
     LONGEST_XGID,
     CheckedDetails,
     CheckedPosition,
@@ -19,7 +19,7 @@ from controller.referee.match.fields import (
     Name,
     sent_as,
 )
-from controller.referee.match.orders import EndTurn, Objection, RefereeOrder, Refused
+from controller.match.orders import EndTurn, Objection, RefereeOrder, Refused
 from controller.rules import Side
 from controller.table.practice.orders import PracticeOrder
 from vision.profile import Corners

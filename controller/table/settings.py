@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, SecretStr, model_va
 from controller.devices.settings import DeviceSettings, Section
 from controller.engine.advice import BLUNDER
 from controller.feedback.view import Aids
-from controller.referee.match.fields import LONGEST_MATCH, LONGEST_NAME
+from controller.match.fields import LONGEST_MATCH, LONGEST_NAME
 from controller.referee.options import HOME, Options
 from controller.rules import Score, Terms
 from controller.table.hall_settings import HallSettings

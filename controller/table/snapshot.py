@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from controller.feedback.view import Role, View
-from controller.referee.match.events import Event
+from controller.match.events import Event
 from controller.table.settings import Settings
 from vision.profile import Profile
 

@@ -11,7 +11,7 @@ from controller.engine.engine import Engine
 from controller.feedback.language import language
 from controller.feedback.names import named_in
 from controller.feedback.view import Role, Trouble, View
-from controller.referee.match.events import (
+from controller.match.events import (
     Breach,
     Event,
     Flagged,
@@ -21,9 +21,9 @@ from controller.referee.match.events import (
     Void,
     Voided,
 )
-from controller.referee.match.orders import EndTurn, Objection, Redo, Refused, Resign, Undo
-from controller.referee.match.state import MatchState
-from controller.referee.match.table_events import FlagFell, Resumed
+from controller.match.orders import EndTurn, Objection, Redo, Refused, Resign, Undo
+from controller.match.state import MatchState
+from controller.match.table_events import FlagFell, Resumed
 from controller.referee.options import Options
 from controller.referee.progress import Phase
 from controller.table import orders

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from controller.feedback.view import Coaching, Role, View
-from controller.referee.match.events import Breach, Event, Rolled
-from controller.referee.match.orders import Objection
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import CubeCall, Entry, Inference, Turn
+from controller.match.events import Breach, Event, Rolled
+from controller.match.orders import Objection
+from controller.match.state import Game, MatchState
+from controller.match.turns import CubeCall, Entry, Inference, Turn
 from controller.referee.progress import Phase, Progress
 from vision.observation import Observation
 

@@ -8,8 +8,8 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import BaseModel
 
+from controller.match.codec import encode
 from controller.record.export import ExportError, save
-from controller.referee.match.codec import encode
 from controller.transcribing.request import TranscriptionRequest
 from vision.profile import Profile
 

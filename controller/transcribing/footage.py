@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from controller.devices.video import Recording
-from controller.referee.match.details import SourceFile
+from controller.match.details import SourceFile
 from vision.frame import Frame
 
 FRAMES_A_SECOND = 6.0

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from controller.referee.match.events import Event, MatchStarted
-from controller.referee.match.state import MatchState, fold
+from controller.match.events import Event, MatchStarted
+from controller.match.state import MatchState, fold
 from vision.profile import Corners
 
 

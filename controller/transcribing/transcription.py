@@ -6,9 +6,9 @@ from contextlib import closing
 from dataclasses import replace
 
 from controller.feedback.wording import time_text
+from controller.match.events import Event, Filmed, GameEnded, GameStarted, MatchStarted
+from controller.match.state import apply
 from controller.record.observations import stored_observations
-from controller.referee.match.events import Event, Filmed, GameEnded, GameStarted, MatchStarted
-from controller.referee.match.state import apply
 from controller.referee.options import RECORDING, Options
 from controller.referee.referee import Referee
 from controller.rules import Match

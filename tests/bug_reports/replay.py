@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
+from controller.match.codec import decode
 from controller.record import bug_report
-from controller.referee.match.codec import decode
 from controller.referee.options import Options
 from controller.referee.referee import Referee
 from controller.referee.tracking.stream import read_observations

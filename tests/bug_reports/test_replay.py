@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from controller.match.state import fold
+from controller.match.transcript import as_record
 from controller.record.bug_report import write_bug_report
 from controller.record.observations import MATCHES_KEPT, stored_observations
-from controller.referee.match.state import fold
-from controller.referee.match.transcript import as_record
 from controller.table.paths import Paths
 from controller.table.settings import Settings
 from controller.table.storage.archive import Archive

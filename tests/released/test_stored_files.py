@@ -19,13 +19,13 @@ from controller.devices.lampnames import NAMES
 from controller.devices.ledmap import load_map
 from controller.devices.settings import LedSettings
 from controller.formats import replay_text
+from controller.match.codec import encode
+from controller.match.events import wants_picture
+from controller.match.table_events import ClockRead
+from controller.match.transcript import as_json
 from controller.record.evidence import EvidencePictures
 from controller.record.export import render
 from controller.record.journal import Journal
-from controller.referee.match.codec import encode
-from controller.referee.match.events import wants_picture
-from controller.referee.match.table_events import ClockRead
-from controller.referee.match.transcript import as_json
 from controller.table.paths import Paths
 from controller.table.settings import Settings
 from controller.table.settings_file import load_settings

@@ -15,9 +15,9 @@ from controller.cli.refusal import Refusal
 from controller.cli.stored import stored_matches
 from controller.feedback.alerts import count_unsure
 from controller.formats.writing import one_line
+from controller.match.transcript import as_record
 from controller.record.evidence import EvidencePictures
 from controller.record.journal import Journal, StoredMatch
-from controller.referee.match.transcript import as_record
 from controller.rules import Side
 from controller.table.paths import find_paths
 

@@ -22,8 +22,8 @@ from controller.feedback.language import Language, language
 from controller.feedback.names import named_in
 from controller.feedback.wording import event_text, time_text
 from controller.formats import FormatError, read_match
-from controller.referee.match.details import MatchDetails
-from controller.referee.match.transcript import as_json
+from controller.match.details import MatchDetails
+from controller.match.transcript import as_json
 from controller.simulation.acting import Manners, act
 from controller.simulation.headless import referee_from_pixels
 from controller.simulation.marking import mark

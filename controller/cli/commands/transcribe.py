@@ -21,11 +21,11 @@ from controller.cli.refusal import EXIT_UNUSABLE, Refusal
 from controller.devices.video import VideoError
 from controller.feedback.language import language
 from controller.feedback.wording import time_text
+from controller.match.details import MatchDetails
+from controller.match.events import MatchStarted
+from controller.match.transcript import as_json
 from controller.record.export import ExportError, check_output
 from controller.record.journal import JournalError
-from controller.referee.match.details import MatchDetails
-from controller.referee.match.events import MatchStarted
-from controller.referee.match.transcript import as_json
 from controller.rules import Score, Terms
 from controller.table.match.openings import opening_events
 from controller.table.orders import NewMatch

@@ -9,7 +9,7 @@ from controller.hall.event.pairings import Pairing
 from controller.hall.floor import TableCard
 from controller.hall.messages import Assignment, TableView, in_play
 from controller.hall.results import MatchResult
-from controller.referee.match.fields import LONGEST_MATCH, LONGEST_NAME
+from controller.match.fields import LONGEST_MATCH, LONGEST_NAME
 from controller.web.matches.turns_json import Json
 
 _BYES = {"", "-", "bye"}

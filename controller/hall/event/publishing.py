@@ -18,11 +18,11 @@ from controller.hall.floor import Floor
 from controller.hall.messages import Extent
 from controller.hall.results import as_csv
 from controller.hall.store import HallMatch
+from controller.match.events import Event, Ruled
+from controller.match.state import Game, MatchState, fold
+from controller.match.turns import CubeCall, Turn
 from controller.record import drawing
 from controller.record.export import render
-from controller.referee.match.events import Event, Ruled
-from controller.referee.match.state import Game, MatchState, fold
-from controller.referee.match.turns import CubeCall, Turn
 from controller.rules import Side
 from controller.web.forms import Form
 

@@ -16,8 +16,8 @@ from controller.hall.event.publishing import Choices, EventPages
 from controller.hall.floor import MOST_TABLES, Floor
 from controller.hall.messages import Assignment, Identity
 from controller.hall.presenting import result_json
+from controller.match.fields import LONGEST_MATCH, LONGEST_NAME, Name
 from controller.record.export import render
-from controller.referee.match.fields import LONGEST_MATCH, LONGEST_NAME, Name
 from controller.web.forms import Form
 from controller.web.matches.turns_json import Json
 from controller.web.serving.visitors import Door

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from controller.match.events import Breach, Flagged
+from controller.match.state import Game
+from controller.match.turns import Doubt, Entry, Illegal, Turn
 from controller.referee import waits
 from controller.referee.flow.turns import TurnState, TurnTracker, ends_turn
 from controller.referee.inference import costs
 from controller.referee.inference.beam import Beam, doubted, with_doubts
 from controller.referee.inference.hypothesis import Charge, Hypothesis
-from controller.referee.match.events import Breach, Flagged
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Doubt, Entry, Illegal, Turn
 from controller.referee.options import Options
 from controller.referee.tracking.trackers import Trackers
 from controller.rules import Side, partial_plays

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from controller.match.events import Rolled, Void, Voided
+from controller.match.state import Game
+from controller.match.turns import Doubt
 from controller.referee import waits
 from controller.referee.flow.accusing import Accuser, accuses
 from controller.referee.flow.clock_hand import ClockHand
@@ -16,9 +19,6 @@ from controller.referee.inference.beam import Beam, cross, doubted
 from controller.referee.inference.boundary import Boundary
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Hypothesis
-from controller.referee.match.events import Rolled, Void, Voided
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Doubt
 from controller.referee.tracking.cube import CubeRest
 from controller.referee.tracking.dice import Throw
 from controller.referee.tracking.trackers import Trackers

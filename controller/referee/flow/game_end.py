@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from controller.match.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
 from controller.referee.flow.accusing import Accuser
 from controller.referee.flow.resignation import conceded
 from controller.referee.inference import costs
@@ -9,7 +10,6 @@ from controller.referee.inference.beam import Beam, cross, doubted, narrowed, ou
 from controller.referee.inference.boundary import TurnEnd
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Hypothesis, OpenTurn
-from controller.referee.match.turns import CubeCall, Doubt, Entry, Illegal, Inference, Turn
 from controller.rules import CubeAction, Reason, legal_plays
 
 SWEEPING = (Reason.BACKWARDS, Reason.OPPONENTS_CHECKER, Reason.NOT_PLAYED)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from controller.match.state import MatchState
+from controller.match.turns import Turn
 from controller.referee import waits
 from controller.referee.flow.game import GameFlow
 from controller.referee.flow.set_up import wanted_fit
@@ -9,8 +11,6 @@ from controller.referee.flow.turns import TurnState
 from controller.referee.inference import costs
 from controller.referee.inference.board import FULL_ROW
 from controller.referee.inference.misplays import standing
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import Turn
 from controller.referee.progress import Phase, Progress
 from controller.referee.tracking.checkers import StillBoard
 from controller.referee.tracking.trackers import Trackers

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from controller.match import events as ev
+from controller.match.state import Game, MatchState, apply
+from controller.match.turns import Entry, Turn
 from controller.referee.inference.beam import gist
-from controller.referee.match import events as ev
-from controller.referee.match.state import Game, MatchState, apply
-from controller.referee.match.turns import Entry, Turn
 from vision.profile import Seating
 
 

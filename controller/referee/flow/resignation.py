@@ -2,8 +2,8 @@
 
 import math
 
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Outcome
+from controller.match.state import Game
+from controller.match.turns import Outcome
 from controller.rules import BAR, OFF, Ending, Position, Side, Win, win_kind
 
 PIPS_PER_ROLL = 49 / 6

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from controller.match.events import Breach
+from controller.match.state import MatchState
+from controller.match.turns import Illegal, Turn
+from controller.match.undo import undone_turn
 from controller.referee import waits
 from controller.referee.flow.accusing import Attempt
 from controller.referee.flow.game import GameFlow
 from controller.referee.flow.ledger import Ledger
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Hypothesis, OpenTurn
-from controller.referee.match.events import Breach
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import Illegal, Turn
-from controller.referee.match.undo import undone_turn
 from controller.referee.tracking.dice import FACE_FLOOR, DiceReading
 from controller.referee.tracking.trackers import Trackers
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from controller.match.state import Game, MatchState
+from controller.match.turns import Doubt, Turn
 from controller.referee import waits
 from controller.referee.flow.resuming import on_record
 from controller.referee.inference import costs
@@ -15,8 +17,6 @@ from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Hypothesis, OpenTurn
 from controller.referee.inference.misplays import nearly_home
 from controller.referee.inference.throws import DiceAtRest
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import Doubt, Turn
 from controller.referee.tracking.checkers import StillBoard
 from controller.referee.tracking.dice import Throw
 from controller.referee.tracking.trackers import Trackers

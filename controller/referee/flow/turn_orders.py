@@ -3,6 +3,14 @@
 from dataclasses import replace
 from functools import reduce
 
+from controller.match import events as ev
+from controller.match import orders
+from controller.match.edits import edit
+from controller.match.orders import Objection, Refused
+from controller.match.rulings import let_stand, played_as
+from controller.match.state import MatchState, apply
+from controller.match.turns import CubeCall, Outcome
+from controller.match.undo import redo_until
 from controller.referee.flow.game import GameFlow
 from controller.referee.flow.game_end import last_play
 from controller.referee.flow.set_up import best_fit, wanted_fit
@@ -14,14 +22,6 @@ from controller.referee.inference.cube import DoubleByHand
 from controller.referee.inference.hypothesis import Hypothesis
 from controller.referee.inference.misplays import standing
 from controller.referee.inference.throws import passed_over
-from controller.referee.match import events as ev
-from controller.referee.match import orders
-from controller.referee.match.edits import edit
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.rulings import let_stand, played_as
-from controller.referee.match.state import MatchState, apply
-from controller.referee.match.turns import CubeCall, Outcome
-from controller.referee.match.undo import redo_until
 from controller.referee.tracking.checkers import StillBoard
 from controller.referee.tracking.dice import DiceReading
 from controller.rules import CubeAction, Ending, Position, Side, greatest_win

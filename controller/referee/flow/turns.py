@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import Enum, auto
 
+from controller.match.turns import Illegal, Inference
 from controller.referee import waits
 from controller.referee.inference import costs
 from controller.referee.inference.beam import Beam, cross, narrowed, outlook, with_doubts
@@ -16,7 +17,6 @@ from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Hypothesis
 from controller.referee.inference.throws import DiceAtRest
 from controller.referee.inference.work_in_progress import PlayProgress
-from controller.referee.match.turns import Illegal, Inference
 from controller.referee.tracking.cube import CubeRest
 from controller.referee.tracking.dice import DiceReading, Throw
 from controller.referee.tracking.trackers import Trackers

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from controller.match.turns import CubeCall, Doubt, Entry, Illegal, Turn
 from controller.referee.inference import costs, missed_turns
 from controller.referee.inference.boundary import Boundary
 from controller.referee.inference.evidence import Evidence
@@ -19,7 +20,6 @@ from controller.referee.inference.plays import (
     settled,
 )
 from controller.referee.inference.work_in_progress import PlayProgress, in_progress
-from controller.referee.match.turns import CubeCall, Doubt, Entry, Illegal, Turn
 
 MOST_ACCOUNTS = 32
 SEARCHED_ACCOUNTS = 2

@@ -6,6 +6,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from controller.match.conflicts import up_to
+from controller.match.events import Breach
+from controller.match.turns import CubeCall, Doubt, Inference, Turn
 from controller.referee.inference import costs
 from controller.referee.inference.boundary import Boundary
 from controller.referee.inference.doubles import unseen_calls
@@ -13,9 +16,6 @@ from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Charge, Hypothesis
 from controller.referee.inference.plays import blame_lead
 from controller.referee.inference.throws import passed_over
-from controller.referee.match.conflicts import up_to
-from controller.referee.match.events import Breach
-from controller.referee.match.turns import CubeCall, Doubt, Inference, Turn
 from controller.referee.tracking.cube import CubeRest
 from controller.rules import Cube, CubeAction, CubeFault, Side
 from vision.profile import Seating

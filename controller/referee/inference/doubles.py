@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from controller.match.events import Breach
+from controller.match.turns import CubeCall, Doubt, Inference
 from controller.referee.inference import costs
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Hypothesis
-from controller.referee.match.events import Breach
-from controller.referee.match.turns import CubeCall, Doubt, Inference
 from controller.rules import CubeAction, Side
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from controller.match.events import Void
 from controller.referee.inference import costs
 from controller.referee.inference.board import BoardEvidence, board_evidence
 from controller.referee.inference.habits import Habits, in_own_half
 from controller.referee.inference.hypothesis import Hypothesis
-from controller.referee.match.events import Void
 from controller.referee.options import Options
 from controller.referee.tracking.checkers import StillBoard
 from vision.profile import Seating

@@ -6,12 +6,12 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from controller.match.conflicts import played_out
+from controller.match.events import Breach, Void
+from controller.match.state import Game
+from controller.match.turns import Entry, Turn
 from controller.referee.inference import costs
 from controller.referee.inference.board import BoardEvidence, Misreads
-from controller.referee.match.conflicts import played_out
-from controller.referee.match.events import Breach, Void
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Entry, Turn
 from controller.referee.tracking.dice import DiceReading, Throw
 from controller.rules import CubeFault, Roll, Side
 from vision.observation import Count

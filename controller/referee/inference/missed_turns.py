@@ -10,6 +10,7 @@ from heapq import nsmallest
 import numpy as np
 from numpy.typing import NDArray
 
+from controller.match.turns import Doubt, Inference, Turn
 from controller.referee import waits
 from controller.referee.inference import costs
 from controller.referee.inference.evidence import Evidence
@@ -17,7 +18,6 @@ from controller.referee.inference.hypothesis import Hypothesis, unseen_cost
 from controller.referee.inference.misplays import as_seen
 from controller.referee.inference.plays import dice_cost, ended_at, played, results, turn_of
 from controller.referee.inference.throws import passed_over, rethrow_cost
-from controller.referee.match.turns import Doubt, Inference, Turn
 from controller.rules import ROLLS, Position, Roll, Side
 
 MOST_TURNS = 6

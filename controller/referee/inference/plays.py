@@ -9,6 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from controller.match.events import Breach, Void
+from controller.match.turns import Doubt, Illegal, Inference, Turn
 from controller.referee.inference import costs
 from controller.referee.inference.board import FULL_ROW, BoardEvidence, Cells, cells_of, pairs
 from controller.referee.inference.doubles import doubled_early, taken_unseen
@@ -16,8 +18,6 @@ from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.habits import opening_cost
 from controller.referee.inference.hypothesis import Charge, Hypothesis, OpenTurn
 from controller.referee.inference.misplays import as_seen, in_piles, may_have_gone_off, misplay_cost, uncountable
-from controller.referee.match.events import Breach, Void
-from controller.referee.match.turns import Doubt, Illegal, Inference, Turn
 from controller.rules import OFF, Position, Roll, Side, legal_plays
 
 MOST_PLAYS = 16

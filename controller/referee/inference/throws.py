@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from controller.match.events import Breach, Void
+from controller.match.turns import Doubt, Inference, Turn
 from controller.referee import waits
 from controller.referee.inference import costs
 from controller.referee.inference.boundary import Boundary
@@ -13,8 +15,6 @@ from controller.referee.inference.doubles import doubled_unseen
 from controller.referee.inference.evidence import Evidence
 from controller.referee.inference.hypothesis import Charge, Hypothesis, OpenTurn, unseen_cost
 from controller.referee.inference.plays import blame_lead, ended_at
-from controller.referee.match.events import Breach, Void
-from controller.referee.match.turns import Doubt, Inference, Turn
 from controller.referee.tracking.dice import Throw
 from controller.rules import BAR, ROLLS, Roll, Side, legal_plays
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role
-from controller.referee.match.fields import Face
+from controller.match.fields import Face
 from controller.rules import Side
 from controller.simulation import shortcuts
 from controller.simulation.pieces import CHECKERS, PLACES

@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from controller.match.events import MatchStarted
 from controller.progress.store import ProgressStore
 from controller.record.journal import Journal, JournalError
-from controller.referee.match.events import MatchStarted
 from controller.simulation.page.routes import Outputs, simulator_routes
 from controller.simulation.rig import virtual_devices
 from controller.simulation.virtual_table import VirtualTable

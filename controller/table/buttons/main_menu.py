@@ -7,8 +7,7 @@ from functools import partial
 from controller.engine.advice import Strength
 from controller.feedback.language import N_
 from controller.feedback.view import View
-from controller.record.journal import StoredMatch
-from controller.referee.match.orders import (
+from controller.match.orders import (
     Abandon,
     AcceptBoard,
     Beaver,
@@ -21,8 +20,9 @@ from controller.referee.match.orders import (
     Take,
     Undo,
 )
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import Turn
+from controller.match.state import MatchState
+from controller.match.turns import Turn
+from controller.record.journal import StoredMatch
 from controller.referee.progress import Phase
 from controller.rules import Roll, Side, Terms, Win, greatest_win
 from controller.table import orders

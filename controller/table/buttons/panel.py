@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from controller.feedback.buttons import Button
 from controller.feedback.view import Notice, View
-from controller.referee.match.orders import EndTurn, Undo
+from controller.match.orders import EndTurn, Undo
 from controller.rules import Side
 from controller.table import orders
 from controller.table.buttons.menu import Menu

@@ -7,11 +7,11 @@ from contextlib import contextmanager, suppress
 from controller.engine.engine import Engine
 from controller.feedback.view import Blunder, Coaching, CubeHint, Notice, Role, Suggestion
 from controller.formats import Situation
-from controller.referee.match import orders
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.state import MatchState
-from controller.referee.match.table_events import HintAsked
-from controller.referee.match.turns import Entry, Turn
+from controller.match import orders
+from controller.match.orders import Objection, Refused
+from controller.match.state import MatchState
+from controller.match.table_events import HintAsked
+from controller.match.turns import Entry, Turn
 from controller.table.coaching.coach import Coach, decision, last_decision
 from controller.table.coaching.consultation import Unanswered
 from controller.table.coaching.opponent import Opponent

@@ -7,9 +7,9 @@ from controller.engine.engine import Engine
 from controller.feedback.exercise import Choice, Solution
 from controller.feedback.view import Blunder, CubeHint, Suggestion
 from controller.formats import Situation
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import Entry, Turn
+from controller.match.orders import Objection, Refused
+from controller.match.state import Game, MatchState
+from controller.match.turns import Entry, Turn
 from controller.referee.progress import Phase, Progress
 from controller.rules import CubeAction, Play, find_play
 from controller.table.coaching.consultation import Consultation

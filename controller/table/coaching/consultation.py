@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar, cast
 
 from controller.engine.errors import EngineError, EngineMissing
-from controller.referee.match.orders import Objection, Refused
+from controller.match.orders import Objection, Refused
 
 Answer = TypeVar("Answer")
 

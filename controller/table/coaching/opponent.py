@@ -6,10 +6,10 @@ from controller.engine.advice import useful_points
 from controller.engine.engine import Engine
 from controller.feedback.view import Suggestion
 from controller.formats import Situation
-from controller.referee.match import orders
-from controller.referee.match.state import MatchState
-from controller.referee.match.transcript import as_situation
-from controller.referee.match.turns import Turn
+from controller.match import orders
+from controller.match.state import MatchState
+from controller.match.transcript import as_situation
+from controller.match.turns import Turn
 from controller.referee.progress import Phase, Progress
 from controller.rules import Roll, Side, Win, greatest_win
 from controller.table.coaching.consultation import Consultation

@@ -3,7 +3,7 @@
 from controller.feedback import wording
 from controller.feedback.language import Language
 from controller.feedback.view import Role
-from controller.referee.match.orders import RefereeOrder, Refused
+from controller.match.orders import RefereeOrder, Refused
 from controller.referee.referee import Referee
 from controller.table.orders import Order
 from controller.table.snapshot import Snapshot

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from controller.feedback.alerts import Alert, Concern, alerts_of
 from controller.feedback.view import Role
-from controller.referee.match.events import Edited, Event, GameEnded, Restored, Rewound, Ruling
-from controller.referee.match.orders import (
+from controller.match.events import Edited, Event, GameEnded, Restored, Rewound, Ruling
+from controller.match.orders import (
     AcceptBoard,
     Correction,
     EndTurn,
@@ -17,9 +17,9 @@ from controller.referee.match.orders import (
     Rule,
     SetPosition,
 )
-from controller.referee.match.rulings import last_play
-from controller.referee.match.state import MatchState
-from controller.referee.match.table_events import (
+from controller.match.rulings import last_play
+from controller.match.state import MatchState
+from controller.match.table_events import (
     AlertSeen,
     ClockRead,
     DirectorCalled,
@@ -28,7 +28,7 @@ from controller.referee.match.table_events import (
     Resumed,
     Summons,
 )
-from controller.referee.match.turns import Entry
+from controller.match.turns import Entry
 from controller.referee.options import Options
 from controller.referee.progress import Phase
 from controller.referee.referee import Referee

@@ -7,12 +7,12 @@ from controller.engine.advice import Strength
 from controller.feedback.language import language
 from controller.formats import Situation
 from controller.formats.writing import one_line
-from controller.referee.match.details import MatchDetails
-from controller.referee.match.events import Event, MatchStarted
-from controller.referee.match.fields import LONGEST_NAME
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.table_events import ClockRead, ComputerJoined
-from controller.referee.match.transcript import starting_from
+from controller.match.details import MatchDetails
+from controller.match.events import Event, MatchStarted
+from controller.match.fields import LONGEST_NAME
+from controller.match.orders import Objection, Refused
+from controller.match.table_events import ClockRead, ComputerJoined
+from controller.match.transcript import starting_from
 from controller.rules import Clock, Match, Score, Side
 from controller.table.match.timekeeping import clock_reading
 from controller.table.orders import Computer, NewMatch

@@ -3,7 +3,7 @@
 import math
 
 from controller.feedback.view import ClockFace
-from controller.referee.match.table_events import ClockRead
+from controller.match.table_events import ClockRead
 from controller.rules import Clock, Side
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from controller.referee.match.fields import LONGEST_XGID
+from controller.match.fields import LONGEST_XGID
 
 LONGEST_PLAYER = 2000
 """A name in a match file may be as long as its line."""

@@ -8,15 +8,15 @@ from dataclasses import replace
 from controller.engine.engine import Engine
 from controller.feedback.exercise import Choice, Exercise
 from controller.feedback.view import Coaching, Notice, View
+from controller.match.events import Event, MatchStarted, Seated
+from controller.match.orders import Double, Drop, EndTurn, Objection, RefereeOrder, Refused, Take, Undo
+from controller.match.state import MatchState
+from controller.match.turns import Turn
 from controller.progress.players import player_progress
 from controller.progress.repetition import Flashcard, cards_for, next_card, played_by
 from controller.progress.store import PracticeTry, ProgressError, ProgressStore
 from controller.progress.summary import player_key
 from controller.record.journal import JournalError
-from controller.referee.match.events import Event, MatchStarted, Seated
-from controller.referee.match.orders import Double, Drop, EndTurn, Objection, RefereeOrder, Refused, Take, Undo
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import Turn
 from controller.referee.progress import Phase, Progress
 from controller.referee.referee import Referee
 from controller.rules import CubeAction, Play, Position, Side, find_play, shifts

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
+from controller.match.events import Event, wants_picture
+from controller.match.state import MatchState
 from controller.progress.store import ProgressStore
 from controller.record.evidence import EvidencePictures
 from controller.record.handover import MatchLock
 from controller.record.journal import Journal, JournalError, StoredMatch
 from controller.record.observations import ObservationLog
-from controller.referee.match.events import Event, wants_picture
-from controller.referee.match.state import MatchState
 from controller.table.paths import Paths
 from controller.table.settings import Settings
 from vision.frame import Frame

@@ -6,12 +6,12 @@ from contextlib import suppress
 from controller.feedback.language import N_, Language
 from controller.formats import FormatError
 from controller.formats.mat_row import read_hops
-from controller.referee.match.conflicts import up_to
-from controller.referee.match.gaps import end_of_guesses, fill_gap
-from controller.referee.match.orders import TypedTurn
-from controller.referee.match.ranking import Agreement, ranked_plays
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Turn
+from controller.match.conflicts import up_to
+from controller.match.gaps import end_of_guesses, fill_gap
+from controller.match.orders import TypedTurn
+from controller.match.ranking import Agreement, ranked_plays
+from controller.match.state import Game
+from controller.match.turns import Turn
 from controller.rules import Judgement, Move, Play, Position, Roll, Side, judge_hops, notation, shifts
 from controller.web.matches.turns_json import Json, position_json, roll_json, turn_words
 

@@ -7,10 +7,10 @@ from controller.feedback import wording
 from controller.feedback.conflicts import conflict_text, overrun_text, result_conflict_text
 from controller.feedback.faults import fault_text
 from controller.feedback.language import Language
-from controller.referee.match import orders
-from controller.referee.match.edits import edit
-from controller.referee.match.state import Game, MatchState, apply
-from controller.referee.match.turns import Turn
+from controller.match import orders
+from controller.match.edits import edit
+from controller.match.state import Game, MatchState, apply
+from controller.match.turns import Turn
 
 
 def warnings(lang: Language, state: MatchState, order: orders.Edit) -> list[str]:

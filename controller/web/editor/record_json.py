@@ -7,12 +7,12 @@ from controller.feedback.alerts import count_unsure
 from controller.feedback.conflicts import conflict_text, overrun_text, result_conflict_text
 from controller.feedback.language import Language
 from controller.formats import Situation, write_xgid
-from controller.referee.match.conflicts import next_to_act, up_to
-from controller.referee.match.corrections import before_last_edit
-from controller.referee.match.events import Breach, Restored
-from controller.referee.match.gaps import observed, opens_gap
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import Turn
+from controller.match.conflicts import next_to_act, up_to
+from controller.match.corrections import before_last_edit
+from controller.match.events import Breach, Restored
+from controller.match.gaps import observed, opens_gap
+from controller.match.state import Game, MatchState
+from controller.match.turns import Turn
 from controller.rules import Match, Side
 from controller.web.editor.choices import arrows_json
 from controller.web.matches.finder import OpenedMatch

@@ -9,8 +9,8 @@ from fastapi.responses import FileResponse
 
 from controller.devices.video import VideoError
 from controller.feedback.wording import refusal_text
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.state import Game
+from controller.match.orders import Objection, Refused
+from controller.match.state import Game
 from controller.rules import Side
 from controller.web.editor import video
 from controller.web.editor.choices import gap_choices, typed_choices

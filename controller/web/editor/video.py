@@ -13,8 +13,8 @@ from pathlib import Path
 import av
 
 from controller.devices.video import USUAL_FPS, Recording, VideoError
-from controller.referee.match.details import SourceFile
-from controller.referee.match.state import MatchState
+from controller.match.details import SourceFile
+from controller.match.state import MatchState
 
 CLIP_S = 8
 """Short enough to be made while the transcriber reads the turn, long enough to show most turns whole."""

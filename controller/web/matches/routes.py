@@ -12,9 +12,9 @@ from controller.engine.analysis import analyse
 from controller.engine.errors import EngineError
 from controller.feedback import wording
 from controller.feedback.alerts import count_unsure
+from controller.match.orders import Objection
+from controller.match.transcript import as_record
 from controller.record.export import render
-from controller.referee.match.orders import Objection
-from controller.referee.match.transcript import as_record
 from controller.web.editor.routes import editor_routes
 from controller.web.matches.finder import MatchFinder, Number, OpenedMatch
 from controller.web.matches.turns_json import Json, entry_detail

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from controller.feedback import wording
 from controller.feedback.language import Language
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import CubeCall, Doubt, Entry, Illegal, Turn
+from controller.match.state import Game, MatchState
+from controller.match.turns import CubeCall, Doubt, Entry, Illegal, Turn
 from controller.rules import Position, Roll
 
 Json = dict[str, object]

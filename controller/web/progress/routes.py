@@ -16,12 +16,12 @@ from controller.feedback import wording
 from controller.feedback.language import Language
 from controller.formats import FormatError, read_match
 from controller.formats.files import MOST_BYTES
+from controller.match.orders import Objection
 from controller.progress.importing import Importer
 from controller.progress.players import PlayerBlunder, PlayerProgress, player_names, player_progress
 from controller.progress.repetition import cards_for, played_by
 from controller.progress.store import ProgressError, ProgressStore
 from controller.progress.summary import player_key
-from controller.referee.match.orders import Objection
 from controller.rules import Side
 from controller.table.loop import Loop
 from controller.table.practice.orders import (

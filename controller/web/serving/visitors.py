@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from controller.feedback.language import LANGUAGES, Language, language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
-from controller.referee.match.orders import Objection
+from controller.match.orders import Objection
 from controller.web.forms import Form
 from controller.web.serving.access import Key, TooManyGuesses
 from controller.web.serving.assets import render_page

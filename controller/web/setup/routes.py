@@ -15,7 +15,7 @@ from controller.devices import systemd, wifi
 from controller.devices.settings import MOST_LEDS
 from controller.devices.setup.led_mapping import corner_points
 from controller.feedback.wording import refusal_text
-from controller.referee.match.orders import Objection
+from controller.match.orders import Objection
 from controller.table.appliance.everyday_settings import Value, change_settings, shown_values, stored_settings
 from controller.table.appliance.upkeep import Upkeep
 from controller.table.loop import Loop

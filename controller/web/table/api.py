@@ -8,7 +8,7 @@ from dataclasses import asdict
 from fastapi import APIRouter, Response
 
 from controller.feedback.view import Role, View
-from controller.referee.match.transcript import as_json
+from controller.match.transcript import as_json
 from controller.table.snapshot import Snapshot
 from controller.web.matches.turns_json import Json, position_json, roll_json
 from controller.web.serving.event_streams import Channel, Feed, plain_stream

@@ -1,8 +1,8 @@
 """What the table's page needs in order to offer only the buttons that can work at this moment."""
 
 from controller.feedback.view import View
-from controller.referee.match.orders import Refused
-from controller.referee.match.undo import undo
+from controller.match.orders import Refused
+from controller.match.undo import undo
 from controller.referee.progress import Phase
 from controller.rules import Side, greatest_win
 from controller.table.coaching.coach import decision

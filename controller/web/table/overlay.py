@@ -10,7 +10,7 @@ from controller.engine.advice import Chances
 from controller.engine.errors import EngineError
 from controller.feedback.view import Role
 from controller.formats import Situation
-from controller.referee.match.transcript import as_situation
+from controller.match.transcript import as_situation
 from controller.rules import Side
 from controller.table.loop import Loop
 from controller.web.serving.visitors import Door

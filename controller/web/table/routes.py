@@ -9,8 +9,8 @@ from controller.feedback.language import Language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
 from controller.formats import FormatError
-from controller.referee.match import orders as for_referee
-from controller.referee.match.orders import Objection, Refused
+from controller.match import orders as for_referee
+from controller.match.orders import Objection, Refused
 from controller.table import orders
 from controller.table.loop import Loop
 from controller.table.match.endings import ending_text

@@ -12,9 +12,9 @@ from controller.feedback.language import Language
 from controller.feedback.names import named_in
 from controller.feedback.speech import spoken_sentences
 from controller.feedback.view import Role, View
-from controller.referee.match.events import Ruled
-from controller.referee.match.rulings import last_play, was_undone
-from controller.referee.match.state import MatchState
+from controller.match.events import Ruled
+from controller.match.rulings import last_play, was_undone
+from controller.match.state import MatchState
 from controller.referee.progress import Phase
 from controller.rules import Side
 from controller.table.snapshot import Snapshot

@@ -18,8 +18,8 @@ from controller.feedback import lighting
 from controller.feedback.layout import draw_screen
 from controller.feedback.lights import Fixture
 from controller.feedback.palette import Ink
+from controller.match.turns import Illegal
 from controller.record.journal import Journal
-from controller.referee.match.turns import Illegal
 from controller.rules import Cube
 from controller.simulation.hands import FRAME_S
 from controller.table.paths import Paths

@@ -6,8 +6,8 @@ from itertools import groupby
 import cv2
 from playwright.sync_api import expect
 
+from controller.match.turns import Turn
 from controller.record.journal import Journal
-from controller.referee.match.turns import Turn
 from controller.simulation.acting import Manners, act
 from controller.simulation.players import short_game
 from controller.simulation.script import Script

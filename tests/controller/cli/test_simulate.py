@@ -12,8 +12,8 @@ import pytest
 
 from controller.devices.video import Recording
 from controller.formats import read_match
+from controller.match.events import MatchStarted
 from controller.record.journal import Journal
-from controller.referee.match.events import MatchStarted
 from controller.table.paths import Paths
 
 GAMMONEYE = [sys.executable, "-c", "from controller.cli.main import main; main()"]

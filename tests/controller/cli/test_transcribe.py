@@ -9,8 +9,8 @@ import pytest
 
 from controller.cli.main import main
 from controller.formats import read_match, write_xgid
-from controller.referee.match.state import fold
-from controller.referee.match.transcript import as_json, as_situation
+from controller.match.state import fold
+from controller.match.transcript import as_json, as_situation
 from controller.simulation.acting import Manners, act
 from controller.simulation.players import short_game
 from controller.simulation.recorder import FRAMES_PER_S, Recorder

@@ -8,8 +8,8 @@ from controller.feedback.sounds import sound_for
 from controller.feedback.terminal import terminal_lines
 from controller.feedback.view import Trouble
 from controller.feedback.wording import event_text
-from controller.referee.match import events as ev
-from controller.referee.match.table_events import AlertSeen, DirectorCalled
+from controller.match import events as ev
+from controller.match.table_events import AlertSeen, DirectorCalled
 from controller.rules import Roll
 from tests.controller.feedback.views import gallery, illegal, moving, rolling, state_of
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from controller.feedback.view import Aids, Blunder, ClockFace, Coaching, CubeHint, MenuPage, Suggestion, Trouble, View
-from controller.referee.match import events as ev
-from controller.referee.match.orders import Objection
-from controller.referee.match.state import apply, fold
-from controller.referee.match.turns import CubeCall, Doubt, Illegal, Outcome, Turn
+from controller.match import events as ev
+from controller.match.orders import Objection
+from controller.match.state import apply, fold
+from controller.match.turns import CubeCall, Doubt, Illegal, Outcome, Turn
 from controller.referee.progress import Phase, Progress
 from controller.rules import (
     BAR,

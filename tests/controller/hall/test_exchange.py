@@ -9,8 +9,8 @@ import pytest
 from controller.feedback.view import Role
 from controller.hall.broker import Broker, BrokerError
 from controller.hall.messages import Assignment, Topics
-from controller.referee.match.events import Ruling
-from controller.referee.match.orders import Abandon, Rule
+from controller.match.events import Ruling
+from controller.match.orders import Abandon, Rule
 from controller.table import orders
 from controller.table.hall_settings import HallSettings
 from tests.controller.table.players import LIGHT

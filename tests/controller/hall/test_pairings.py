@@ -7,7 +7,7 @@ from controller.hall.event.pairings import UnreadablePairings, read_pairings
 from controller.hall.event.preview import Preview
 from controller.hall.floor import TableCard
 from controller.hall.records import MatchSoFar
-from controller.referee.match.state import fold
+from controller.match.state import fold
 from tests.controller.hall.test_floor import STARTED, STATUS
 
 CLEAN = "Table,Light,Dark,Length,Round\n1,Søren Å,Bo,7,1\n2,José,Di,9,1\n"

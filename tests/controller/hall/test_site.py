@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from controller.feedback.view import Role
 from controller.hall.messages import Assignment
-from controller.referee.match import orders
-from controller.referee.match.events import Ruling
+from controller.match import orders
+from controller.match.events import Ruling
 from controller.table.visibility import BEAT_S
 from tests.controller.table.players import DARK, LIGHT
 from tests.controller.web.conftest import QUIET

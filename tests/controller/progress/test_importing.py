@@ -8,9 +8,9 @@ import pytest
 
 from controller.cli.main import main
 from controller.formats import read_match, replay_text, write_sgf
+from controller.match.state import fold
+from controller.match.transcript import as_record
 from controller.progress.importing import Importer, events_of
-from controller.referee.match.state import fold
-from controller.referee.match.transcript import as_record
 from controller.rules import Terms
 from tests.controller.formats.records import random_record
 from tests.controller.progress.stored import BLUNDERS, analysed, store_in

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from controller.referee.match import events as ev
-from controller.referee.match.turns import CubeCall, Doubt, Illegal, Inference, Outcome, Turn
+from controller.match import events as ev
+from controller.match.turns import CubeCall, Doubt, Illegal, Inference, Outcome, Turn
 from controller.rules import OPENING, CubeAction, CubeFault, Ending, Match, Roll, Side, Terms, moved
 from tests.controller.rules.positions import hops
 

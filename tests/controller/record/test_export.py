@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from controller.formats import replay_text
+from controller.match.events import MatchClosed, MatchStarted
 from controller.record.evidence import jpeg
 from controller.record.export import ExportError, render, save
-from controller.referee.match.events import MatchClosed, MatchStarted
 from controller.rules import Side
 from tests.controller.record.happenings import eventful_match
 from vision.frame import Frame

@@ -3,12 +3,12 @@ from dataclasses import replace
 
 from controller.feedback.language import language
 from controller.formats import replay_text
+from controller.match import events as ev
+from controller.match import orders
+from controller.match.state import fold
+from controller.match.turns import Doubt, Illegal
 from controller.record.export import render
 from controller.record.story import findings, tell
-from controller.referee.match import events as ev
-from controller.referee.match import orders
-from controller.referee.match.state import fold
-from controller.referee.match.turns import Doubt, Illegal
 from controller.rules import OPENING, Roll, Side, Win
 from tests.controller.record.happenings import eventful_match
 from tests.controller.record.typed import PLAYS, edited, played, with_turn

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import reduce
 
 from controller.formats.mat_row import read_hops
-from controller.referee.match import events as ev
-from controller.referee.match.conflicts import next_to_act, played_out
-from controller.referee.match.edits import edit
-from controller.referee.match.state import apply, fold
-from controller.referee.match.turns import CubeCall, Turn
+from controller.match import events as ev
+from controller.match.conflicts import next_to_act, played_out
+from controller.match.edits import edit
+from controller.match.state import apply, fold
+from controller.match.turns import CubeCall, Turn
 from controller.rules import CubeAction, Match, Roll, Side, Terms, judge_hops
 from vision.profile import Seating
 

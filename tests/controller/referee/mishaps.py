@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
-from controller.referee.match import orders
-from controller.referee.match.events import Flagged, Played, Revised
-from controller.referee.match.turns import Turn
+from controller.match import orders
+from controller.match.events import Flagged, Played, Revised
+from controller.match.turns import Turn
 from controller.referee.referee import Referee
 from controller.simulation.acting import act
 from controller.simulation.hands import FRAME_S

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from calibration.seating import expected_counts
-from controller.referee.match.events import MatchStarted
+from controller.match.events import MatchStarted
 from controller.referee.options import RECORDING
 from controller.referee.referee import Referee
 from controller.rules import BAR, OFF, OPENING, Match, Move, Position, Side, Terms, counts, moved

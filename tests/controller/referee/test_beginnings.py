@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from controller.referee.match.events import Breach
-from controller.referee.match.turns import Doubt
+from controller.match.events import Breach
+from controller.match.turns import Doubt
 from controller.referee.options import HOME, RECORDING
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, Ending, Move, moved

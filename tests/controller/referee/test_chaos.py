@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from controller import formats
-from controller.referee.match import orders
-from controller.referee.match.events import Ruling
-from controller.referee.match.state import fold
-from controller.referee.match.transcript import as_json, as_record
-from controller.referee.match.turns import Doubt, Illegal, Turn
+from controller.match import orders
+from controller.match.events import Ruling
+from controller.match.state import fold
+from controller.match.transcript import as_json, as_record
+from controller.match.turns import Doubt, Illegal, Turn
 from controller.referee.options import HOME, RECORDING, TOURNAMENT
 from controller.rules import OPENING, ROLLS, Move, Score, Side, Win, legal_plays, moved
 from tests.controller.referee.scenes import Club, position

@@ -1,4 +1,4 @@
-from controller.referee.match.turns import Doubt, Illegal
+from controller.match.turns import Doubt, Illegal
 from controller.referee.options import HOME, RECORDING
 from tests.controller.referee.scenes import DARK, LIGHT, Club
 

@@ -3,10 +3,10 @@ from typing import get_args
 
 import pytest
 
-from controller.referee.match import events as ev
-from controller.referee.match.codec import UnreadableEvent, decode, encode
-from controller.referee.match.details import MatchDetails, SourceFile
-from controller.referee.match.table_events import (
+from controller.match import events as ev
+from controller.match.codec import UnreadableEvent, decode, encode
+from controller.match.details import MatchDetails, SourceFile
+from controller.match.table_events import (
     AlertSeen,
     ClockRead,
     ComputerJoined,
@@ -17,7 +17,7 @@ from controller.referee.match.table_events import (
     Resumed,
     TableEvent,
 )
-from controller.referee.match.turns import CubeCall, Doubt, Illegal, Inference, Outcome, Turn
+from controller.match.turns import CubeCall, Doubt, Illegal, Inference, Outcome, Turn
 from controller.rules import OPENING, Cube, CubeAction, CubeFault, Ending, Match, Roll, Score, Side, Terms
 from vision.profile import Seating
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from controller.referee.match.events import Breach, GameStarted
-from controller.referee.match.turns import Outcome
+from controller.match.events import Breach, GameStarted
+from controller.match.turns import Outcome
 from controller.referee.options import HOME
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, CubeAction, CubeFault, Ending, Match, Move, Score, Shift, Terms, moved

@@ -1,7 +1,7 @@
 import pytest
 
-from controller.referee.match.events import Breach
-from controller.referee.match.turns import Doubt, Illegal
+from controller.match.events import Breach
+from controller.match.turns import Doubt, Illegal
 from controller.referee.options import HOME, TOURNAMENT
 from controller.referee.progress import Phase
 from controller.rules import Reason, Roll, Shift

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from controller.referee.match import orders
-from controller.referee.match.events import Breach, Played
-from controller.referee.match.state import fold
-from controller.referee.match.turns import Doubt, Illegal
+from controller.match import orders
+from controller.match.events import Breach, Played
+from controller.match.state import fold
+from controller.match.turns import Doubt, Illegal
 from controller.referee.options import HOME, RECORDING, TOURNAMENT
 from controller.referee.progress import Phase
 from controller.rules import Cube, CubeAction, Roll

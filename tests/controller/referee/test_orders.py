@@ -5,13 +5,13 @@ import json
 import pytest
 
 from controller import formats
-from controller.referee.match import orders
-from controller.referee.match.corrections import correct
-from controller.referee.match.events import Ruling
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.state import fold
-from controller.referee.match.transcript import as_json, as_record
-from controller.referee.match.turns import Illegal, Outcome
+from controller.match import orders
+from controller.match.corrections import correct
+from controller.match.events import Ruling
+from controller.match.orders import Objection, Refused
+from controller.match.state import fold
+from controller.match.transcript import as_json, as_record
+from controller.match.turns import Illegal, Outcome
 from controller.referee.options import HOME
 from controller.referee.progress import Phase
 from controller.rules import BAR, OPENING, Cube, Ending, Move, Roll, Score, Shift, Win, moved

@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.referee.match.turns import Doubt, Illegal, Inference
+from controller.match.turns import Doubt, Illegal, Inference
 from controller.referee.options import HOME
 from controller.rules import OPENING, CubeAction, Ending, Roll
 from tests.controller.referee.scenes import CENTRED, DARK, LIGHT, Club, die, position

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from controller.referee.match.events import Breach, MatchStarted
-from controller.referee.match.transcript import as_json
+from controller.match.events import Breach, MatchStarted
+from controller.match.transcript import as_json
 from controller.referee.options import HOME, RECORDING
 from controller.referee.referee import Referee
 from controller.referee.tracking.stream import UnreadableStream, read_observations, write_observations

@@ -3,9 +3,9 @@
 import pytest
 
 from calibration.seating import expected_counts
-from controller.referee.match.events import Breach, GameStarted, Void, Voided
-from controller.referee.match.state import fold
-from controller.referee.match.turns import Doubt, Illegal, Inference
+from controller.match.events import Breach, GameStarted, Void, Voided
+from controller.match.state import fold
+from controller.match.turns import Doubt, Illegal, Inference
 from controller.referee.options import HOME, TOURNAMENT
 from controller.referee.progress import Phase
 from controller.rules import BAR, Match, Roll, Terms

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from controller.referee.match.codec import decode, encode
-from controller.referee.match.events import Breach, Void, Voided
-from controller.referee.match.state import fold
-from controller.referee.match.turns import CubeCall
+from controller.match.codec import decode, encode
+from controller.match.events import Breach, Void, Voided
+from controller.match.state import fold
+from controller.match.turns import CubeCall
 from controller.referee.options import TOURNAMENT
 from controller.simulation.acting import Manners
 from controller.simulation.marking import mark

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from controller.referee.match.state import Game
+from controller.match.state import Game
 
 
 def joined_at(script, index):

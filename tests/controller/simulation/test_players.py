@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from controller import formats
-from controller.referee.match.transcript import as_record
-from controller.referee.match.turns import Doubt, Illegal, Turn
+from controller.match.transcript import as_record
+from controller.match.turns import Doubt, Illegal, Turn
 from controller.simulation.acting import Manners, act
 from controller.simulation.marking import Marks, mark
 from controller.simulation.players import play_match, short_game

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 import pytest
 
 from controller.feedback.view import Role, Trouble
+from controller.match.events import MatchStarted
+from controller.match.orders import Abandon
 from controller.record.journal import Journal
-from controller.referee.match.events import MatchStarted
-from controller.referee.match.orders import Abandon
 from controller.referee.progress import Phase
 from controller.rules import Terms
 from controller.table import orders

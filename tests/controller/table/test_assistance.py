@@ -8,7 +8,7 @@ from controller.engine.engine import Engine
 from controller.feedback.buttons import Button
 from controller.feedback.view import CubeHint
 from controller.formats import Situation
-from controller.referee.match.orders import Objection, Refused, Resign
+from controller.match.orders import Objection, Refused, Resign
 from controller.referee.progress import Phase
 from controller.rules import Cube, Ending, Match, Position, Score, Terms, Win, counts, legal_plays, notation
 from controller.table import orders

@@ -18,9 +18,9 @@ from controller.feedback.layout import draw_screen
 from controller.feedback.lights import colours_at
 from controller.feedback.palette import PALETTE, Ink
 from controller.feedback.screen import screen_picture
+from controller.match.transcript import as_record
+from controller.match.turns import CubeCall, Turn
 from controller.record.export import render
-from controller.referee.match.transcript import as_record
-from controller.referee.match.turns import CubeCall, Turn
 from controller.referee.progress import Phase
 from controller.rules import CubeAction, Roll, Terms, legal_plays
 from controller.simulation.wires import VirtualPanel, strip_colours

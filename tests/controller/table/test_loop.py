@@ -6,7 +6,7 @@ import pytest
 
 from controller.feedback.lights import Fixture
 from controller.feedback.view import Role, Trouble
-from controller.referee.match.orders import Objection, Refused
+from controller.match.orders import Objection, Refused
 from controller.table import orders
 from controller.table.loop import FAILING_S, MOST_WAITING, Loop
 from controller.table.outputs import attach

@@ -1,6 +1,6 @@
 from controller.formats import replay_text
+from controller.match import orders
 from controller.record.export import render
-from controller.referee.match import orders
 from controller.referee.progress import Phase
 from controller.rules.position import NACKGAMMON
 from tests.controller.table.players import DARK, LIGHT, Players

@@ -8,8 +8,8 @@ from controller.feedback.language import LANGUAGES, language
 from controller.feedback.layout import lay_out
 from controller.feedback.lighting import BELONGS, MISPLACED
 from controller.feedback.view import Role
+from controller.match.orders import Objection, Refused, Resign
 from controller.progress.players import player_progress
-from controller.referee.match.orders import Objection, Refused, Resign
 from controller.referee.progress import Phase
 from controller.table import orders
 from controller.table.paths import Paths

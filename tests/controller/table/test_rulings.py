@@ -6,9 +6,9 @@ from controller.feedback.alerts import Concern, alerts_for, alerts_of
 from controller.feedback.buttons import Button
 from controller.feedback.language import language
 from controller.feedback.view import Role
-from controller.referee.match.events import Ruling
-from controller.referee.match.orders import Abandon, AcceptBoard, Objection, Redo, Refused, Resign, Rule, Undo
-from controller.referee.match.table_events import AlertSeen
+from controller.match.events import Ruling
+from controller.match.orders import Abandon, AcceptBoard, Objection, Redo, Refused, Resign, Rule, Undo
+from controller.match.table_events import AlertSeen
 from controller.rules import Score
 from controller.table import orders
 from controller.table.match.endings import ending_text

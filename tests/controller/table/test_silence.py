@@ -12,10 +12,10 @@ from controller.feedback.sounds import sound_for
 from controller.feedback.terminal import terminal_lines
 from controller.feedback.view import Role
 from controller.formats import Situation
-from controller.referee.match.events import Breach, Flagged
-from controller.referee.match.orders import EndTurn
-from controller.referee.match.state import apply
-from controller.referee.match.turns import Illegal
+from controller.match.events import Breach, Flagged
+from controller.match.orders import EndTurn
+from controller.match.state import apply
+from controller.match.turns import Illegal
 from controller.rules import OPENING, Match, Move, Position, Score, Terms, counts, moved
 from controller.simulation.hands import FRAME_S
 from controller.table import orders

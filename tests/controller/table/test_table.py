@@ -3,8 +3,8 @@ import pytest
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role, Trouble
 from controller.formats import Situation, read_xgid
-from controller.referee.match.orders import Objection, Refused, Resign
-from controller.referee.match.turns import Illegal
+from controller.match.orders import Objection, Refused, Resign
+from controller.match.turns import Illegal
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, Move, Position, Roll, Score, Terms, moved
 from controller.table import orders

@@ -4,8 +4,8 @@ from controller.feedback.alerts import Concern, alerts_for
 from controller.feedback.buttons import Button
 from controller.feedback.lighting import lights_for
 from controller.feedback.view import ClockFace, Role
-from controller.referee.match.events import Ruling
-from controller.referee.match.orders import (
+from controller.match.events import Ruling
+from controller.match.orders import (
     Abandon,
     AcceptBoard,
     CorrectTurn,
@@ -16,7 +16,7 @@ from controller.referee.match.orders import (
     SetDice,
     Undo,
 )
-from controller.referee.match.turns import Illegal
+from controller.match.turns import Illegal
 from controller.rules import OPENING, Roll, Score
 from controller.table import orders
 from tests.controller.table.players import DARK, LIGHT, SEATING, Players

@@ -14,9 +14,9 @@ import pytest
 
 from controller.cli.main import main
 from controller.formats import Situation, read_match, write_xgid
+from controller.match.transcript import as_json
+from controller.match.turns import Outcome
 from controller.record.journal import Journal
-from controller.referee.match.transcript import as_json
-from controller.referee.match.turns import Outcome
 from controller.rules import Cube, Ending, Match, Side
 from controller.simulation.acting import Manners, act
 from controller.simulation.players import play_match, short_game

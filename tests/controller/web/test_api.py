@@ -3,8 +3,8 @@ import re
 
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role
-from controller.referee.match.orders import Resign
-from controller.referee.match.transcript import as_json
+from controller.match.orders import Resign
+from controller.match.transcript import as_json
 from controller.table import orders
 from tests.controller.table.players import DARK, LIGHT
 from tests.controller.web.served import CREDENTIAL, LIMIT_S, tournament

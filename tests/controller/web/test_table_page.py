@@ -8,8 +8,8 @@ from controller.feedback.buttons import Button
 from controller.feedback.language import language
 from controller.feedback.view import Role
 from controller.formats import read_match
-from controller.referee.match.events import Played, Ruling
-from controller.referee.match.turns import Doubt
+from controller.match.events import Played, Ruling
+from controller.match.turns import Doubt
 from controller.rules import Move, Roll, moved
 from controller.table.orders import NewMatch
 from controller.table.settings import Settings

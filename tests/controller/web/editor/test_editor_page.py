@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 from controller.cli.main import main
 from controller.feedback.alerts import count_unsure
 from controller.formats import read_match
-from controller.referee.match import events as ev
-from controller.referee.match.details import SourceFile
-from controller.referee.match.state import fold
-from controller.referee.match.transcript import as_record
-from controller.referee.match.turns import CubeCall, Doubt, Illegal
+from controller.match import events as ev
+from controller.match.details import SourceFile
+from controller.match.state import fold
+from controller.match.transcript import as_record
+from controller.match.turns import CubeCall, Doubt, Illegal
 from controller.rules import CubeAction, Roll, Side
 from controller.simulation.acting import Manners, act
 from controller.simulation.recorder import FRAMES_PER_S, Recorder

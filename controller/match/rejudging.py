@@ -6,9 +6,9 @@ Nothing becomes an illegal play in this way. An entry that stops fitting gets `D
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from controller.referee.match.conflicts import conflict_at, played_out, result_conflict, up_to
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Doubt, Entry, Illegal, Outcome, Turn
+from controller.match.conflicts import conflict_at, played_out, result_conflict, up_to
+from controller.match.state import Game
+from controller.match.turns import Doubt, Entry, Illegal, Outcome, Turn
 from controller.rules import Ending, Match, Position, Side, Win
 from controller.rules.restoring import carried_over
 

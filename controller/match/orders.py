@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from controller.referee.match.events import Ruling
-from controller.referee.match.fields import (
+from controller.match.events import Ruling
+from controller.match.fields import (
     CheckedCube,
     CheckedDetails,
     CheckedPosition,

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
-from controller.referee.match import events as ev
-from controller.referee.match.details import MatchDetails, SourceFile
-from controller.referee.match.table_events import TableEvent
-from controller.referee.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
+from controller.match import events as ev
+from controller.match.details import MatchDetails, SourceFile
+from controller.match.table_events import TableEvent
+from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import OPENING, CubeAction, Match, Position, Roll, Score, Side
 from vision.profile import Seating
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from controller.referee.match.state import Game
-from controller.referee.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
+from controller.match.state import Game
+from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import CubeAction, Ending, Side, Win, greatest_win, win_kind
 
 

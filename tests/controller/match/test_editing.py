@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from controller.referee.match import events as ev
-from controller.referee.match import orders
-from controller.referee.match.codec import decode, encode
-from controller.referee.match.conflicts import Conflict, conflict_at, result_conflict
-from controller.referee.match.details import MatchDetails
-from controller.referee.match.gaps import fill_gap
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.ranking import Agreement, ranked_plays
-from controller.referee.match.state import fold
-from controller.referee.match.turns import Doubt, Outcome, Turn
+from controller.match import events as ev
+from controller.match import orders
+from controller.match.codec import decode, encode
+from controller.match.conflicts import Conflict, conflict_at, result_conflict
+from controller.match.details import MatchDetails
+from controller.match.gaps import fill_gap
+from controller.match.orders import Objection, Refused
+from controller.match.ranking import Agreement, ranked_plays
+from controller.match.state import fold
+from controller.match.turns import Doubt, Outcome, Turn
 from controller.rules import OPENING, Cube, CubeAction, Ending, Roll, Score, Side, Terms, Win, moved, notation
 from tests.controller.record.typed import PLAYS, edited, played, with_turn
 from tests.controller.rules.positions import hops

@@ -1,7 +1,7 @@
 import pytest
 
-from controller.referee.match import orders
-from controller.referee.match.state import fold
+from controller.match import orders
+from controller.match.state import fold
 from controller.referee.options import HOME
 from controller.rules import CubeAction, Score, Terms, Win
 from tests.controller.referee.scenes import DARK, LIGHT, Club

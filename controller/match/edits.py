@@ -1,11 +1,11 @@
 """The one door through which a person changes the record, at a table or in a stored match."""
 
-from controller.referee.match import events as ev
-from controller.referee.match import orders
-from controller.referee.match.corrections import correct
-from controller.referee.match.rulings import rule
-from controller.referee.match.state import MatchState
-from controller.referee.match.undo import redo, undo
+from controller.match import events as ev
+from controller.match import orders
+from controller.match.corrections import correct
+from controller.match.rulings import rule
+from controller.match.state import MatchState
+from controller.match.undo import redo, undo
 from controller.rules import Position
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from controller.referee.match.conflicts import up_to
-from controller.referee.match.gaps import blots, next_known, sent_back
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Turn
+from controller.match.conflicts import up_to
+from controller.match.gaps import blots, next_known, sent_back
+from controller.match.state import Game
+from controller.match.turns import Turn
 from controller.rules import Play, Position, Roll, Side, legal_plays
 from controller.rules.restoring import carried_over, displaced
 

@@ -6,13 +6,13 @@ Each becomes one `Edited` event, which holds all that follows from it, so one un
 from collections.abc import Sequence
 from dataclasses import replace
 
-from controller.referee.match import orders
-from controller.referee.match.conflicts import played_out, up_to
-from controller.referee.match.events import Edited, Event, GameEdit, Restored, Rewound
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.rejudging import rejudged_game, rejudged_match
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import CubeCall, Entry, Outcome, Turn
+from controller.match import orders
+from controller.match.conflicts import played_out, up_to
+from controller.match.events import Edited, Event, GameEdit, Restored, Rewound
+from controller.match.orders import Objection, Refused
+from controller.match.rejudging import rejudged_game, rejudged_match
+from controller.match.state import Game, MatchState
+from controller.match.turns import CubeCall, Entry, Outcome, Turn
 from controller.rules import Cube, Ending, Match, Win
 
 USUAL_TURN_S = 10.0

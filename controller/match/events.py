@@ -6,9 +6,9 @@ The fields are a stored format: see codec.py before changing one.
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from controller.referee.match.details import MatchDetails, SourceFile
-from controller.referee.match.table_events import TableEvent
-from controller.referee.match.turns import CubeCall, Entry, Outcome, Turn
+from controller.match.details import MatchDetails, SourceFile
+from controller.match.table_events import TableEvent
+from controller.match.turns import CubeCall, Entry, Outcome, Turn
 from controller.rules import OPENING, Cube, CubeFault, Match, Position, Roll, Score, Side
 from vision.profile import Seating
 

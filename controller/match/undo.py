@@ -1,9 +1,9 @@
 """Undo and redo at the table."""
 
-from controller.referee.match import events as ev
-from controller.referee.match.orders import Objection, Refused
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import Turn
+from controller.match import events as ev
+from controller.match.orders import Objection, Refused
+from controller.match.state import MatchState
+from controller.match.turns import Turn
 from controller.rules import Ending, Position
 
 

@@ -11,10 +11,10 @@ from functools import lru_cache
 from itertools import accumulate, permutations
 from operator import itemgetter, mul, sub
 
-from controller.referee.match.conflicts import Conflict, conflict_at, up_to
-from controller.referee.match.orders import TypedTurn
-from controller.referee.match.state import Game
-from controller.referee.match.turns import Doubt, Inference, Turn
+from controller.match.conflicts import Conflict, conflict_at, up_to
+from controller.match.orders import TypedTurn
+from controller.match.state import Game
+from controller.match.turns import Doubt, Inference, Turn
 from controller.rules import BAR, ROLLS, Counts, Position, Roll, Side, find_play, legal_plays
 
 MOST_MISSING = 10

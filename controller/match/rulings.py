@@ -3,11 +3,11 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from controller.referee.match import events as ev
-from controller.referee.match.orders import Objection, Refused, Rule
-from controller.referee.match.state import MatchState
-from controller.referee.match.turns import Illegal, Turn
-from controller.referee.match.undo import rewound
+from controller.match import events as ev
+from controller.match.orders import Objection, Refused, Rule
+from controller.match.state import MatchState
+from controller.match.turns import Illegal, Turn
+from controller.match.undo import rewound
 from controller.rules import Position, Score, Side
 
 _UNDOABLE = ev.ScoreSet | ev.MatchClosed

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from controller import formats
-from controller.referee.match.events import MatchStarted
-from controller.referee.match.state import Game, MatchState
-from controller.referee.match.turns import CubeCall, Entry, Illegal
+from controller.match.events import MatchStarted
+from controller.match.state import Game, MatchState
+from controller.match.turns import CubeCall, Entry, Illegal
 from controller.rules import Roll, Side
 
 Json = dict[str, Any]

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, GetPydanticSchema, PlainSerializer
 
 from controller.formats.writing import one_line
-from controller.referee.match.details import LONGEST_DETAIL, MatchDetails
+from controller.match.details import LONGEST_DETAIL, MatchDetails
 from controller.rules import BAR, CHECKERS, Cube, Position, Roll, Score, Terms
 
 LONGEST_MATCH = 99

@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from controller.referee.match.events import Event, Remark
-from controller.referee.match.table_events import TABLE_EVENTS, TableEvent
+from controller.match.events import Event, Remark
+from controller.match.table_events import TABLE_EVENTS, TableEvent
 
 VERSION = 1
 """Raise it when a stored event could be misread. A new field with a default needs no new version."""
