@@ -32,16 +32,16 @@ from controller.feedback.view import Role, View
 from controller.hall.broker import Broker
 from controller.hall.messages import Events, Extent, Message, Topics
 from controller.hall.publisher import Publisher
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match import events as ev
 from controller.match.codec import encode
 from controller.match.state import MatchState, apply, fold
 from controller.match.turns import Illegal, Outcome, Turn
-from controller.record.journal import Journal
 from controller.referee.progress import Phase, Progress
 from controller.rules import Ending, Match, Roll, Side, Terms, legal_plays, win_kind
 from controller.table.hall_settings import UNNAMED_EVENT
 from controller.table.orders import Order
-from controller.table.paths import Paths
 from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 from controller.table.visibility import view_for

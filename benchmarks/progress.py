@@ -14,13 +14,14 @@ from pathlib import Path
 import typer
 
 from controller.formats import read_match
+from controller.library.conversion import events_of
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.events import MatchStarted
 from controller.progress.analyst import Analyst
-from controller.progress.importing import Importer, events_of
+from controller.progress.importing import Importer
 from controller.progress.players import player_progress
 from controller.progress.store import ProgressStore
-from controller.record.journal import Journal
-from controller.table.paths import Paths
 
 
 @contextmanager

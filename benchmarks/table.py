@@ -18,6 +18,8 @@ import typer
 
 from controller.feedback.layout import draw_screen
 from controller.formats import Situation
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.match.turns import Turn
 from controller.rules import legal_plays
 from controller.simulation.acting import Manners, act
@@ -27,9 +29,6 @@ from controller.simulation.players import play_match
 from controller.simulation.script import Script
 from controller.table.loop import Loop
 from controller.table.orders import Hint, NewMatch
-from controller.table.paths import Paths
-from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.table.table import Table
 from tests.rigs.camera import StandInCamera
 from vision.frame import Frame
@@ -105,7 +104,7 @@ def endless_session(studio: Studio) -> Iterator[Frame]:
 def memory(turns: int = 50) -> None:
     """One table with journal, pictures and screen, after some turns and after ten times as many."""
     frames, shown = endless_session(Studio()), None
-    with tempfile.TemporaryDirectory() as home, closing(Table(archive=Archive(Paths(Path(home)), Settings()))) as table:
+    with tempfile.TemporaryDirectory() as home, closing(Table(archive=Archive(Paths(Path(home))))) as table:
         for goal in (turns, 10 * turns):
             while sum(len(game.entries) for game in table.state.games) < goal:
                 table.see(next(frames))

@@ -10,6 +10,7 @@ from controller.engine.analysis import analyse
 from controller.engine.errors import EngineError
 from controller.feedback.language import language
 from controller.formats.analysis import Analysis
+from controller.library.paths import find_paths
 from controller.match.events import Event
 from controller.match.state import fold
 from controller.match.transcript import as_record
@@ -17,7 +18,6 @@ from controller.record.bug_report import write_bug_report
 from controller.record.evidence import EvidencePictures
 from controller.record.export import BUG_REPORT, render, save
 from controller.record.observations import stored_options
-from controller.table.paths import find_paths
 from controller.table.settings_file import load_settings
 
 

@@ -22,17 +22,18 @@ from controller.feedback.sounds import Sound
 from controller.feedback.terminal import terminal_lines
 from controller.feedback.view import Role, Trouble, View
 from controller.hall import publisher
+from controller.library.archive import Archive
+from controller.library.paths import Paths
+from controller.progress.store import ProgressStore
 from controller.table import orders
 from controller.table.appliance.dimming import Dimmer
 from controller.table.appliance.upkeep import Upkeep
 from controller.table.appliance.wifi_watch import WifiWatch, directors_pass
+from controller.table.autosave import Autosave
 from controller.table.loop import Loop
 from controller.table.outputs import attach, on_news
-from controller.table.paths import Paths
 from controller.table.practice.idleness import analysing_when_idle
 from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
-from controller.table.storage.autosave import Autosave
 from controller.table.table import Table
 from controller.web.phone.site import open_phone_site
 from controller.web.setup.routes import Appliance
@@ -55,8 +56,9 @@ def open_live_table(
     _ = language(settings.language).gettext
     stack.enter_context(hold_devices(paths.home))
     viewfinder = Viewfinder(camera := open_camera(settings.camera))
-    archive = Archive(paths, settings)
-    loop = Loop(_open_table(stack, settings, paths, archive, length))
+    archive = Archive(paths, settings.storage.evidence_mb)
+    progress = ProgressStore(paths.progress, archive.journal)
+    loop = Loop(_open_table(stack, settings, archive, progress, length))
     hardware = _open_devices(stack, loop, paths)
     phone = site = None
     if isinstance(camera.source, PhoneCamera):
@@ -66,7 +68,7 @@ def open_live_table(
     if settings.web.enabled:
         upkeep = stack.enter_context(closing(Upkeep(loop, hardware, viewfinder, paths)))
         appliance = Appliance(upkeep, paths, restart, phone.url if phone else None, needs_pass)
-        site = stack.enter_context(open_site(loop, paths, archive, appliance=appliance))
+        site = stack.enter_context(open_site(loop, archive, progress, appliance=appliance))
     if manages_wifi():
         # The table's address changes with the network, and a restart makes every link anew.
         stack.enter_context(closing(WifiWatch(loop, needs_pass, _teller(hardware), restart))).start()
@@ -79,16 +81,20 @@ def open_live_table(
     loop.watch(autosave.save_profile)
     loop.watch(autosave.save_match)
     loop.watch(on_news(_print_news))
-    stack.enter_context(analysing_when_idle(loop, archive.progress))
+    stack.enter_context(analysing_when_idle(loop, progress))
     stack.callback(camera.close)
     _start_camera(viewfinder, loop)
     return loop
 
 
-def _open_table(stack: ExitStack, settings: Settings, paths: Paths, archive: Archive, length: int | None) -> Table:
+def _open_table(
+    stack: ExitStack, settings: Settings, archive: Archive, progress: ProgressStore, length: int | None
+) -> Table:
     _ = language(settings.language).gettext
-    tracker = BoardTracker(_profile(paths))
-    table = Table(settings, tracker=tracker, archive=archive, now=time.monotonic(), power_off=power_off)
+    tracker = BoardTracker(_profile(archive.paths))
+    table = Table(
+        settings, tracker=tracker, archive=archive, progress=progress, now=time.monotonic(), power_off=power_off
+    )
     stack.callback(table.close)
     if archive.number and length not in (None, table.state.match.terms.length):
         messages.print(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from controller.cli.refusal import Refusal
-from controller.record.journal import Journal, JournalError
-from controller.table.paths import find_paths
+from controller.library.journal import Journal, JournalError
+from controller.library.paths import find_paths
 
 BUSY_TIMEOUT_S = 15.0
 """A table that is playing holds the journal while it flushes, which can take seconds on an SD card."""

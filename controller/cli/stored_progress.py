@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from controller.cli.refusal import Refusal
 from controller.cli.stored import stored_matches
+from controller.library.paths import find_paths
 from controller.progress.store import ProgressError, ProgressStore
-from controller.table.paths import find_paths
 
 
 @contextmanager

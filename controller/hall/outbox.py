@@ -10,10 +10,10 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from controller.hall.messages import BATCH_BYTES, BATCH_EVENTS, MOST_MATCHES, Answer, Events, Extent
+from controller.library.journal import Journal, JournalError, StoredMatch
 from controller.match.codec import encode
 from controller.match.events import Event
 from controller.record.export import ExportError, save
-from controller.record.journal import Journal, JournalError, StoredMatch
 
 
 class _Memory(BaseModel):

@@ -25,13 +25,13 @@ from controller.hall.messages import (
     in_play,
 )
 from controller.hall.outbox import Outbox
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.details import MatchDetails
 from controller.match.fields import LONGEST_NAME
 from controller.match.orders import Objection, Refused, SetDetails
-from controller.record.journal import Journal
 from controller.table.loop import Loop
 from controller.table.orders import NewMatch, Order
-from controller.table.paths import Paths
 from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 

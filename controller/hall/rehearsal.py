@@ -15,12 +15,13 @@ from pydantic import SecretStr
 from controller.hall import publisher
 from controller.hall.broker import Broker, BrokerError
 from controller.hall.running import open_hall
+from controller.library.archive import Archive
+from controller.library.paths import Paths
+from controller.progress.store import ProgressStore
 from controller.simulation.competitors import RehearsalCamera
 from controller.table.hall_settings import HallSettings
 from controller.table.loop import Loop
-from controller.table.paths import Paths
 from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.table.table import Table
 from controller.web.site import open_site
 
@@ -48,10 +49,11 @@ def rehearsal(settings: Settings, tables: int, folder: Path, credential: str, se
 
 @contextmanager
 def _rehearsed_table(settings: Settings, paths: Paths, luck: Random) -> Iterator[None]:
-    archive, camera = Archive(paths, settings), RehearsalCamera(luck)
+    archive, camera = Archive(paths), RehearsalCamera(luck)
     with closing(Table(settings, archive=archive)) as table:
         loop = Loop(table, now=lambda: camera.t)
-        with open_site(loop, paths, archive), publisher.attach(loop, archive.journal, paths, _unheard):
+        progress = ProgressStore(paths.progress, archive.journal)
+        with open_site(loop, archive, progress), publisher.attach(loop, archive.journal, paths, _unheard):
             threads = [
                 threading.Thread(target=loop.run),
                 threading.Thread(target=camera.film, args=(loop, table.state)),

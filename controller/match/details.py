@@ -1,9 +1,12 @@
 """What is known of a match besides its play: the occasion, and the video files that show it."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 LONGEST_DETAIL = 200
 """Letters in an event's name and the like. A match file's tag holds no more."""
+UNKNOWN_DATE = datetime(1970, 1, 1, tzinfo=UTC)
+"""Stands in for the time at which a match was stored, when that cannot be read."""
 
 
 @dataclass(frozen=True, slots=True)

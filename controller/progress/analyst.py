@@ -13,10 +13,10 @@ from controller.engine.analysis import analyse_with
 from controller.engine.errors import EngineError
 from controller.engine.process import Gnubg, find_gnubg
 from controller.formats import MatchRecord
+from controller.library.journal import JournalError
 from controller.progress.rating import GameErrors, game_errors
 from controller.progress.store import ListedMatch, ProgressError, ProgressStore
 from controller.progress.summary import GameToAnalyse, games_to_analyse
-from controller.record.journal import JournalError
 
 PLIES = 2
 """GNU Backgammon's "world class"."""

@@ -12,9 +12,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from controller.engine.errors import EngineError
+from controller.library.journal import Journal, StoredMatch
 from controller.progress.rating import GameErrors
 from controller.progress.summary import MatchSummary, summarise
-from controller.record.journal import Journal, StoredMatch
 
 VERSION = 1
 BUSY_TIMEOUT_S = 2.0

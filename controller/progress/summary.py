@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from controller.formats import CubeTurn, GameRecord, Situation, write_xgid
+from controller.library.journal import StoredMatch
 from controller.match.state import Game, MatchState
 from controller.match.transcript import as_record
 from controller.match.turns import Turn
-from controller.record.journal import StoredMatch
 from controller.rules import Position, Score, Side
 
 TELLING_PLAYS = 6

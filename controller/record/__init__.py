@@ -1,1 +1,1 @@
-"""What is kept of a match: the journal, evidence pictures, and exports."""
+"""What is made of a match besides its events: evidence pictures, observations, reports and match files."""

@@ -14,10 +14,10 @@ from controller.feedback.language import Language, language
 from controller.feedback.wording import result_text
 from controller.formats import GameRecord, write_mat, write_sgf
 from controller.formats.analysis import Analysis
+from controller.match.details import UNKNOWN_DATE
 from controller.match.events import Event
 from controller.match.state import MatchState, fold
 from controller.match.transcript import as_json, as_record
-from controller.record.journal import UNKNOWN_DATE
 from controller.record.report import Pictures, write_report
 
 SUFFIXES = (".mat", ".sgf", ".html", ".json")

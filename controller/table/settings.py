@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, SecretStr, model_va
 from controller.devices.settings import DeviceSettings, Section
 from controller.engine.advice import BLUNDER
 from controller.feedback.view import Aids
+from controller.library.archive import EVIDENCE_MB
 from controller.match.fields import LONGEST_MATCH, LONGEST_NAME
 from controller.referee.options import HOME, Options
 from controller.rules import Score, Terms
@@ -72,7 +73,7 @@ class CoachSettings(Section):
 
 
 class StorageSettings(Section):
-    evidence_mb: int = Field(default=2000, ge=0)
+    evidence_mb: int = Field(default=EVIDENCE_MB, ge=0)
 
 
 class WebSettings(Section):

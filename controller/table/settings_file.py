@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from controller.table.paths import find_paths
+from controller.library.paths import find_paths
 from controller.table.settings import Settings
 
 MOST_BYTES = 100_000

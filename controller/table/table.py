@@ -11,6 +11,8 @@ from controller.engine.engine import Engine
 from controller.feedback.language import language
 from controller.feedback.names import named_in
 from controller.feedback.view import Role, Trouble, View
+from controller.library.archive import Archive
+from controller.library.unsaved import losses
 from controller.match.events import (
     Breach,
     Event,
@@ -24,6 +26,7 @@ from controller.match.events import (
 from controller.match.orders import EndTurn, Objection, Redo, Refused, Resign, Undo
 from controller.match.state import MatchState
 from controller.match.table_events import FlagFell, Resumed
+from controller.progress.store import ProgressStore
 from controller.referee.options import Options
 from controller.referee.progress import Phase
 from controller.table import orders
@@ -42,8 +45,6 @@ from controller.table.practice.session import Practice
 from controller.table.settings import Settings
 from controller.table.sight import Sight
 from controller.table.snapshot import Snapshot
-from controller.table.storage.archive import Archive
-from controller.table.storage.unsaved import losses
 from controller.table.visibility import view_for
 from vision.frame import Frame
 from vision.observation import Hindrance, Observation
@@ -57,6 +58,7 @@ class Table:
         *,
         tracker: BoardTracker | None = None,
         archive: Archive | None = None,
+        progress: ProgressStore | None = None,
         engine: Engine | None = None,
         luck: random.Random | None = None,
         started: MatchStarted | None = None,
@@ -70,6 +72,7 @@ class Table:
         """
         self.settings = settings or Settings()
         self.archive = archive
+        self.progress = progress or (ProgressStore(archive.paths.progress, archive.journal) if archive else None)
         self._sight = Sight(tracker or BoardTracker())
         self._options = options or self.settings.options
         self._rematches = started is None and not self.settings.tournament.enabled
@@ -261,11 +264,11 @@ class Table:
             self._assistance.step(self._t, self.settings, watching=self._sight.trouble is None)
 
     def _practise(self, order: PracticeOrder) -> None:
-        if self.settings.tournament.enabled or not self.archive:
+        if self.settings.tournament.enabled or not (self.archive and self.progress):
             raise Refused(Objection.AID_OFF)
         if isinstance(order, Practise):
             waiting = self._practice.waiting if self._practice else (self.events, self.archive.number)
-            practice = Practice(order, self.archive.progress, self.engine, self.snapshot.view(), waiting)
+            practice = Practice(order, self.progress, self.engine, self.snapshot.view(), waiting)
         elif self._practice:
             practice = self._practice
         else:
@@ -324,10 +327,9 @@ class Table:
     def _press(self, press: orders.Press) -> None:
         view = self.snapshot.view()
         unfinished = self.archive.unfinished if self.archive else dict
-        store = self.archive.progress if self.archive else None
 
         def menu() -> Menu:
-            return with_practice(main_menu(view, self.settings, unfinished), view, store)
+            return with_practice(main_menu(view, self.settings, unfinished), view, self.progress)
 
         try:
             match self._panel.press(press, view, menu):

@@ -15,10 +15,9 @@ from pathlib import Path
 import cv2
 
 from controller.devices.video import VideoError
+from controller.library.journal import JournalError
+from controller.library.paths import Paths
 from controller.record.export import ExportError, check_output, render, save
-from controller.record.journal import JournalError
-from controller.table.paths import Paths
-from controller.table.settings import Settings
 from controller.transcribing.interruption import stop_request
 from controller.transcribing.request import Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.transcription import Transcription
@@ -77,7 +76,7 @@ class FolderRun:
     request: TranscriptionRequest
     """Its videos are left out."""
     paths: Paths
-    settings: Settings
+    evidence_mb: int
     resume: bool = True
 
     def transcribe(
@@ -118,7 +117,7 @@ class FolderRun:
     def _transcribe(self, job: FolderJob, stop: threading.Event) -> Transcript:
         check_output(job.output)
         request, parent = replace(self.request, videos=(job.video,), split=True), multiprocessing.parent_process()
-        with closing(Transcription(request, self.paths, self.settings, resume=self.resume)) as transcription:
+        with closing(Transcription(request, self.paths, self.evidence_mb, resume=self.resume)) as transcription:
             transcript = transcription.run(lambda _: not stop.is_set() and (parent is None or parent.is_alive()))
         if transcript.finished:
             for index, match in reversed(list(enumerate(transcript.matches))):

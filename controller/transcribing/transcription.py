@@ -6,15 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 
 from controller.feedback.wording import time_text
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.match.events import Event, Filmed, GameEnded, GameStarted, MatchStarted
 from controller.match.state import apply
 from controller.record.observations import stored_observations
 from controller.referee.options import RECORDING, Options
 from controller.referee.referee import Referee
 from controller.rules import Match
-from controller.table.paths import Paths
-from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.transcribing.bookmark import Bookmark, Mark
 from controller.transcribing.footage import FRAMES_A_SECOND, Footage, printable
 from controller.transcribing.request import TranscribedMatch, Transcript, TranscriptionError, TranscriptionRequest
@@ -31,12 +30,12 @@ OFFSET_ERROR_S = 0.1
 class Transcription:
     """Raises VideoError, JournalError and TranscriptionError. Close it afterwards."""
 
-    def __init__(self, request: TranscriptionRequest, paths: Paths, settings: Settings, *, resume: bool = True) -> None:
+    def __init__(self, request: TranscriptionRequest, paths: Paths, evidence_mb: int, *, resume: bool = True) -> None:
         self.footage = Footage(request.videos)
         self._request = request
         if self.footage.length is not None and request.start >= self.footage.length:
             raise self._error(f"it ends at {time_text(self.footage.length)}, before --from. Give an earlier time.")
-        self._archive = Archive(paths, settings, pictures_aside=True)
+        self._archive = Archive(paths, evidence_mb, pictures_aside=True)
         self._bookmark = Bookmark(paths.home / "transcribing", request)
         self._earlier: list[TranscribedMatch] = []
         self._recent: deque[Observation] = deque(maxlen=round(LEAD_IN_S * FRAMES_A_SECOND))

@@ -17,14 +17,15 @@ from fastapi.responses import JSONResponse, RedirectResponse
 
 from controller.feedback.language import Language
 from controller.feedback.view import Role
+from controller.library.archive import Archive
+from controller.library.journal import JournalError
+from controller.library.paths import Paths
 from controller.progress.analyst import background_analysis
-from controller.record.journal import JournalError
+from controller.progress.store import ProgressStore
 from controller.table.loop import Loop
 from controller.table.orders import ShowLink
-from controller.table.paths import Paths
 from controller.table.settings import Settings, WebSettings
 from controller.table.snapshot import Snapshot
-from controller.table.storage.archive import Archive
 from controller.web.matches.finder import MatchFinder
 from controller.web.matches.routes import record_routes
 from controller.web.progress.routes import UPLOADS, progress_routes
@@ -61,13 +62,17 @@ class Site:
 
 @contextmanager
 def open_site(
-    loop: Loop, paths: Paths, archive: Archive, first: MoreRoutes | None = None, appliance: Appliance | None = None
+    loop: Loop,
+    archive: Archive,
+    progress: ProgressStore,
+    first: MoreRoutes | None = None,
+    appliance: Appliance | None = None,
 ) -> Iterator[Site]:
     """Serves a table, and gives it the link for its QR code. Routes in `first` go before the table's own.
 
     A table with an `appliance` has the set-up page. Raises `CannotListen`.
     """
-    settings = loop.snapshot.settings
+    settings, paths = loop.snapshot.settings, archive.paths
     token = _kept_secret(paths.token)
     director_key = Key("director", secret) if (secret := director_secret(settings, paths)) else None
     door = Door(Key("table", token, lasting=True), director_key, settings.language, has_setup=appliance is not None)
@@ -78,7 +83,7 @@ def open_site(
         camera_routes(loop, door),
         *([setup_routes(appliance, loop, door)] if appliance else []),
         record_routes(MatchFinder(archive.journal, archive.evidence, door, loop)),
-        progress_routes(archive.progress, door, loop),
+        progress_routes(progress, door, loop),
         door.director_routes(),
     ]
     with _served(routers, settings.web, token) as site:
@@ -95,6 +100,7 @@ def open_records(archive: Archive, settings: Settings) -> Iterator[Site]:
     """Serves the stored matches alone. The token is a new one, since players know the table's."""
     token = new_token()
     door = Door(Key("table", token, lasting=True), usual_language=settings.language, has_table=False)
+    progress = ProgressStore(archive.paths.progress, archive.journal)
     home = APIRouter()
 
     @home.get("/")
@@ -104,9 +110,9 @@ def open_records(archive: Archive, settings: Settings) -> Iterator[Site]:
     routers = [
         home,
         record_routes(MatchFinder(archive.journal, archive.evidence, door)),
-        progress_routes(archive.progress, door),
+        progress_routes(progress, door),
     ]
-    with _served(routers, settings.web, token) as site, background_analysis(archive.progress, lambda: True):
+    with _served(routers, settings.web, token) as site, background_analysis(progress, lambda: True):
         yield site
 
 

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.match.state import fold
 from controller.match.transcript import as_record
 from controller.record.bug_report import write_bug_report
 from controller.record.observations import MATCHES_KEPT, stored_observations
-from controller.table.paths import Paths
-from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from tests.bug_reports.replay import read_bug_report
 from tests.controller.table.players import DARK, LIGHT, Players
 
@@ -25,9 +24,9 @@ def test_the_observations_lead_to_the_corrected_match(path):
 
 
 def test_a_live_match_is_reported_while_it_is_played_and_across_a_power_cut(tmp_path):
-    players = Players({"tournament": {"enabled": True}}, archive=Archive(Paths(tmp_path), Settings())).open()
+    players = Players({"tournament": {"enabled": True}}, archive=Archive(Paths(tmp_path))).open()
     players.wait(20)
-    players.switch_on({"tournament": {"enabled": True}}, archive=Archive(Paths(tmp_path), Settings()))
+    players.switch_on({"tournament": {"enabled": True}}, archive=Archive(Paths(tmp_path)))
     players.turn(LIGHT, (6, 5), (24, 18), (18, 13))
     players.turn(DARK, (2, 1), (13, 11), (6, 5))
     table = players.table
@@ -39,7 +38,7 @@ def test_a_live_match_is_reported_while_it_is_played_and_across_a_power_cut(tmp_
 
 
 def test_only_the_newest_matches_keep_their_observations(tmp_path):
-    archive = Archive(Paths(tmp_path), Settings())
+    archive = Archive(Paths(tmp_path))
     Players(archive=archive).open()
     for number, kept in ((MATCHES_KEPT, True), (MATCHES_KEPT + 1, False)):
         archive.observations.turn_to(None)

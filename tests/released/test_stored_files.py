@@ -19,17 +19,17 @@ from controller.devices.lampnames import NAMES
 from controller.devices.ledmap import load_map
 from controller.devices.settings import LedSettings
 from controller.formats import replay_text
+from controller.library.archive import Archive
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.codec import encode
 from controller.match.events import wants_picture
 from controller.match.table_events import ClockRead
 from controller.match.transcript import as_json
 from controller.record.evidence import EvidencePictures
 from controller.record.export import render
-from controller.record.journal import Journal
-from controller.table.paths import Paths
 from controller.table.settings import Settings
 from controller.table.settings_file import load_settings
-from controller.table.storage.archive import Archive
 from controller.table.table import Table
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/as-read.json"))
@@ -109,7 +109,7 @@ def test_every_match_is_exported_with_its_score(paths, as_read, suffix):
 def test_a_table_resumes_the_match_that_was_interrupted_with_its_clock(paths, as_read):
     number, match = list(as_read["matches"].items())[-1]
     settings = Settings(tournament={"enabled": True})
-    with closing(Table(settings, archive=Archive(paths, settings))) as table:
+    with closing(Table(settings, archive=Archive(paths))) as table:
         assert (table.snapshot.match_id, cut_to(match["record"], as_json(table.state))) == (
             int(number),
             match["record"],

@@ -22,8 +22,8 @@ from controller.devices.hardware import open_wiring
 from controller.devices.holding import DevicesHeld, hold_devices
 from controller.devices.ledmap import save_map
 from controller.devices.setup.viewfinder import Viewfinder
+from controller.library.paths import Paths, find_paths
 from controller.rules import OPENING
-from controller.table.paths import Paths, find_paths
 from controller.table.settings_file import SettingsError, load_settings
 from vision.frame import BrokenFrame, Frame
 from vision.observation import BAR_PLACE, POINTS, Count, Hindrance, Observation

@@ -18,7 +18,7 @@ from controller.devices.display import DisplayFault
 from controller.devices.holding import DevicesHeld, hold_devices
 from controller.devices.setup import flashing
 from controller.devices.setup.checks import CheckResult, Verdict, check_camera, check_pi, check_storage
-from controller.table.paths import Paths, find_paths
+from controller.library.paths import Paths, find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 

@@ -9,8 +9,8 @@ from controller.cli.consoles import messages
 from controller.cli.exporting import write_match
 from controller.cli.refusal import Refusal
 from controller.cli.stored import stored_matches
+from controller.library.journal import StoredMatch
 from controller.record.export import ExportError, check_output
-from controller.record.journal import StoredMatch
 from controller.table.settings_file import SettingsError
 
 

@@ -13,7 +13,7 @@ from controller.cli.refusal import Refusal
 from controller.hall.broker import Broker, BrokerError
 from controller.hall.running import PORT, open_hall
 from controller.hall.store import StoreError
-from controller.table.paths import Paths, find_paths
+from controller.library.paths import Paths, find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 from controller.web.serving.access import stored_token

@@ -2,7 +2,7 @@
 
 from controller.cli.links import print_links
 from controller.cli.refusal import Refusal
-from controller.table.paths import find_paths
+from controller.library.paths import find_paths
 from controller.table.settings_file import SettingsError, load_settings
 from controller.web.serving.server import Address, reached_at
 from controller.web.site import Site

@@ -15,11 +15,11 @@ from controller.cli.refusal import Refusal
 from controller.cli.stored import stored_matches
 from controller.feedback.alerts import count_unsure
 from controller.formats.writing import one_line
+from controller.library.journal import Journal, StoredMatch
+from controller.library.paths import find_paths
 from controller.match.transcript import as_record
 from controller.record.evidence import EvidencePictures
-from controller.record.journal import Journal, StoredMatch
 from controller.rules import Side
-from controller.table.paths import find_paths
 
 AT_A_TABLE = "table"
 """The source of a match that was neither transcribed nor imported."""

@@ -16,9 +16,9 @@ from controller.devices.camera import CameraError, finds_a_camera
 from controller.devices.holding import DevicesHeld
 from controller.devices.systemd import Notifier
 from controller.hall.broker import BrokerError
-from controller.record.journal import JournalError
+from controller.library.journal import JournalError
+from controller.library.paths import find_paths
 from controller.table.loop import Loop
-from controller.table.paths import find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 from controller.web.serving.server import CannotListen, is_loopback

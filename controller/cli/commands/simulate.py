@@ -22,6 +22,7 @@ from controller.feedback.language import Language, language
 from controller.feedback.names import named_in
 from controller.feedback.wording import event_text, time_text
 from controller.formats import FormatError, read_match
+from controller.library.paths import Paths, find_paths
 from controller.match.details import MatchDetails
 from controller.match.transcript import as_json
 from controller.simulation.acting import Manners, act
@@ -32,7 +33,6 @@ from controller.simulation.players import play_match, short_game
 from controller.simulation.recorder import Recorder, RecorderError
 from controller.simulation.script import Script, script_of
 from controller.simulation.virtual_table import VirtualTable, studio_for
-from controller.table.paths import Paths, find_paths
 from controller.table.settings_file import SettingsError, load_settings
 from vision.frame import Frame
 

@@ -21,15 +21,15 @@ from controller.cli.refusal import EXIT_UNUSABLE, Refusal
 from controller.devices.video import VideoError
 from controller.feedback.language import language
 from controller.feedback.wording import time_text
+from controller.library.journal import JournalError
+from controller.library.paths import find_paths
 from controller.match.details import MatchDetails
 from controller.match.events import MatchStarted
 from controller.match.transcript import as_json
 from controller.record.export import ExportError, check_output
-from controller.record.journal import JournalError
 from controller.rules import Score, Terms
 from controller.table.match.openings import opening_events
 from controller.table.orders import NewMatch
-from controller.table.paths import find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 from controller.transcribing.folder import FolderRun, jobs_in, numbered
@@ -168,7 +168,7 @@ def _watch(request: TranscriptionRequest, settings: Settings, *, resume: bool) -
     cv2.setNumThreads(max(1, cv2.getNumberOfCPUs() - 1))  # The decoder needs a core.
     with (
         stop_request() as stop,
-        closing(Transcription(request, find_paths(), settings, resume=resume)) as transcription,
+        closing(Transcription(request, find_paths(), settings.storage.evidence_mb, resume=resume)) as transcription,
     ):
         if transcription.resumed:
             messages.print(f"Going on from {time_text(transcription.reached)}. --afresh would begin again.")
@@ -192,7 +192,8 @@ def _folder(request: TranscriptionRequest, workers: int, *, as_data: bool, resum
     counts = Counter[str]()
     with stop_request() as stop, Progress(console=messages, transient=True, refresh_per_second=2) as progress:
         task = progress.add_task("Transcribing", total=len(jobs))
-        for job, result in FolderRun(request, find_paths(), load_settings(), resume).transcribe(jobs, workers, stop):
+        run = FolderRun(request, find_paths(), load_settings().storage.evidence_mb, resume)
+        for job, result in run.transcribe(jobs, workers, stop):
             progress.advance(task)
             if isinstance(result, str):
                 counts["failed"] += 1

@@ -7,17 +7,17 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
+from controller.library.archive import Archive
+from controller.library.journal import Journal, JournalError
+from controller.library.paths import Paths
 from controller.match.events import MatchStarted
 from controller.progress.store import ProgressStore
-from controller.record.journal import Journal, JournalError
 from controller.simulation.page.routes import Outputs, simulator_routes
 from controller.simulation.rig import virtual_devices
 from controller.simulation.virtual_table import VirtualTable
 from controller.table.loop import Loop
-from controller.table.paths import Paths
 from controller.table.practice.idleness import analysing_when_idle
 from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.table.table import Table
 from controller.web.site import Site, open_site
 from vision.frame import Frame
@@ -45,16 +45,17 @@ def open_simulator(
     The matches of `real_table` count for progress and can be practised. No simulated match joins them.
     """
     with ExitStack() as stack:
-        archive = Archive(paths, settings)
+        archive = Archive(paths, settings.storage.evidence_mb)
+        progress = ProgressStore(paths.progress, archive.journal)
         if real_table and real_table.journal.is_file() and os.access(real_table.home, os.W_OK):
             with suppress(JournalError):
                 real_journal = stack.enter_context(Journal(real_table.journal))
-                archive.progress = ProgressStore(real_table.progress, archive.journal, [real_journal])
-        table = Table(settings, started=started, archive=archive, now=time.monotonic())
+                progress = ProgressStore(real_table.progress, archive.journal, [real_journal])
+        table = Table(settings, started=started, archive=archive, progress=progress, now=time.monotonic())
         loop = Loop(stack.enter_context(closing(table)))
-        stack.enter_context(analysing_when_idle(loop, archive.progress))
+        stack.enter_context(analysing_when_idle(loop, progress))
         outputs = Outputs(virtual)
-        site = stack.enter_context(open_site(loop, paths, archive, partial(simulator_routes, outputs)))
+        site = stack.enter_context(open_site(loop, archive, progress, partial(simulator_routes, outputs)))
         devices = virtual_devices(
             loop,
             on_leds=outputs.leds.publish,

@@ -27,9 +27,9 @@ from controller.devices.setup.viewfinder import Viewfinder
 from controller.devices.strip import Strip
 from controller.feedback.sounds import WIN
 from controller.feedback.view import Role
+from controller.library.paths import Paths
 from controller.table import orders
 from controller.table.loop import Loop
-from controller.table.paths import Paths
 from vision.frame import BrokenFrame
 
 STEP_S = 0.04

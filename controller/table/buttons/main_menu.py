@@ -7,6 +7,7 @@ from functools import partial
 from controller.engine.advice import Strength
 from controller.feedback.language import N_
 from controller.feedback.view import View
+from controller.library.journal import StoredMatch
 from controller.match.orders import (
     Abandon,
     AcceptBoard,
@@ -22,7 +23,6 @@ from controller.match.orders import (
 )
 from controller.match.state import MatchState
 from controller.match.turns import Turn
-from controller.record.journal import StoredMatch
 from controller.referee.progress import Phase
 from controller.rules import Roll, Side, Terms, Win, greatest_win
 from controller.table import orders

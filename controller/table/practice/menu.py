@@ -6,10 +6,10 @@ from functools import partial
 
 from controller.feedback.exercise import Exercise
 from controller.feedback.view import View
+from controller.library.journal import JournalError
 from controller.match.orders import Double, Drop, EndTurn, Take
 from controller.progress.players import player_names
 from controller.progress.store import ProgressError, ProgressStore
-from controller.record.journal import JournalError
 from controller.referee.progress import Phase
 from controller.table import orders
 from controller.table.buttons.menu import Item, Menu

@@ -9,10 +9,10 @@ from fastapi.exceptions import RequestValidationError
 from controller.feedback.language import N_, Language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
+from controller.library.handover import MatchInUse, MatchLock
+from controller.library.journal import Journal
 from controller.match.edits import edit
 from controller.match.orders import Correction, Edit, Objection, Redo, Refused
-from controller.record.handover import MatchInUse, MatchLock
-from controller.record.journal import Journal
 from controller.table.loop import Loop
 from controller.table.snapshot import Snapshot
 from controller.web.forms import Message, by_name, read_order

@@ -6,10 +6,10 @@ from typing import Literal
 
 from fastapi import HTTPException, Request
 
+from controller.library.journal import Journal, StoredMatch
 from controller.match.events import Event
 from controller.match.state import MatchState
 from controller.record.evidence import EvidencePictures
-from controller.record.journal import Journal, StoredMatch
 from controller.table.loop import Loop
 from controller.web.serving.visitors import Door
 

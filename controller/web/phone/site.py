@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fastapi import FastAPI
 
 from controller.devices.phone import MOST_BYTES, PhoneCamera
+from controller.library.paths import Paths
 from controller.table.loop import Loop
-from controller.table.paths import Paths
 from controller.web.phone.certificate import fingerprint, keep_certificate
 from controller.web.phone.routes import FRAMES, PAGE, phone_routes
 from controller.web.serving.access import Guard, Key, stored_token

@@ -15,12 +15,12 @@ from controller.devices import systemd, wifi
 from controller.devices.settings import MOST_LEDS
 from controller.devices.setup.led_mapping import corner_points
 from controller.feedback.wording import refusal_text
+from controller.library.paths import Paths
 from controller.match.orders import Objection
 from controller.table.appliance.everyday_settings import Value, change_settings, shown_values, stored_settings
 from controller.table.appliance.upkeep import Upkeep
 from controller.table.loop import Loop
 from controller.table.orders import ShutDown
-from controller.table.paths import Paths
 from controller.table.settings_file import SettingsError
 from controller.web.serving.visitors import Door
 from controller.web.table.routes import submit

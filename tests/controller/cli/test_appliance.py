@@ -11,7 +11,7 @@ from controller.devices import streams
 from controller.devices.ledmap import load_map
 from controller.devices.settings import LedSettings
 from controller.devices.setup import checks
-from controller.table.paths import Paths
+from controller.library.paths import Paths
 from tests.rigs.camera import StandInCamera
 from tests.rigs.pins import mock_pi
 from tests.rigs.playing import free_port, played_while

@@ -11,9 +11,9 @@ from controller.cli.main import build_app
 from controller.cli.refusal import Refusal
 from controller.engine import analysis
 from controller.formats import read_match
+from controller.library.journal import Journal
+from controller.library.paths import find_paths
 from controller.record.evidence import EvidencePictures
-from controller.record.journal import Journal
-from controller.table.paths import find_paths
 from tests.controller.engine.test_analysis import gnubgs_own_rates
 from tests.controller.record.happenings import eventful_match
 from vision.frame import Frame

@@ -18,11 +18,11 @@ from controller.feedback import lighting
 from controller.feedback.layout import draw_screen
 from controller.feedback.lights import Fixture
 from controller.feedback.palette import Ink
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.turns import Illegal
-from controller.record.journal import Journal
 from controller.rules import Cube
 from controller.simulation.hands import FRAME_S
-from controller.table.paths import Paths
 from tests.controller.table.players import DARK, LIGHT, SEATING, Players
 from tests.rigs.camera import StandInCamera
 from tests.rigs.pico import Pico

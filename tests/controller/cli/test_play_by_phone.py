@@ -6,12 +6,12 @@ from itertools import groupby
 import cv2
 from playwright.sync_api import expect
 
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.turns import Turn
-from controller.record.journal import Journal
 from controller.simulation.acting import Manners, act
 from controller.simulation.players import short_game
 from controller.simulation.script import Script
-from controller.table.paths import Paths
 from tests.rigs.phone import as_video_frame, phone_over
 from tests.rigs.playing import free_port, playing
 from tests.rigs.waiting import PATIENCE_S

@@ -12,9 +12,9 @@ import pytest
 
 from controller.devices.video import Recording
 from controller.formats import read_match
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.events import MatchStarted
-from controller.record.journal import Journal
-from controller.table.paths import Paths
 
 GAMMONEYE = [sys.executable, "-c", "from controller.cli.main import main; main()"]
 SHORT_MATCH = """\

@@ -18,11 +18,11 @@ from controller.hall.messages import Events, Extent, Status, TableView, parse
 from controller.hall.records import Records
 from controller.hall.results import MatchResult, as_csv
 from controller.hall.store import Store, StoreError
+from controller.library.journal import Journal
 from controller.match.codec import encode
 from controller.match.events import MatchClosed, MatchStarted, Remark, Rewound
 from controller.match.state import fold
 from controller.match.table_events import DirectorCalled, FlagFell
-from controller.record.journal import Journal
 from controller.referee.progress import Phase, Progress
 from controller.rules import Side
 

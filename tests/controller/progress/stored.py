@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from controller.formats import read_match
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.progress.analyst import Analyst
 from controller.progress.importing import Importer
 from controller.progress.store import ProgressStore
-from controller.record.journal import Journal
-from controller.table.paths import Paths
 
 BLUNDERS = Path(__file__).with_name("blunders.mat")
 """Ann misplays 61 and 31, and drops an early double."""

@@ -8,9 +8,10 @@ import pytest
 
 from controller.cli.main import main
 from controller.formats import read_match, replay_text, write_sgf
+from controller.library.conversion import events_of
 from controller.match.state import fold
 from controller.match.transcript import as_record
-from controller.progress.importing import Importer, events_of
+from controller.progress.importing import Importer
 from controller.rules import Terms
 from tests.controller.formats.records import random_record
 from tests.controller.progress.stored import BLUNDERS, analysed, store_in

@@ -7,11 +7,12 @@ from dataclasses import replace
 import pytest
 
 from controller.formats import read_match, write_mat
+from controller.library.conversion import events_of
 from controller.match.events import Played, Revised
 from controller.match.turns import Doubt
 from controller.progress import analyst
 from controller.progress.analyst import Analyst, background_analysis
-from controller.progress.importing import Importer, events_of
+from controller.progress.importing import Importer
 from controller.progress.players import player_progress
 from controller.rules import CubeAction, Side, Terms, notation
 from tests.controller.formats.records import random_record

@@ -14,12 +14,12 @@ from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.simulation.acting import Manners, act
 from controller.simulation.marking import mark
 from controller.simulation.players import play_match
-from controller.table.paths import Paths
 from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.table.table import Table
 from tests.controller.referee.sighting import SIZE
 from tests.controller.table.players import BLANK, SceneTracker
@@ -40,7 +40,7 @@ def die_after(calls):
 
 def live(paths, scenes, shared, last_frame, calls):
     tracker = SceneTracker()
-    table = Table(SETTINGS, tracker=tracker, archive=Archive(paths, SETTINGS))
+    table = Table(SETTINGS, tracker=tracker, archive=Archive(paths))
     start = shared[FRAME]
     for count, index in enumerate([start] * WAITED_FRAMES + list(range(start, len(scenes)))):
         if index >= last_frame and not sys.getprofile():
@@ -52,7 +52,7 @@ def live(paths, scenes, shared, last_frame, calls):
 
 
 def stored(paths):
-    archive = Archive(paths, SETTINGS)
+    archive = Archive(paths)
     try:
         return archive.journal.last_played()
     finally:

@@ -8,22 +8,21 @@ from contextlib import contextmanager
 import pytest
 
 from controller.feedback.view import Role, Trouble
+from controller.library.archive import Archive
+from controller.library.journal import Journal
+from controller.library.paths import Paths
 from controller.match.events import MatchStarted
 from controller.match.orders import Abandon
-from controller.record.journal import Journal
 from controller.referee.progress import Phase
 from controller.rules import Terms
 from controller.table import orders
-from controller.table.paths import Paths
-from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from tests.controller.table.players import DARK, LIGHT, Players
 
 
 @pytest.fixture
 def archive(tmp_path):
     """Opens the archive afresh and never closes the last one, as after a power cut."""
-    return lambda: Archive(Paths(tmp_path), Settings())
+    return lambda: Archive(Paths(tmp_path))
 
 
 def test_whatever_a_snapshot_holds_is_already_in_the_journal(archive, tmp_path):

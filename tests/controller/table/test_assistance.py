@@ -8,14 +8,13 @@ from controller.engine.engine import Engine
 from controller.feedback.buttons import Button
 from controller.feedback.view import CubeHint
 from controller.formats import Situation
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.match.orders import Objection, Refused, Resign
 from controller.referee.progress import Phase
 from controller.rules import Cube, Ending, Match, Position, Score, Terms, Win, counts, legal_plays, notation
 from controller.table import orders
 from controller.table.orders import Computer, NewMatch
-from controller.table.paths import Paths
-from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from tests.controller.table.players import DARK, LIGHT, Players
 from tests.rigs.engine import PromptEngine
 
@@ -211,8 +210,8 @@ def test_undo_goes_back_to_the_persons_own_play(engine):
 
 
 def test_the_computer_is_still_the_opponent_after_a_restart(engine, tmp_path):
-    players = against(engine, archive=Archive(Paths(tmp_path), Settings()))
-    players.switch_on(engine=engine, archive=Archive(Paths(tmp_path), Settings()))
+    players = against(engine, archive=Archive(Paths(tmp_path)))
+    players.switch_on(engine=engine, archive=Archive(Paths(tmp_path)))
     assert players.view().coaching.computer is DARK
 
 

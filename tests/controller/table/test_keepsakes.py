@@ -6,9 +6,9 @@ import pytest
 from calibration import locating
 from calibration.store import load_profile
 from calibration.tracker import BoardTracker
+from controller.library.paths import Paths
+from controller.table.autosave import Autosave
 from controller.table.orders import FindBoard
-from controller.table.paths import Paths
-from controller.table.storage.autosave import Autosave
 from controller.table.table import Table
 from vision.frame import Frame
 from vision.synthetic.scene import Scene

@@ -8,15 +8,14 @@ from controller.feedback.language import LANGUAGES, language
 from controller.feedback.layout import lay_out
 from controller.feedback.lighting import BELONGS, MISPLACED
 from controller.feedback.view import Role
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.match.orders import Objection, Refused, Resign
 from controller.progress.players import player_progress
 from controller.referee.progress import Phase
 from controller.table import orders
-from controller.table.paths import Paths
 from controller.table.practice.idleness import LEFT_ALONE_S, Idleness
 from controller.table.practice.orders import Practise
-from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from tests.controller.progress.stored import analysed, store_in
 from tests.controller.table.players import DARK, LIGHT, Players, point_at
 from tests.rigs.engine import PromptEngine
@@ -41,7 +40,7 @@ def home_with_blunders(tmp_path_factory, program):
 @pytest.fixture
 def players(home_with_blunders, tmp_path, engine):
     home = shutil.copytree(home_with_blunders, tmp_path / "home")
-    return Players(engine=engine, archive=Archive(Paths(home), Settings()))
+    return Players(engine=engine, archive=Archive(Paths(home)))
 
 
 def follow_the_lamps(players):
@@ -55,7 +54,7 @@ def follow_the_lamps(players):
 
 
 def practise(players, blunder, name="Ann"):
-    xgid = player_progress(players.table.archive.progress, name).blunders[blunder].xgid
+    xgid = player_progress(players.table.progress, name).blunders[blunder].xgid
     players.table.obey(Practise(name, xgid))
     follow_the_lamps(players)
 
@@ -66,7 +65,7 @@ def solution(players):
 
 
 def tries(players, name="ann"):
-    return [attempt.solved for attempt in players.table.archive.progress.attempts(name)]
+    return [attempt.solved for attempt in players.table.progress.attempts(name)]
 
 
 def test_a_blunder_is_set_up_by_the_lamps_and_played_right(players):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from controller.feedback.view import Aids
-from controller.table.paths import find_paths
+from controller.library.paths import find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 

@@ -14,14 +14,14 @@ import pytest
 
 from controller.cli.main import main
 from controller.formats import Situation, read_match, write_xgid
+from controller.library.journal import Journal
+from controller.library.paths import find_paths
 from controller.match.transcript import as_json
 from controller.match.turns import Outcome
-from controller.record.journal import Journal
 from controller.rules import Cube, Ending, Match, Side
 from controller.simulation.acting import Manners, act
 from controller.simulation.players import play_match, short_game
 from controller.simulation.script import Script
-from controller.table.paths import find_paths
 from controller.transcribing import watching
 from controller.transcribing.folder import jobs_in, numbered
 from tests.bug_reports.replay import read_bug_report

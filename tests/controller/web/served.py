@@ -7,12 +7,12 @@ from contextlib import ExitStack, closing
 import httpx
 
 from controller.feedback.view import Role
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.simulation.hands import FRAME_S
 from controller.table.loop import Loop
 from controller.table.orders import Press, ReportCamera
-from controller.table.paths import Paths
 from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.table.table import Table
 from controller.web.site import open_site
 from tests.controller.table.players import BLANK, DARK, LIGHT, Players, SceneTracker
@@ -33,12 +33,12 @@ class Served(Players):
 
     def switch_on(self, settings=None):
         settings = Settings(**{"web": {"port": 0}} | (settings or {}))
-        self.tracker, self.archive = SceneTracker(), Archive(self.paths, settings)
+        self.tracker, self.archive = SceneTracker(), Archive(self.paths)
         self.table = self.stack.enter_context(
             closing(Table(settings, tracker=self.tracker, archive=self.archive, now=self.t))
         )
         self.loop = Loop(self.table, now=lambda: self.t + 1e-6)
-        self.site = self.stack.enter_context(open_site(self.loop, self.paths, self.archive))
+        self.site = self.stack.enter_context(open_site(self.loop, self.archive, self.table.progress))
         thread = threading.Thread(target=self.loop.run)
         thread.start()
         self.stack.callback(thread.join)

@@ -6,7 +6,7 @@ import httpx
 from playwright.sync_api import expect
 
 from controller.feedback.view import Role
-from controller.table.paths import Paths
+from controller.library.paths import Paths
 from tests.controller.progress.stored import BLUNDERS, analysed, store_in
 from tests.controller.web.gestures import drag, press
 from tests.controller.web.served import tournament

@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.devices.ledmap import standard_map
+from controller.library.paths import Paths
 from controller.simulation.page.site import open_simulator
 from controller.simulation.pieces import SEATING, Pieces
 from controller.simulation.virtual_table import VirtualTable
-from controller.table.paths import Paths
 from controller.table.settings import Settings
 from tests.controller.table.players import DARK, LIGHT
 from tests.controller.web.gestures import choose_dice, drag, drag_between, press, spot

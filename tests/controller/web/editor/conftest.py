@@ -3,9 +3,9 @@ from contextlib import ExitStack, closing
 import httpx
 import pytest
 
-from controller.table.paths import Paths
+from controller.library.archive import Archive
+from controller.library.paths import Paths
 from controller.table.settings import Settings
-from controller.table.storage.archive import Archive
 from controller.web.site import open_records
 from tests.controller.record.typed import PLAYS, played
 from tests.controller.web.served import LIMIT_S
@@ -16,7 +16,7 @@ class Review:
 
     def __init__(self, stack, home):
         settings = Settings(web={"port": 0})
-        archive = stack.enter_context(closing(Archive(Paths(home), settings)))
+        archive = stack.enter_context(closing(Archive(Paths(home))))
         self.journal, self.site = archive.journal, stack.enter_context(open_records(archive, settings))
         self.client = stack.enter_context(httpx.Client(base_url=self.site.watch_url, timeout=LIMIT_S))
         self.client.get(self.site.control_url)

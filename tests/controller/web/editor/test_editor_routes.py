@@ -5,9 +5,9 @@ import httpx
 import pytest
 
 from controller.formats import replay_text
+from controller.library import handover
+from controller.library.handover import MatchLock
 from controller.match.details import SourceFile
-from controller.record import handover
-from controller.record.handover import MatchLock
 from controller.rules import Roll
 from controller.table.orders import NewMatch
 from tests.controller.record.typed import PLAYS, played

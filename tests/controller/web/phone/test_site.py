@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from controller.devices.phone import MOST_BYTES, PhoneCamera
+from controller.library.paths import Paths
 from controller.table.loop import Loop
-from controller.table.paths import Paths
 from controller.table.settings import Settings
 from controller.table.table import Table
 from controller.web.phone.certificate import keep_certificate

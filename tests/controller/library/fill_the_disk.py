@@ -5,8 +5,8 @@ import resource
 import sys
 from pathlib import Path
 
+from controller.library.journal import Journal
 from controller.match.events import MatchStarted, Remark
-from controller.record.journal import Journal
 
 path = Path(sys.argv[1])
 with Journal(path) as journal:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from controller.library.handover import MatchLock
+from controller.library.journal import Journal, JournalError, WriteTrouble
 from controller.match.events import Edited, MatchClosed, MatchStarted, Remark
-from controller.record.handover import MatchLock
-from controller.record.journal import Journal, JournalError, WriteTrouble
 from controller.rules import Match, Terms
 
 START = MatchStarted(0.0, Match(Terms(5)), "Ann'); DROP TABLE events; --", "Žofie")

@@ -4,9 +4,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from controller.library.journal import Journal, JournalError, StoredMatch
 from controller.match.events import Cubed, GameEnded, Played
 from controller.record.export import ExportError, render, save
-from controller.record.journal import Journal, JournalError, StoredMatch
 
 
 def losses(journal: Journal) -> Iterator[str]:

@@ -9,14 +9,15 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+from controller.library.handover import MatchLock
 from controller.match.codec import UnreadableEvent, decode, encode
+from controller.match.details import UNKNOWN_DATE
 from controller.match.events import Edited, Event, GameEnded, MatchStarted, Restored, Revised
 from controller.match.state import MatchState, apply, fold
-from controller.record.handover import MatchLock
 
 VERSION = 1
 """Of the tables. Each event carries a version of its own."""
@@ -24,8 +25,6 @@ APPLICATION_ID = int.from_bytes(b"gmey")
 BUSY_TIMEOUT_S = 0.5
 """How long another process may hold up the table before events wait in memory instead."""
 LARGEST_NUMBER = 2**63 - 1
-UNKNOWN_DATE = datetime(1970, 1, 1, tzinfo=UTC)
-"""Stands in for a match's date that cannot be read."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -12,8 +12,8 @@ import sys
 import time
 from pathlib import Path
 
+from controller.library.journal import Journal
 from controller.match.events import MatchStarted, Remark
-from controller.record.journal import Journal
 
 path = Path(sys.argv[1])
 

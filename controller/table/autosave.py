@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from calibration.store import save_profile
 from controller.feedback.view import Role
+from controller.library.paths import Paths
 from controller.match.state import Game
 from controller.record.export import ExportError, render, save
-from controller.table.paths import Paths
 from controller.table.snapshot import Snapshot
 from vision.profile import Profile
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
+from controller.library.handover import MatchLock
+from controller.library.journal import Journal, JournalError, StoredMatch
+from controller.library.paths import Paths
 from controller.match.events import Event, wants_picture
 from controller.match.state import MatchState
-from controller.progress.store import ProgressStore
 from controller.record.evidence import EvidencePictures
-from controller.record.handover import MatchLock
-from controller.record.journal import Journal, JournalError, StoredMatch
 from controller.record.observations import ObservationLog
-from controller.table.paths import Paths
-from controller.table.settings import Settings
 from vision.frame import Frame
 
+EVIDENCE_MB = 2000
+"""The room for pictures, unless the settings say otherwise."""
 RETRY_S = 5.0
 """How often events that wait in memory are offered to the disk again."""
 MOST_RESUMABLE = 10
@@ -24,11 +24,11 @@ MOST_RESUMABLE = 10
 class Archive:
     """`journal` and `evidence.picture` may also be read from other threads. Raises `JournalError` if it is damaged."""
 
-    def __init__(self, paths: Paths, settings: Settings, *, pictures_aside: bool = False) -> None:
+    def __init__(self, paths: Paths, evidence_mb: int = EVIDENCE_MB, *, pictures_aside: bool = False) -> None:
         """With `pictures_aside`, pictures are written on another thread, and are there after `await_pictures`."""
+        self.paths = paths
         self.journal = Journal(paths.journal)
-        self.evidence = EvidencePictures(paths.evidence, settings.storage.evidence_mb)
-        self.progress = ProgressStore(paths.progress, self.journal)
+        self.evidence = EvidencePictures(paths.evidence, evidence_mb)
         self.observations = ObservationLog(self.evidence)
         self._number: int | None = None
         self._lock: MatchLock | None = None

@@ -1,0 +1,1 @@
+"""The stored matches: where they lie, their journal, and how a match comes to be among them."""

@@ -1,1 +1,0 @@
-"""What a table writes to its disk."""
