@@ -106,7 +106,8 @@ _loaded = _Loaded()
 
 def _network(name: str) -> cv2.dnn.Net:
     if name not in _loaded.networks:
-        _loaded.networks[name] = cv2.dnn.readNetFromONNX(str(MODELS / f"{name}.onnx"))
+        # From bytes, because on Windows OpenCV opens no path with letters outside ASCII.
+        _loaded.networks[name] = cv2.dnn.readNetFromONNX(np.fromfile(MODELS / f"{name}.onnx", np.uint8))
     return _loaded.networks[name]
 
 

@@ -18,6 +18,7 @@ MOST_MEGAPIXELS = 250
 """The largest sensors in phones have 200."""
 USEFUL_MEGAPIXELS = 16
 """A picture with over twice as many is halved each way as it is opened, as often as that holds."""
+_UNREADABLE = (OSError, ValueError, EOFError, SyntaxError, RuntimeError)
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 10**6
@@ -52,10 +53,21 @@ def open_photo(path: Path) -> Photo:
             return _decoded(image)
         except (Image.DecompressionBombError, Image.DecompressionBombWarning):
             raise PhotoError(f"{path} has more than {MOST_MEGAPIXELS} megapixels. Scale it down.") from None
-        except (OSError, ValueError, EOFError, SyntaxError, RuntimeError):
+        except _UNREADABLE:
             raise PhotoError(
                 f"{path} is empty, cut short or not a picture. Give a whole JPEG, HEIC, PNG or WebP file."
             ) from None
+
+
+def is_photo(path: Path) -> bool:
+    """Whether the file begins as a still picture does."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS):
+            return True
+    except Image.DecompressionBombError:
+        return True
+    except _UNREADABLE:
+        return False
 
 
 def _check_whole(heif: bytes) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, cast
 
 import av
 import cv2
@@ -16,6 +16,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from controller.devices.film_frames import Converter, FilmFrame, keep_pictures_off_the_heap
+from controller.devices.photo_file import is_photo
 from vision.frame import Frame
 
 READ_AHEAD_PIXELS = 8 * 1920 * 1080
@@ -34,8 +35,11 @@ DAMAGED_FRAMES = 300
 """Undecodable frames in a row that are stepped over: ten seconds, and more than lie between two key frames."""
 EARLIEST_YEAR = 2000
 """A camera whose clock was never set dates its films in this year or before."""
+_WITH_ITS_ZONE = "com.apple.quicktime.creationdate"
 TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")
 """FFmpeg will play a text file as a film of a terminal."""
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+"""PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8. Later ones take it, and not this key."""
 
 
 class VideoError(Exception):
@@ -57,17 +61,18 @@ class Recording:
         self.length = self.duration
         """The same, until the file has been read to its end: then the length that it proved to have."""
         self.filmed = _time_of_filming(self._container)
-        """When it was filmed, if the camera noted that."""
+        """When it was filmed, in local time, if the camera noted that."""
         self.reached = 0.0
         """The time of the last frame that was decoded."""
         self.broke_off = False
         """Whether the frames ran out well before the stated length. Known once they have all been read."""
-        self._stream.thread_type = "AUTO"
+        codec = self._stream.codec_context
+        codec.thread_type = "AUTO"
         if self._interval < 2 * self._step:  # Reading every frame takes longer than decoding it, and needs a core.
-            self._stream.thread_count = max(cv2.getNumberOfCPUs() - 1, 1)
+            codec.thread_count = max(cv2.getNumberOfCPUs() - 1, 1)
         if self.duration and self._interval >= SPARE_FRAMES * self._step:
-            self._stream.codec_context.skip_frame = "NONREF"
-        room = min(max(READ_AHEAD_PIXELS // max(self._stream.width * self._stream.height, 1), 2), 32)
+            codec.skip_frame = "NONREF"
+        room = min(max(READ_AHEAD_PIXELS // max(codec.width * codec.height, 1), 2), 32)
         self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(room)
         self._closed = threading.Event()
         self._decoder = threading.Thread(target=self._read_ahead, name="recording", daemon=True)
@@ -156,11 +161,13 @@ def _stated_length(container: InputContainer, stream: av.VideoStream, step: floa
 
 
 def _time_of_filming(container: InputContainer) -> datetime | None:
-    """An iPhone notes its local time. The usual field is meant to be UTC, but many cameras put their own time there."""
-    for key in ("com.apple.quicktime.creationdate", "creation_time"):
-        with suppress(KeyError, ValueError):
-            if (noted := datetime.fromisoformat(container.metadata[key])).year > EARLIEST_YEAR:
-                return noted
+    """An iPhone notes its time zone. The usual field is UTC, and is taken into this computer's zone."""
+    for key in (_WITH_ITS_ZONE, "creation_time"):
+        with suppress(KeyError, ValueError, OverflowError, OSError):
+            # FFmpeg joins the values of a tag that the file holds twice.
+            noted = datetime.fromisoformat(container.metadata[key].partition(";")[0])
+            if noted.year > EARLIEST_YEAR:
+                return noted if key == _WITH_ITS_ZONE else noted.astimezone()
     return None
 
 
@@ -182,7 +189,8 @@ def _open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
 
 def _container(path: Path) -> InputContainer:
     # An absolute path cannot be mistaken for one of FFmpeg's protocols. Opening decodes a frame, hence the limit.
-    return av.open(str(path.resolve()), options={"max_pixels": str(2 * MOST_PIXELS)}, metadata_errors="ignore")
+    options = {"max_pixels": str(2 * MOST_PIXELS)}
+    return cast(InputContainer, av.open(str(path.resolve()), options=options, **_LENIENT_TAGS))
 
 
 def _films_in(container: InputContainer) -> list[av.VideoStream]:
@@ -193,7 +201,7 @@ def _films_in(container: InputContainer) -> list[av.VideoStream]:
         if stream.codec_context and Disposition.attached_pic not in stream.disposition
         if stream.codec_context.name not in TEXT_CODECS
     ]
-    return sorted(films, key=lambda stream: -stream.width)
+    return sorted(films, key=lambda stream: -stream.codec_context.width)
 
 
 def _fault_in(path: Path, head: bytes) -> str | None:
@@ -201,10 +209,11 @@ def _fault_in(path: Path, head: bytes) -> str | None:
     frames = 0
     with suppress(av.FFmpegError), _container(path) as trial:
         for stream in _films_in(trial)[:1]:
-            if stream.width * stream.height > MOST_PIXELS:
-                return f"its frames are {stream.width}x{stream.height} pixels, more than 8K. Scale the video down."
-            frames = len(list(islice(_decoded(trial, stream), 2))) if stream.width else 0
-    if frames < 2 and (cv2.haveImageReader(str(path)) or head[4:12] == b"ftypheic"):
+            width, height = stream.codec_context.width, stream.codec_context.height
+            if width * height > MOST_PIXELS:
+                return f"its frames are {width}x{height} pixels, more than 8K. Scale the video down."
+            frames = len(list(islice(_decoded(trial, stream), 2))) if width else 0
+    if frames < 2 and is_photo(path):
         return "this is a still picture, not a video. `gammoneye read` reads one."
     if frames:
         return None

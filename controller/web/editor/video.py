@@ -103,7 +103,8 @@ def _write_clip(video: Path, start: float, clip: Path) -> bool:
                     scale = min(1.0, CLIP_WIDTH_PX / max(width, height))
                     options = {"preset": "ultrafast", "crf": "23", "g": "15"}
                     stream = container.add_stream("libx264", MOST_FPS, options=options, time_base=_TICK)
-                    stream.width, stream.height = (max(2, int(side * scale) // 2 * 2) for side in (width, height))
+                    codec = stream.codec_context
+                    codec.width, codec.height = (max(2, int(side * scale) // 2 * 2) for side in (width, height))
                 encoded = av.VideoFrame.from_ndarray(frame.picture, "bgr24")
                 ticks = max(ticks + 1, round((frame.t - start) / _TICK)) if ticks >= 0 else 0
                 encoded.pts, encoded.time_base = ticks, _TICK

@@ -1,6 +1,7 @@
 import random
 import struct
 import threading
+import time
 from fractions import Fraction
 
 import av
@@ -104,9 +105,10 @@ def test_leaving_early_stops_the_decoder(film):
     assert "recording" not in [thread.name for thread in threading.enumerate()]
 
 
-def encode(path, pictures, fps=30, *, pixels="yuv420p", **tags):
+def encode(path, pictures, fps=30, *, pixels="yuv420p", metadata=(), **tags):
     """H.264 as a camera writes it, with frames that no other depends on."""
-    with av.open(str(path), "w") as container:
+    with av.open(str(path), "w", container_options={"movflags": "use_metadata_tags"} if metadata else {}) as container:
+        container.metadata.update(metadata)
         stream = container.add_stream("libx264", fps, options={"preset": "veryfast", "g": "60"})
         stream.height, stream.width, stream.pix_fmt = *pictures[0].shape[:2], pixels
         for name, value in tags.items():
@@ -155,3 +157,29 @@ def test_white_paper_in_hdr_video_is_as_bright_as_in_any_other(tmp_path, transfe
     pictures = [np.full((48, 64, 3), white_paper, np.uint8)] * 9
     path = encode(tmp_path / "a.mp4", pictures, pixels="yuv420p10le", color_trc=transfer, color_primaries=9)
     assert read(path)[1][0].picture.mean() == pytest.approx(190, abs=8)
+
+
+def test_a_title_in_an_old_encoding_does_not_keep_a_film_from_being_read(tmp_path):
+    path = encode(tmp_path / "a.mp4", greys(30), metadata={"title": "Z?pas"})
+    path.write_bytes(path.read_bytes().replace(b"Z?pas", "Zápas".encode("cp1250")))
+    assert len(read(path)[1]) == 5
+
+
+@pytest.mark.parametrize(
+    ("zone", "tags", "local_time"),
+    [
+        ("EST5", {"creation_time": "2025-03-05T01:30:00Z"}, "2025-03-04 20:30"),
+        ("JST-9", {"creation_time": "2025-03-04T23:30:00Z"}, "2025-03-05 08:30"),
+        ("JST-9", {"com.apple.quicktime.creationdate": "2025-03-04T20:30:00-0500"}, "2025-03-04 20:30"),
+    ],
+)
+def test_a_film_is_dated_in_local_time(tmp_path, monkeypatch, zone, tags, local_time):
+    path = encode(tmp_path / "a.mov", greys(9), metadata=tags)
+    try:
+        monkeypatch.setenv("TZ", zone)
+        time.tzset()
+        filmed = read(path)[0].filmed
+    finally:
+        monkeypatch.undo()
+        time.tzset()
+    assert f"{filmed:%Y-%m-%d %H:%M}" == local_time
