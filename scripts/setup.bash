@@ -1,7 +1,9 @@
-# Set-up shared by scripts/run and scripts/test. It speaks on standard error, so that --json output stays clean.
+# Set-up that the scripts share. It speaks on standard error, so that --json output stays clean.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
+lock=$root/requirements.lock
+oldest_python=3.11 newest_python=3.15
 
 say() { printf '==> %s\n' "$*" >&2; }
 fail() { printf 'gammoneye: %s\n' "$*" >&2; exit 2; }
@@ -38,7 +40,7 @@ choose_package() {
 }
 
 find_python() {
-    for python in python3 python3.{14,13,12,11}; do
+    for python in python3 python3.{15,14,13,12,11}; do
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return 0
     done
     return 1
@@ -61,22 +63,35 @@ install_opencv_libraries() {
     apt_install libgl1 "$package" libsm6 libxext6
 }
 
-# Installs the project with the given extras, such as "[dev]", unless pyproject.toml is as it was the last time.
+# The tools that build the project come from the lock file too, which pip's own build environment would ignore.
+install_locked() {
+    local install=("$venv/bin/python" -m pip install --quiet --disable-pip-version-check --constraint "$lock")
+    "${install[@]}" hatchling editables setuptools
+    exec "${install[@]}" --no-build-isolation --editable "$1"
+}
+
+# Installs the project with the given extras, such as "[dev]", unless its dependencies are as they were the last time.
 install_project() {
     local extras=${1:-} wanted
     make_venv
-    wanted="$root $(cksum <"$root/pyproject.toml")"
+    wanted="$root $(cat "$root/pyproject.toml" "$lock" | cksum)"
     [ "$(cat "$venv/installed$extras" 2>/dev/null)" != "$wanted" ] || return 0
     if [ "$(uname -m)" = aarch64 ] && "$venv/bin/python" -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
         apt_install gcc libc6-dev python3-dev swig liblgpio-dev # lgpio has no wheel for these Pythons
     fi
     say "Installing gammoneye$extras and its Python packages"
     # In the background, because OpenCV's system libraries can take as long.
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2 &
+    install_locked "$root$extras" >&2 &
     local pip=$!
     trap "kill $pip 2>/dev/null" EXIT
     install_opencv_libraries
     wait "$pip" || fail "pip could not install the project. Mend what it reports above and run this again."
     trap - EXIT
     printf '%s\n' "$wanted" >"$venv/installed$extras"
+}
+
+# Sets `uv`, which the dev extra brings.
+need_uv() {
+    uv=$venv/bin/uv
+    [ -x "$uv" ] || install_project "[dev]"
 }

@@ -16,7 +16,8 @@ class Pi:
     def __init__(self, folder):
         self.system, self.checkout, self.programs = folder / "system", folder / "my gammoneye", folder / "bin"
         shutil.copytree(ROOT / "scripts", self.checkout / "scripts")
-        shutil.copy(ROOT / "pyproject.toml", self.checkout)
+        for name in ("pyproject.toml", "requirements.lock"):
+            shutil.copy(ROOT / name, self.checkout)
         self.write("proc/device-tree/model", "Raspberry Pi 5 Model B Rev 1.0\0")
         self.write("etc/os-release", "VERSION_CODENAME=trixie\n")
         self.log = folder / "log"
