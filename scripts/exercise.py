@@ -58,7 +58,8 @@ def serving(scheme: str, *words: str) -> Iterator[Visitor]:
         try:
             assert server.stderr
             while not (link := re.search(rf"{scheme}://127\.0\.0\.1\S+token=\S+", said)):
-                assert (line := server.stderr.readline()), f"gammoneye {' '.join(words)}:\n{said}"
+                line = server.stderr.readline()
+                assert line, f"gammoneye {' '.join(words)}:\n{said}"
                 said += line.decode(errors="replace")
             yield Visitor(link[0])
         finally:
