@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from controller.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -36,3 +39,18 @@ def program():
         return path or missing(f"{name} is not installed")
 
     return find
+
+
+@pytest.fixture
+def gammoneye(monkeypatch, capsys, tmp_path):
+    """Runs a command in this process, in an empty folder, and gives its exit status, output and messages."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["gammoneye", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    monkeypatch.setenv("GAMMONEYE_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    return run

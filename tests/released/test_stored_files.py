@@ -1,11 +1,12 @@
 """What each release has stored opens whole in this one.
 
-A folder here is named for a release. Its `home` is a table's folder as that release's own code wrote it, with pictures
-scaled down, and `as-read.json` is what that release read back from it. Never write them again with later code: add a
-folder for each release instead.
+A folder here is named for a release, and for its commit where two had one number. Its `home` is a table's folder as
+that release's own code wrote it, with small pictures, and `as-read.json` is what that release read back from it. Never
+write them again with later code: add a folder for each release instead.
 """
 
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -19,20 +20,30 @@ from controller.devices.lampnames import NAMES
 from controller.devices.ledmap import load_map
 from controller.devices.settings import LedSettings
 from controller.formats import replay_text
+from controller.hall.outbox import Outbox
+from controller.hall.store import Store, event_stem
 from controller.library.archive import Archive
 from controller.library.journal import Journal
 from controller.library.paths import Paths
-from controller.match.codec import encode
+from controller.match.codec import decode, encode
 from controller.match.events import wants_picture
+from controller.match.state import fold
 from controller.match.table_events import ClockRead
 from controller.match.transcript import as_json
+from controller.progress.store import ProgressStore
 from controller.record.evidence import EvidencePictures
 from controller.record.export import render
+from controller.record.observations import stored_observations, stored_options
+from controller.simulation.players import short_game
 from controller.table.settings import Settings
 from controller.table.settings_file import load_settings
 from controller.table.table import Table
+from controller.transcribing import watching
+from tests.bug_reports.replay import read_bug_report
+from tests.controller.transcribing.stand_ins import TRUTH, Vision, observed, plays
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/as-read.json"))
+since_510abd9 = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -78,7 +89,8 @@ def test_every_match_has_the_record_that_it_had(paths, as_read):
 
 def test_every_event_keeps_its_name_its_keys_and_their_values(paths):
     with closing(sqlite3.connect(paths.journal)) as database:
-        old = [json.loads(line) for (line,) in database.execute("SELECT event FROM events ORDER BY match, serial")]
+        lines = database.execute("SELECT event FROM events WHERE event != '' ORDER BY match, serial").fetchall()
+    old = [json.loads(line) for (line,) in lines]
     with Journal(paths.journal) as journal:
         now = [json.loads(encode(event)) for match in reversed(journal.matches()) for event in match.events]
     assert cut_to(old, now) == old
@@ -95,7 +107,8 @@ def test_every_picture_is_found_and_the_report_shows_them(paths):
         if wants_picture(event) and (picture := evidence.picture(match.number, event.t))
     }
     assert sorted(found.values()) == sorted(path.read_bytes() for path in paths.evidence.glob("*/*.jpg"))
-    assert "data:image/jpeg" in render(".html", stored[-1].events, pictures=lambda t: found.get((1, t)))
+    filmed = next(match for match in stored if match.number == min(found)[0])
+    assert "data:image/jpeg" in render(".html", filmed.events, pictures=lambda t: found.get((filmed.number, t)))
 
 
 @pytest.mark.parametrize("suffix", [".mat", ".sgf"])
@@ -128,3 +141,64 @@ def test_the_led_map_is_the_same(paths, as_read):
 def test_every_setting_has_the_value_that_it_had(paths, as_read):
     settings = load_settings(paths.settings).model_dump(mode="json")
     assert cut_to(as_read["settings"], settings) == as_read["settings"]
+
+
+@since_510abd9
+def test_the_list_of_matches_says_what_it_said(gammoneye, paths, as_read):
+    assert cut_to(as_read["listing"], json.loads(gammoneye("matches", "--json")[1])) == as_read["listing"]
+
+
+@since_510abd9
+def test_a_player_keeps_the_analyses_and_the_history_of_practice(gammoneye, paths, as_read):
+    progress = json.loads(gammoneye("progress", "Ann", "--json", "--no-analysis")[1])
+    assert cut_to(as_read["progress"], progress) == as_read["progress"]
+    with Journal(paths.journal) as journal:
+        attempts = ProgressStore(paths.progress, journal).attempts("ann")
+    worst, second = (blunder["xgid"] for blunder in progress["blunders"][:2])
+    assert [(attempt.xgid, attempt.solved) for attempt in attempts] == [(worst, False), (second, True)]
+
+
+@since_510abd9
+def test_every_observation_is_read(paths, as_read):
+    for number, kept in as_read["observations"].items():
+        folder = EvidencePictures(paths.evidence).folder_of(int(number))
+        times = [observation.t for observation in stored_observations(folder)]
+        assert {"times": times[::10], "count": len(times)} == kept and stored_options(folder)
+
+
+@since_510abd9
+def test_the_bug_report_has_its_record_and_its_observations(release, as_read):
+    report, record = read_bug_report(release / "report.zip"), as_read["matches"]["5"]["record"]
+    assert cut_to(record, as_json(fold(report.events))) == record
+    assert len(report.observations) == as_read["observations"]["5"]["count"]
+
+
+@since_510abd9
+def test_an_interrupted_transcription_goes_on_from_its_bookmark(gammoneye, paths, release, monkeypatch):
+    film, resolve, vision = Path(shutil.copy(release / "film.mov", ".")), Path.resolve, Vision(observed(short_game()))
+    os.utime(film, (1_790_000_000, 1_790_000_000))
+    # The film was transcribed in the same way, so that the bookmark names no folder.
+    monkeypatch.setattr(Path, "resolve", lambda path, **how: path if path == film else resolve(path, **how))
+    monkeypatch.setattr(watching, "BoardTracker", lambda *_, **__: vision)
+    status, out, err = gammoneye("transcribe", film, "--length", 3, "--light", "Cy", "--dark", "Di", "--json")
+    assert (status, plays(json.loads(out))) == (0, TRUTH) and "Going on from" in err
+    assert gammoneye("export", 4, "-o", "4.json")[0] == 0 and Path("4.json").read_text() == out
+
+
+@since_510abd9
+def test_the_hall_has_its_tables_matches_and_results_and_the_table_knows_what_it_sent(paths, as_read):
+    event = "Spring/Open #1"
+    with closing(Store(paths.home / "hall" / f"{event_stem(event)}.sqlite3")) as store:
+        matches = {
+            match.uid: {
+                "result": match.result and match.result.model_dump(mode="json"),
+                "record": as_json(fold(map(decode, store.lines(match.number)))),
+            }
+            for match in store.matches()
+        }
+        hall = {"tables": [name for name, _, _ in store.tables()], "matches": matches}
+    assert cut_to(as_read["hall"], hall) == as_read["hall"]
+    with Journal(paths.journal) as journal:
+        outbox = Outbox(journal, event, paths.home / "hall.json")
+        outbox.catch_up()
+    assert outbox.has.keys() == matches.keys() and outbox.answer.accepted

@@ -1,106 +1,23 @@
 """Recordings with a stand-in for vision: the films are blank, and what they show is looked up by their time."""
 
 import json
-import os
-import signal
-import sys
 import zipfile
-from contextlib import closing
 from dataclasses import replace
 
-import av
-import numpy as np
 import pytest
 
-from controller.cli.main import main
 from controller.formats import Situation, read_match, write_xgid
 from controller.library.journal import Journal
 from controller.library.paths import find_paths
 from controller.match.transcript import as_json
 from controller.match.turns import Outcome
 from controller.rules import Cube, Ending, Match, Side
-from controller.simulation.acting import Manners, act
 from controller.simulation.players import play_match, short_game
 from controller.simulation.script import Script
-from controller.transcribing import watching
 from controller.transcribing.folder import jobs_in, numbered
 from tests.bug_reports.replay import read_bug_report
-from tests.controller.referee.sighting import SIZE, Sighting
 from tests.controller.simulation.late_start import joined_at
-
-FPS = 5
-
-
-def observed(script):
-    sighting = Sighting()
-    return [sighting.look(t, scene) for t, scene in act(script, SIZE, Manners())]
-
-
-@pytest.fixture(scope="module")
-def one_game():
-    return observed(short_game())
-
-
-def blank_film(path, frames, **metadata):
-    with closing(av.open(str(path), "w")) as container:
-        container.metadata.update(metadata)
-        stream = container.add_stream("mjpeg", FPS, width=32, height=32, pix_fmt="yuvj420p")
-        for _ in range(frames):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8), "bgr24")))
-        container.mux(stream.encode())
-    return path
-
-
-class Vision:
-    profile = None
-
-    def __init__(self):
-        self.observations, self.looked_at, self.at = [], [], {}
-
-    def look(self, frame):
-        self.looked_at.append(index := round(frame.t * FPS))
-        self.at.pop(index, lambda: None)()
-        return replace(self.observations[index], t=frame.t)
-
-    def confirm(self, counts):
-        pass
-
-
-@pytest.fixture
-def vision(monkeypatch, one_game):
-    stand_in = Vision()
-    stand_in.observations = one_game
-    monkeypatch.setattr(watching, "BoardTracker", lambda *_, **__: stand_in)
-    return stand_in
-
-
-@pytest.fixture
-def film(tmp_path, vision):
-    return blank_film(tmp_path / "film.mov", len(vision.observations))
-
-
-@pytest.fixture
-def gammoneye(monkeypatch, capsys, tmp_path):
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["gammoneye", *map(str, words)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    monkeypatch.setenv("GAMMONEYE_HOME", str(tmp_path / "home"))
-    monkeypatch.chdir(tmp_path)
-    return run
-
-
-def plays(record):
-    return [(turn["player"], turn.get("cube") or turn["play"]) for game in record["games"] for turn in game["turns"]]
-
-
-TRUTH = plays(as_json(short_game().truth))
-
-
-def ctrl_c():
-    os.kill(os.getpid(), signal.SIGINT)
+from tests.controller.transcribing.stand_ins import TRUTH, blank_film, ctrl_c, observed, plays
 
 
 def test_time_runs_on_across_files_and_the_record_knows_where_each_begins(gammoneye, vision, tmp_path):
