@@ -5,8 +5,9 @@ import os
 import re
 import threading
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from ctypes import c_bool
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -18,7 +19,7 @@ from controller.devices.video import VideoError
 from controller.library.journal import JournalError
 from controller.library.paths import Paths
 from controller.record.export import ExportError, check_output, render, save
-from controller.transcribing.interruption import stop_request
+from controller.transcribing.interruption import children_deaf_to_ctrl_c, stop_request
 from controller.transcribing.request import Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.transcription import Transcription
 
@@ -85,40 +86,45 @@ class FolderRun:
         """Each job as it ends, with its transcript or why it failed. After `stop`, no more are begun."""
         context, waiting = multiprocessing.get_context("spawn"), deque(jobs)
         running: dict[Connection, tuple[FolderJob, BaseProcess]] = {}
+        # A flag and no signal, because on Windows the only signal for another process kills it in mid-write.
+        halted = context.RawValue(c_bool)
         try:
             while running or (waiting and not stop.is_set()):
                 while waiting and len(running) < workers and not stop.is_set():
                     job, (ours, theirs) = waiting.popleft(), context.Pipe(duplex=False)
-                    process = context.Process(target=self._work, args=(job, theirs))
-                    process.start()
+                    process = context.Process(target=self._work, args=(job, theirs, halted))
+                    with children_deaf_to_ctrl_c():
+                        process.start()
                     theirs.close()
                     running[ours] = job, process
                 ready = wait(list(running), POLL_S)
                 for connection in [each for each in running if each in ready]:
                     job, worker = running.pop(connection)
                     yield job, _answer(job, connection, worker, stopping=stop.is_set())
-                if stop.is_set():
-                    for _, worker in running.values():
-                        worker.terminate()
+                halted.value = stop.is_set()
         finally:
-            for _, worker in running.values():
-                worker.terminate()
+            halted.value = True
 
-    def _work(self, job: FolderJob, answer: Connection) -> None:
+    def _work(self, job: FolderJob, answer: Connection, halted: c_bool) -> None:
         cv2.setNumThreads(1)
+        parent = multiprocessing.parent_process()
+
+        def go_on(_: float) -> bool:
+            return not (halted.value or stop.is_set()) and (parent is None or parent.is_alive())
+
         with stop_request() as stop:
             try:
-                answer.send(self._transcribe(job, stop))
+                answer.send(self._transcribe(job, go_on))
             except (VideoError, JournalError, TranscriptionError, ExportError) as error:
                 answer.send(str(error))
             except Exception as error:
                 answer.send(f"{job.video}: gammoneye failed on it ({error!r}). Please report this.")
 
-    def _transcribe(self, job: FolderJob, stop: threading.Event) -> Transcript:
+    def _transcribe(self, job: FolderJob, go_on: Callable[[float], bool]) -> Transcript:
         check_output(job.output)
-        request, parent = replace(self.request, videos=(job.video,), split=True), multiprocessing.parent_process()
+        request = replace(self.request, videos=(job.video,), split=True)
         with closing(Transcription(request, self.paths, self.evidence_mb, resume=self.resume)) as transcription:
-            transcript = transcription.run(lambda _: not stop.is_set() and (parent is None or parent.is_alive()))
+            transcript = transcription.run(go_on)
         if transcript.finished:
             for index, match in reversed(list(enumerate(transcript.matches))):
                 save(numbered(job.output, index, job.separator), render(".mat", match.events))

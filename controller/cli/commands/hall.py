@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.refusal import Refusal
+from controller.devices.awake import kept_awake
 from controller.hall.broker import Broker, BrokerError
 from controller.hall.running import PORT, open_hall
 from controller.hall.store import StoreError
@@ -42,7 +43,8 @@ def command(
                 signal.signal(number, lambda *_: stopped.set())
             _say(f"To watch:  {url}\nTo direct: {url}director")
             floor.listen()
-            _wait_for(stopped)
+            with kept_awake(screen=True):
+                _wait_for(stopped)
     except (SettingsError, StoreError, BrokerError, CannotListen) as error:
         raise Refusal(str(error)) from error
 

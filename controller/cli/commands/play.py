@@ -12,6 +12,7 @@ from controller.cli.dialogue import Dialogue
 from controller.cli.live_table import open_live_table
 from controller.cli.options import CameraOption, LengthOption, TournamentOption
 from controller.cli.refusal import Refusal
+from controller.devices.awake import kept_awake
 from controller.devices.camera import CameraError, finds_a_camera
 from controller.devices.holding import DevicesHeld
 from controller.devices.systemd import Notifier
@@ -80,7 +81,7 @@ class _Runs:
 
     def play(self) -> None:
         settings = load_settings(overrides=self._overrides)
-        with ExitStack() as stack:
+        with kept_awake(screen=True), ExitStack() as stack:
             for number in (signal.SIGINT, signal.SIGTERM):
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: self._stop()))
             self._run(settings, self._overrides.get("match", {}).get("length"))

@@ -18,6 +18,7 @@ from controller.cli.corners import CornersOption, parse_corners
 from controller.cli.exporting import write_match
 from controller.cli.options import LengthOption
 from controller.cli.refusal import EXIT_UNUSABLE, Refusal
+from controller.devices.awake import kept_awake
 from controller.devices.video import VideoError
 from controller.feedback.language import language
 from controller.feedback.wording import time_text
@@ -167,6 +168,7 @@ def _one_recording(
 def _watch(request: TranscriptionRequest, settings: Settings, *, resume: bool) -> Transcript:
     cv2.setNumThreads(max(1, cv2.getNumberOfCPUs() - 1))  # The decoder needs a core.
     with (
+        kept_awake(screen=False),
         stop_request() as stop,
         closing(Transcription(request, find_paths(), settings.storage.evidence_mb, resume=resume)) as transcription,
     ):
@@ -190,7 +192,11 @@ def _folder(request: TranscriptionRequest, workers: int, *, as_data: bool, resum
         if job not in jobs:
             messages.print(f"{job.video.name}: skipped, as {job.output.name} is already there.")
     counts = Counter[str]()
-    with stop_request() as stop, Progress(console=messages, transient=True, refresh_per_second=2) as progress:
+    with (
+        kept_awake(screen=False),
+        stop_request() as stop,
+        Progress(console=messages, transient=True, refresh_per_second=2) as progress,
+    ):
         task = progress.add_task("Transcribing", total=len(jobs))
         run = FolderRun(request, find_paths(), load_settings().storage.evidence_mb, resume)
         for job, result in run.transcribe(jobs, workers, stop):
