@@ -5,12 +5,14 @@ import importlib.metadata
 import io
 import pkgutil
 import sys
+from functools import cache
 from typing import Annotated
 
 import typer
 
 from controller.cli import commands
 from controller.cli.refusal import EXIT_UNUSABLE, Refusal
+from controller.engine import finding
 
 
 def _print_version(wanted: bool) -> None:
@@ -39,10 +41,22 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     return app
 
 
+def _named_gnubg() -> str:
+    """Read when gnubg is first wanted, as most commands never need it."""
+    from controller.table.settings_file import SettingsError, named_gnubg
+
+    try:
+        return named_gnubg()
+    except SettingsError as error:
+        print(f"gammoneye: {error}", file=sys.stderr)
+        return ""
+
+
 def main() -> None:
     # The terminal's encoding may lack the letters of a name.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    finding.ask_first(cache(_named_gnubg))
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)()
     except Refusal as refusal:

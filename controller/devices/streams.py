@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Generator
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,17 +18,31 @@ from controller.devices.video import Recording, VideoError
 from vision.frame import Picture
 
 NETWORK_TIMEOUT_MS = 5000
-BACKEND = cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY
 WEBCAMS = Path("/dev/v4l/by-id")
 """Lists USB cameras only. On a Pi, /dev/video0 may be a video decoder."""
-MANUAL_EXPOSURE, AUTO_EXPOSURE = 1, 3
-"""Video4Linux's numbers."""
-CONTROLS = (
-    (cv2.CAP_PROP_AUTO_EXPOSURE, AUTO_EXPOSURE, MANUAL_EXPOSURE),
-    (cv2.CAP_PROP_AUTO_WB, 1, 0),
-    (cv2.CAP_PROP_AUTOFOCUS, 1, 0),
-)
-"""Each automatic control, with its values for on and off."""
+GLANCE_S = 0.002
+"""Between two grabs of frames that are not due. DirectShow's grab waits for nothing, and would keep a core busy."""
+
+
+class Driver(NamedTuple):
+    """One of OpenCV's ways to a webcam. Each has its own numbers for the same control."""
+
+    backend: int
+    controls: dict[int, tuple[int, int]]
+    """The automatic controls that can be switched off where they stand, with their values for on and off."""
+
+
+DRIVERS = {
+    "linux": Driver(
+        cv2.CAP_V4L2,
+        {cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1), cv2.CAP_PROP_AUTO_WB: (1, 0), cv2.CAP_PROP_AUTOFOCUS: (1, 0)},
+    ),
+    # Media Foundation, OpenCV's own choice, takes "off" for an exposure of a second and a focus at the end of its
+    # range. DirectShow keeps both where they are, but would put the white balance back to the maker's.
+    "win32": Driver(cv2.CAP_DSHOW, {cv2.CAP_PROP_AUTO_EXPOSURE: (1, 0), cv2.CAP_PROP_AUTOFOCUS: (1, 0)}),
+}
+DRIVER = DRIVERS.get(sys.platform, Driver(cv2.CAP_ANY, {}))
+"""On macOS, OpenCV offers no controls."""
 
 
 def _newest(capture: cv2.VideoCapture, fps: float) -> Generator[Picture | bytes]:
@@ -35,6 +50,7 @@ def _newest(capture: cv2.VideoCapture, fps: float) -> Generator[Picture | bytes]
     due = 0.0
     while capture.grab():
         if (now := time.monotonic()) < due:
+            time.sleep(GLANCE_S)
             continue
         due = max(due + 1 / fps, now + 0.5 / fps)
         decoded, picture = capture.retrieve()
@@ -48,7 +64,7 @@ def _first_webcam() -> int | str:
 
 def webcam_is_attached() -> bool:
     """Whether the first webcam can be opened."""
-    capture = open_capture(_first_webcam(), BACKEND)
+    capture = open_capture(_first_webcam(), DRIVER.backend)
     try:
         return capture.isOpened()
     finally:
@@ -64,18 +80,20 @@ class Webcam(Source):
         self._capture = cv2.VideoCapture()
 
     def pictures(self) -> Generator[Picture | bytes]:
-        capture = self._capture = open_capture(_first_webcam() if self._device is None else self._device, BACKEND)
+        device = _first_webcam() if self._device is None else self._device
+        capture = self._capture = open_capture(device, DRIVER.backend)
         try:
             if not capture.isOpened():
                 raise CameraError(
                     f"{self.name} was not found, or is in use. Plug it in, close other programs that use it, "
-                    "or choose another camera."
+                    "let this terminal use cameras in the system's privacy settings, or choose another camera."
                 )
-            # The compression comes first: which sizes there are depends on it.
+            # Video4Linux's sizes depend on the compression, and DirectShow forgets the compression with a new size.
             capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
             capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._settings.width)
             capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._settings.height)
-            if BACKEND == cv2.CAP_V4L2 and codec_of(capture) == b"MJPG":
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            if DRIVER.backend == cv2.CAP_V4L2 and codec_of(capture) == b"MJPG":
                 # Hands over the JPEG itself, which vision seldom needs to decode in full.
                 capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
             # A webcam remembers the last program's manual settings.
@@ -88,12 +106,11 @@ class Webcam(Source):
 
     def lock(self) -> bool:
         """Most webcams keep their last values when their automatic controls are switched off."""
-        for control, _, off in CONTROLS:
-            self._capture.set(control, off)
-        return self._capture.get(cv2.CAP_PROP_AUTO_EXPOSURE) == MANUAL_EXPOSURE
+        switched = {control: self._capture.set(control, off) for control, (_, off) in DRIVER.controls.items()}
+        return switched.get(cv2.CAP_PROP_AUTO_EXPOSURE, False)
 
     def unlock(self) -> None:
-        for control, on, _ in CONTROLS:
+        for control, (on, _) in DRIVER.controls.items():
             self._capture.set(control, on)
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from controller.engine.advice import CubeAdvice
 from controller.engine.engine import set_position
 from controller.engine.errors import EngineFailed
-from controller.engine.process import Gnubg, check_limits, find_gnubg
+from controller.engine.finding import find_gnubg
+from controller.engine.process import Gnubg, check_limits
 from controller.formats import CubeTurn, GameRecord, MatchRecord, Situation, Turn, write_sgf
 from controller.formats.analysis import Analysis, ErrorRates, Mistake, Standing
 from controller.formats.writing import Step, steps

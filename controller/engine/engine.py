@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from controller.engine.advice import Chances, CubeAdvice, Loss, RankedPlay, Strength
 from controller.engine.errors import EngineFailed
-from controller.engine.process import Gnubg, check_limits, find_gnubg
+from controller.engine.finding import find_gnubg
+from controller.engine.process import Gnubg, check_limits
 from controller.formats import FormatError, Situation, write_gnubg_id
 from controller.formats.mat_row import read_hops
 from controller.rules import Cube, Position, Score, Side, Win, find_play, judge_hops, legal_plays, win_kind

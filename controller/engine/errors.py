@@ -1,6 +1,8 @@
 """Why GNU Backgammon gave no answer. The messages are fit to print."""
 
-INSTALL = "sudo apt install gnubg"
+from controller.feedback.installing import INSTALL_GNUBG
+
+NAME_IT = "If it lies in an unusual place, give that as `gnubg` under [programs] in settings.toml."
 
 
 class EngineError(Exception):
@@ -9,7 +11,7 @@ class EngineError(Exception):
 
 class EngineMissing(EngineError):
     def __init__(self) -> None:
-        super().__init__(f"GNU Backgammon is not installed. On Debian, Ubuntu or Pi OS: {INSTALL}")
+        super().__init__(f"GNU Backgammon is not installed. {NAME_IT} To install it: {INSTALL_GNUBG}")
 
 
 class EngineFailed(EngineError):

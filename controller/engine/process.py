@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import queue
-import shutil
 import signal
 import subprocess
 import sys
@@ -16,7 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from controller.engine.errors import INSTALL, EngineFailed, EngineMissing
+from controller.engine.errors import NAME_IT, EngineFailed, EngineMissing
+from controller.feedback.installing import INSTALL_GNUBG
 from controller.rules import Match
 
 LONGEST_MATCH = 64
@@ -27,11 +27,13 @@ LONGEST_ANSWER = 50_000_000
 """Characters. The analysis of a 25-point match is a few million."""
 
 _SET_UP = ("set confirm new off", "set player 0 human", "set player 1 human", "set automatic game off", "set beavers 0")
-
-
-def find_gnubg() -> str | None:
-    """Debian puts it in its games folder, which a service does not have on its path."""
-    return shutil.which("gnubg") or shutil.which("gnubg-cli") or shutil.which("/usr/games/gnubg")
+_START = '>import os; exec(os.environ["GAMMONEYE_SCRIPT"])\nquit\n'
+"""Typed at gnubg's prompt, since its `--python FILE` garbles a path with an apostrophe or letters outside ASCII.
+A gnubg without Python goes on to the second line."""
+if sys.platform == "win32":  # Out of Ctrl-C's reach, and after the referee, as its session and niceness are elsewhere.
+    _WINDOWS_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+else:
+    _WINDOWS_FLAGS = 0
 
 
 def check_limits(match: Match) -> None:
@@ -51,22 +53,25 @@ class Gnubg:
         self.folder = Path(self._scratch.name)
         """Its home and working directory."""
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        environment |= {"HOME": str(self.folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
+        environment["GAMMONEYE_SCRIPT"] = Path(__file__).with_name("inside_gnubg.py").read_text(encoding="ascii")
         try:
-            script = shutil.copy(Path(__file__).with_name("inside_gnubg.py"), self.folder)
             self._process = subprocess.Popen(
-                [program, "--tty", "--quiet", "--no-rc", "--python", Path(script).name],
+                [program, "--tty", "--quiet", "--no-rc"],
                 cwd=self.folder,
-                env={**environment, "HOME": str(self.folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "en"},
+                env=environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 encoding="utf-8",
                 errors="replace",
                 start_new_session=True,  # `program` may be a script, whose children must end with it.
+                creationflags=_WINDOWS_FLAGS,
             )
         except OSError as error:
             self._scratch.cleanup()
-            raise EngineFailed(f"GNU Backgammon cannot be started ({error.strerror}). Install it: {INSTALL}") from None
+            cause = f"GNU Backgammon cannot be started as {program} ({error.strerror})."
+            raise EngineFailed(f"{cause} {NAME_IT} Or install it: {INSTALL_GNUBG}") from None
         if sys.platform != "win32":
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self._process.pid, NICENESS)
@@ -99,7 +104,7 @@ class Gnubg:
         except (ValueError, RecursionError):
             cause = "gave an answer that makes no sense"
         self.kill()
-        raise EngineFailed(f"GNU Backgammon {cause}. If that goes on, install it again: {INSTALL}")
+        raise EngineFailed(f"GNU Backgammon {cause}. If that goes on, install it again: {INSTALL_GNUBG}")
 
     def kill(self) -> None:
         if sys.platform != "win32" and not self._killed:
@@ -122,7 +127,8 @@ class Gnubg:
         lines = iter(lambda: answers.readline(LONGEST_ANSWER), "")
         replies = (line.removeprefix("answer ") for line in lines if line.startswith("answer "))
         with suppress(OSError), requests, answers:
-            for request in iter(self._requests.get, None):
+            print(_START, end="", file=requests, flush=True)
+            for request in iter(self._requests.get, None) if next(replies, None) else ():
                 print(request, file=requests, flush=True)
                 self._answers.put(next(replies, None))
         self._answers.put(None)

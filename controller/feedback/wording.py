@@ -2,6 +2,7 @@
 
 from controller.feedback.exercise import Choice
 from controller.feedback.faults import cube_fault_text, fault_text, void_text
+from controller.feedback.installing import INSTALL_GNUBG
 from controller.feedback.language import N_, Language
 from controller.match import events as ev
 from controller.match.orders import Objection
@@ -92,7 +93,7 @@ _REFUSALS: dict[Objection, str] = {
     Objection.NO_SUCH_MATCH: N_("That match cannot be resumed."),
     Objection.AID_OFF: N_("That help is switched off."),
     Objection.NOTHING_TO_ADVISE: N_("There is nothing to decide now."),
-    Objection.ENGINE_MISSING: N_("Install GNU Backgammon first: sudo apt install gnubg"),
+    Objection.ENGINE_MISSING: N_("Install GNU Backgammon first: {how}"),
     Objection.ENGINE_FAILED: N_("GNU Backgammon does not answer."),
     Objection.NOT_ITS_PLAY: N_("The computer chose another play."),
     Objection.NOT_FOR_COMPUTER: N_("The computer decides that for itself."),
@@ -104,7 +105,7 @@ _REFUSALS: dict[Objection, str] = {
 
 
 def refusal_text(lang: Language, refusal: Objection) -> str:
-    return lang.gettext(_REFUSALS[refusal])
+    return lang.gettext(_REFUSALS[refusal], how=INSTALL_GNUBG)
 
 
 def terms_text(lang: Language, match: Match) -> str:

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 
 from controller.engine.analysis import analyse_with
 from controller.engine.errors import EngineError
-from controller.engine.process import Gnubg, find_gnubg
+from controller.engine.finding import find_gnubg
+from controller.engine.process import Gnubg
 from controller.formats import MatchRecord
 from controller.library.journal import JournalError
 from controller.progress.rating import GameErrors, game_errors

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, SecretStr, model_validator
 
 from controller.devices.settings import DeviceSettings, Section
 from controller.engine.advice import BLUNDER
@@ -76,6 +76,16 @@ class StorageSettings(Section):
     evidence_mb: int = Field(default=EVIDENCE_MB, ge=0)
 
 
+def _as_typed(path: str) -> str:
+    if not path.isprintable():
+        raise ValueError("a path with backslashes goes in 'single quotes'")
+    return path
+
+
+class ProgramSettings(Section):
+    gnubg: Annotated[str, AfterValidator(_as_typed)] = ""
+
+
 class WebSettings(Section):
     enabled: bool = True
     host: str = Field(default="127.0.0.1", min_length=1)
@@ -92,6 +102,7 @@ class Settings(DeviceSettings):
     clock: ClockSettings = ClockSettings()
     coach: CoachSettings = CoachSettings()
     storage: StorageSettings = StorageSettings()
+    programs: ProgramSettings = ProgramSettings()
     web: WebSettings = WebSettings()
     hall: HallSettings = HallSettings()
 

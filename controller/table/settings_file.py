@@ -34,7 +34,15 @@ def load_settings(path: Path | None = None, overrides: Mapping[str, Any] | None 
     if isinstance(tournament, dict) and isinstance(name := tournament.get("event_file"), str) and name:
         event = _read(event_path := path.parent / Path(name).expanduser())
         _checked(event, event_path)
+        if "programs" in event:  # Whoever wrote it would choose what this computer runs.
+            raise SettingsError(f"{event_path}: [programs] belongs in each computer's own settings. Move it to {path}")
     return _checked(_merged(_merged(event, own), overrides or {}), path)
+
+
+def named_gnubg() -> str:
+    """The path that the table's settings give for GNU Backgammon, or nothing. Raises SettingsError."""
+    named = load_settings().programs.gnubg
+    return named and str(find_paths().home / Path(named).expanduser())
 
 
 def _read(path: Path) -> Tree:
@@ -58,7 +66,8 @@ def _read(path: Path) -> Tree:
 
 
 _TOML_HELP = (
-    'Lines look like [section], name = "text" in straight quotes, length = 7 or cube = false; a comment begins with #'
+    'Lines look like [section], name = "text" in straight quotes, length = 7 or cube = false; a comment begins with #, '
+    "and a path with backslashes goes in 'single quotes'"
 )
 
 

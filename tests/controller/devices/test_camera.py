@@ -143,6 +143,9 @@ def test_a_network_stream_reconnects_and_its_password_is_never_shown(monkeypatch
     assert f"127.0.0.1:{server.server_port}/video" in detail and "secret" not in detail
 
 
+V4L2_MANUAL, V4L2_AUTOMATIC = 1, 3
+
+
 class FakeWebcam:
     """Behaves as OpenCV's Video4Linux capture is documented to."""
 
@@ -161,14 +164,15 @@ class FakeWebcam:
         picture = grey(90)
         picture[:, ::16] = 130
         picture[0, 0] = np.random.default_rng().integers(0, 256, 3)
-        if self.get(cv2.CAP_PROP_AUTO_EXPOSURE) == streams.MANUAL_EXPOSURE:
+        if self.get(cv2.CAP_PROP_AUTO_EXPOSURE) == V4L2_MANUAL:
             picture = self.when_manual(picture)
         raw = self.controls.get(cv2.CAP_PROP_CONVERT_RGB) == 0
         return True, cv2.imencode(".jpg", picture)[1].reshape(1, -1) if raw else picture
 
     def set(self, control, value):
         self.controls[control] = value
-        self.locks += (control, value) == (cv2.CAP_PROP_AUTO_EXPOSURE, streams.MANUAL_EXPOSURE)
+        self.locks += (control, value) == (cv2.CAP_PROP_AUTO_EXPOSURE, V4L2_MANUAL)
+        return True
 
     def get(self, control):
         return self.controls.get(control, 0)
@@ -202,7 +206,7 @@ def test_a_webcam_that_jumps_when_it_is_locked_stays_automatic(monkeypatch, spoi
     monkeypatch.setattr(streams, "open_capture", lambda *_: webcam)
     with closing(Watcher("1")) as watcher:
         watcher.camera.lock()
-        wait_until(lambda: webcam.locks and webcam.get(cv2.CAP_PROP_AUTO_EXPOSURE) == streams.AUTO_EXPOSURE)
+        wait_until(lambda: webcam.locks and webcam.get(cv2.CAP_PROP_AUTO_EXPOSURE) == V4L2_AUTOMATIC)
         seen = len(watcher.frames)
         wait_until(lambda: len(watcher.frames) > seen + 20)
         assert (webcam.locks, watcher.camera.locked) == (1, False)
@@ -219,3 +223,15 @@ def test_auto_finds_a_camera_of_the_other_kind_that_is_plugged_in_later(pi, monk
         webcam.plugged = False
         watcher.sees(128)
         assert watcher.camera.name == "the Pi camera"
+
+
+def test_a_webcam_on_windows_is_locked_with_directshows_numbers(monkeypatch):
+    webcam, opened = FakeWebcam(), []
+    monkeypatch.setattr(streams, "DRIVER", streams.DRIVERS["win32"])
+    monkeypatch.setattr(streams, "open_capture", lambda *how: opened.append(how) or webcam)
+    automatic = (cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_WB)
+    with closing(Watcher("1")) as watcher:
+        watcher.camera.lock()
+        wait_until(lambda: watcher.camera.locked)
+        assert [webcam.controls.get(key) for key in automatic] == [0, 0, None]
+    assert ([webcam.controls.get(key) for key in automatic], opened) == ([1, 1, None], [(1, cv2.CAP_DSHOW)])

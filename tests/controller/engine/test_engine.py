@@ -159,3 +159,9 @@ def test_a_gnubg_that_hangs_behind_a_wrapper_script_ends_with_its_question(tmp_p
         question = engine.plays(FIRST)
         assert held.read_bytes() == b""  # Which returns only when the script's child is gone.
         assert "no answer in 1 s" in str(question.exception(WAIT_S))
+
+
+def test_a_gnubg_without_python_is_told_to_quit(tmp_path):
+    body = 'while read line; do [ "$line" != quit ] || exit; done'
+    with Engine(stand_in(tmp_path, body), WAIT_S) as engine, pytest.raises(EngineFailed, match="without Python"):
+        engine.plays(FIRST).result(WAIT_S)

@@ -124,3 +124,16 @@ def test_the_manual_names_every_key_and_its_examples_load(loaded, pytestconfig, 
 
 def test_a_tournament_has_no_aids_whatever_the_coach_says():
     assert Settings(tournament={"enabled": True}, coach={"pip_counts": True}).aids == Aids()
+
+
+def test_an_event_file_may_not_name_a_program_to_run(loaded, tmp_path):
+    (tmp_path / "event.toml").write_text("[programs]\ngnubg = 'anything'")
+    with pytest.raises(SettingsError, match=r"event\.toml: \[programs\] belongs in each computer's own"):
+        loaded("[tournament]\nevent_file = 'event.toml'")
+
+
+@pytest.mark.parametrize("path", [r"C:\Program Files\gnubg", r"D:\backgammon\tools"])
+def test_a_windows_path_in_double_quotes_is_explained(loaded, path):
+    with pytest.raises(SettingsError, match="single quotes"):
+        loaded(f'[programs]\ngnubg = "{path}"')
+    assert loaded(f"[programs]\ngnubg = '{path}'").programs.gnubg == path
