@@ -112,7 +112,7 @@ def test_a_mistake_in_the_event_file_names_that_file(loaded, tmp_path):
 def test_the_manual_names_every_key_and_its_examples_load(loaded, pytestconfig, tmp_path):
     docs = pytestconfig.rootpath / "docs"
     manual = (docs / "builder/settings.md").read_text()
-    sections = ("table", "match", "tournament", "clock", "coach", "storage", "web")
+    sections = ("table", "match", "tournament", "clock", "coach", "storage", "programs", "web")
     keys = {f"{section}.{key}" for section in sections for key, _ in getattr(Settings(), section)}
     assert set(re.findall(r"`([a-z]+\.[a-z_]+)`", manual.partition("## Keys")[2])) == keys
     rows = re.findall(r"(?m)^\| (`.+?) \|", (docs / "director/hall.md").read_text())
