@@ -86,3 +86,16 @@ def test_progress_needs_the_token_and_is_off_in_a_tournament(serve):
             client.post("/practice", json={"do": "start", "player": "Ann"}),
         ]
         assert [answer.status_code for answer in answers] == [status] * 4
+
+
+def test_a_page_whose_script_is_late_shows_no_dead_control_and_loses_no_file(visit, serve):
+    page, held = visit((site := serve().site).control_url), []
+    page.route("**/progress/page.js", lambda route: held.append(route))
+    with page.expect_request("**/progress/page.js"):
+        page.goto(f"{site.watch_url}progress", wait_until="commit")
+    expect(page.get_by_role("heading", name="Import matches")).to_be_visible()
+    expect(page.locator("#import")).to_be_hidden()
+    page.locator("#import").set_input_files(BLUNDERS)
+    held[0].continue_()
+    expect(page.locator("#imported")).to_contain_text("blunders.mat is imported.")
+    expect(page.locator("#import")).to_be_visible()

@@ -33,6 +33,7 @@ function awaitAnalysis(player) {
 }
 
 $("#import")?.addEventListener("change", (event) => attempt(importFiles(event)));
+if ($("#import")?.files.length) attempt(importFiles({ target: $("#import") })); // Given before this script came.
 
 if ($("#progress")) {
   const { player, waiting } = $("#progress").dataset;
