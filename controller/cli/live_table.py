@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from calibration.store import ProfileError, load_profile
 from calibration.tracker import BoardTracker
 from controller.cli.consoles import messages, results
-from controller.cli.links import print_links
+from controller.cli.links import noted_links, print_links
 from controller.devices.camera import CameraState, CameraStatus, open_camera
 from controller.devices.hardware import Hardware, open_hardware
 from controller.devices.holding import hold_devices
@@ -72,6 +72,7 @@ def open_live_table(
     if manages_wifi():
         # The table's address changes with the network, and a restart makes every link anew.
         stack.enter_context(closing(WifiWatch(loop, needs_pass, _teller(hardware), restart))).start()
+    stack.enter_context(noted_links(paths.home, site, phone))
     print_links(site, phone, settings.language)
     if settings.tournament.enabled and settings.tournament.director_credential is None:
         messages.print(_("The director's credential is in {path}.", path=paths.director_credential))

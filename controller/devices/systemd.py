@@ -15,6 +15,15 @@ def runs_as_service() -> bool:
     return "NOTIFY_SOCKET" in os.environ
 
 
+def writes_to_journal() -> bool:
+    """Whether messages go to systemd's journal, which other users may read and which is pasted into bug reports."""
+    with suppress(OSError):
+        # A terminal inherits the variable from its desktop, so it counts only if it names this very stream.
+        stream = os.fstat(2)
+        return runs_as_service() or os.environ.get("JOURNAL_STREAM") == f"{stream.st_dev}:{stream.st_ino}"
+    return False
+
+
 class Notifier:
     """Reports to the service manager, if there is one."""
 

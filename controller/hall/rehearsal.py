@@ -23,6 +23,7 @@ from controller.table.hall_settings import HallSettings
 from controller.table.loop import Loop
 from controller.table.settings import Settings
 from controller.table.table import Table
+from controller.web.serving.server import port_in
 from controller.web.site import open_site
 
 LOOPBACK = "127.0.0.1"
@@ -38,7 +39,7 @@ def rehearsal(settings: Settings, tables: int, folder: Path, credential: str, se
         hall = HallSettings(broker=LOOPBACK, port=stack.enter_context(_own_broker(folder)), event=settings.hall.event)
         settings = settings.model_copy(update={"hall": hall})
         settings = settings.changed("tournament", {"enabled": True, "director_credential": SecretStr(credential)})
-        broker, address = Broker(hall, folder, _unheard), (settings.web.host, settings.web.port)
+        broker, address = Broker(hall, folder, _unheard), (settings.web.host, port_in(settings.web))
         floor, url = stack.enter_context(open_hall(settings, folder, broker, credential, address))
         floor.listen()
         for number in range(1, tables + 1):

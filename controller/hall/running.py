@@ -10,8 +10,9 @@ from controller.hall.floor import Floor
 from controller.hall.site import open_hall_site
 from controller.hall.store import Store, event_stem
 from controller.table.settings import Settings
+from controller.web.serving.server import UsualPort
 
-PORT = 8766
+PORT = UsualPort(8766)
 """Beside a table's, so that one computer can be both."""
 
 

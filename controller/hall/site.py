@@ -140,7 +140,8 @@ def open_hall_site(
     app.include_router(published_routes(pages))
     app.include_router(door.director_routes())
     mount_static(app)
-    with listening(Guard(app, (address[0], *settings.web.names), uploads=UPLOADS), *address) as served:
+    guarded = Guard(app, (address[0], *settings.web.names), uploads=UPLOADS)
+    with listening(guarded, *address, language_code=settings.language) as served:
         try:
             yield served
         finally:

@@ -24,7 +24,7 @@ from controller.progress.analyst import background_analysis
 from controller.progress.store import ProgressStore
 from controller.table.loop import Loop
 from controller.table.orders import ShowLink
-from controller.table.settings import Settings, WebSettings
+from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 from controller.web.matches.finder import MatchFinder
 from controller.web.matches.routes import record_routes
@@ -32,7 +32,7 @@ from controller.web.progress.routes import UPLOADS, progress_routes
 from controller.web.serving.access import Guard, Key, new_token, stored_token
 from controller.web.serving.assets import mount_static
 from controller.web.serving.event_streams import Channel
-from controller.web.serving.server import is_loopback, listening
+from controller.web.serving.server import is_loopback, listening, port_in
 from controller.web.serving.visitors import Door
 from controller.web.setup.routes import Appliance, setup_routes
 from controller.web.table.camera import camera_routes
@@ -86,7 +86,7 @@ def open_site(
         progress_routes(progress, door, loop),
         door.director_routes(),
     ]
-    with _served(routers, settings.web, token) as site:
+    with _served(routers, settings, token) as site:
         loop.watch(snapshots.publish)
         loop.submit(ShowLink(site.control_url), Role.DIRECTOR)
         try:
@@ -112,7 +112,7 @@ def open_records(archive: Archive, settings: Settings) -> Iterator[Site]:
         record_routes(MatchFinder(archive.journal, archive.evidence, door)),
         progress_routes(progress, door),
     ]
-    with _served(routers, settings.web, token) as site, background_analysis(progress, lambda: True):
+    with _served(routers, settings, token) as site, background_analysis(progress, lambda: True):
         yield site
 
 
@@ -130,12 +130,14 @@ def open_in_browser(link: str) -> None:
 
 
 @contextmanager
-def _served(routers: list[APIRouter], web: WebSettings, token: str) -> Iterator[Site]:
+def _served(routers: list[APIRouter], settings: Settings, token: str) -> Iterator[Site]:
     app = FastAPI(openapi_url=None, exception_handlers={RequestValidationError: _malformed, JournalError: _unreadable})
     for router in routers:
         app.include_router(router)
     mount_static(app)
-    with listening(Guard(app, (web.host, *web.names), uploads=UPLOADS), web.host, web.port) as address:
+    web = settings.web
+    guarded = Guard(app, (web.host, *web.names), uploads=UPLOADS)
+    with listening(guarded, web.host, port_in(web), language_code=settings.language) as address:
         yield Site(address.url, token)
 
 

@@ -28,7 +28,10 @@ def command(
     host: Annotated[
         str | None, typer.Option(help="0.0.0.0 opens the page to the local network.", show_default="web.host")
     ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port.")] = PORT,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="The page's port.", show_default=f"{PORT}, or the next free one"),
+    ] = None,
 ) -> None:
     """Show every table of a tournament on one page, with alerts, assignments and results."""
     paths, stopped = find_paths(), threading.Event()
@@ -37,7 +40,8 @@ def command(
         source = event_file or paths.settings
         if not settings.hall.broker:
             raise Refusal(f'{source} names no MQTT broker. Add broker = "HOST" under [hall] (docs/director/hall.md).')
-        broker, address = Broker(settings.hall, source.parent, _say), (host or settings.web.host, port)
+        broker = Broker(settings.hall, source.parent, _say)
+        address = host or settings.web.host, PORT if port is None else port
         with open_hall(settings, paths.home / "hall", broker, _credential(settings, paths), address) as (floor, url):
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: stopped.set())

@@ -15,10 +15,8 @@ from controller.web.phone.routes import FRAMES, PAGE, phone_routes
 from controller.web.serving.access import Guard, Key, stored_token
 from controller.web.serving.assets import mount_static
 from controller.web.serving.event_streams import Channel
-from controller.web.serving.server import CannotListen, listening, reached_at
+from controller.web.serving.server import LAST_PORT, CannotListen, UsualPort, listening, reached_at
 from controller.web.serving.visitors import Door
-
-LAST_PORT = 65535
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +29,10 @@ class PhoneLink:
 
 @contextmanager
 def open_phone_site(phone: PhoneCamera, loop: Loop, paths: Paths, host: str) -> Iterator[PhoneLink]:
-    """Listens on the port after the table's own. Raises `CannotListen`."""
+    """Listens on the port after the table's own, or the next free one. Raises `CannotListen`."""
     settings = loop.snapshot.settings
     web, name = settings.web, socket.gethostname().partition(".")[0]
-    if (port := web.port and web.port + 1) > LAST_PORT:
+    if (port := web.port and UsualPort(web.port + 1)) > LAST_PORT:
         raise CannotListen(f"a phone needs the port after {web.port}, and there is none. Choose a lower one.")
     try:
         # Tournament players hold the table's token, and must not be able to choose what it sees.
@@ -49,7 +47,8 @@ def open_phone_site(phone: PhoneCamera, loop: Loop, paths: Paths, host: str) -> 
     app = FastAPI(openapi_url=None)
     app.include_router(phone_routes(phone, loop, snapshots, door))
     mount_static(app)
-    with listening(Guard(app, any_name=True, uploads={FRAMES: MOST_BYTES}), host, port, paths.certificate) as address:
+    guarded = Guard(app, any_name=True, uploads={FRAMES: MOST_BYTES})
+    with listening(guarded, host, port, paths.certificate, settings.language) as address:
         loop.watch(snapshots.publish)
         try:
             yield PhoneLink(f"{address.url.removesuffix('/')}{PAGE}?token={token}", fingerprint(paths.certificate))

@@ -151,7 +151,9 @@ class Key:
             ticket = new_token()
             self._sessions = [*self._sessions, ticket][-MOST_SESSIONS:]
         # Not "strict": a link from a phone's QR reader counts as coming from another site.
-        response.set_cookie(self._cookie(request), ticket, max_age=KEY_KEPT_S, httponly=True, samesite="lax")
+        # Secure where it can be, or the browser would also send it in the clear to the host's other ports.
+        secure = request.url.scheme == "https"
+        response.set_cookie(self._cookie(request), ticket, KEY_KEPT_S, secure=secure, httponly=True, samesite="lax")
 
     def take_back(self, response: Response, request: Request) -> None:
         """Ends the session: a copy of the cookie opens nothing, and its other tabs are sent nothing more."""
@@ -188,9 +190,14 @@ def stored_token(path: Path) -> str:
         return token
     token = new_token()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with open(path, "w", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(token)
+    write_secret(path, token)
     return token
+
+
+def write_secret(path: Path, text: str) -> None:
+    """Into a file that only this user may read."""
+    with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text)
 
 
 def _visitor(request: Request) -> str:

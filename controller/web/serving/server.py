@@ -4,9 +4,10 @@ import asyncio
 import errno
 import ipaddress
 import socket
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,8 @@ import anyio.to_thread
 import uvicorn
 from starlette.types import ASGIApp
 
+from controller.feedback.language import language
+from controller.table.settings import WebSettings
 from controller.web.serving.connections import Listener
 
 HTTPS_SHARE = 0.1
@@ -24,12 +27,19 @@ SWEEP_S = 1.0
 """How often idle connections are looked for."""
 FAREWELL_S = 1
 """How long a stopping server waits for a viewer that has stopped reading."""
+LAST_PORT = 65535
+PORTS_TRIED = 20
+"""In a row, so that a link stays the same from day to day. After them, any free port is taken."""
 _ANY_OUTSIDE_ADDRESS = ("192.0.2.1", 9)
 """Reserved for documentation. Only the route to it is looked up; nothing is sent."""
 
 
 class CannotListen(Exception):
     """The address cannot be served. The message says why, and what to do."""
+
+
+class UsualPort(int):
+    """A port that nobody asked for. If it is taken, the next free one will do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +57,10 @@ class Address:
 
 
 @contextmanager
-def listening(app: ASGIApp, host: str, port: int, certificate: Path | None = None) -> Iterator[Address]:
-    """Serves the application while the block runs. Port 0 takes any free port.
+def listening(
+    app: ASGIApp, host: str, port: int, certificate: Path | None = None, language_code: str = "en"
+) -> Iterator[Address]:
+    """Serves the application while the block runs. Port 0 takes any free port, and a `UsualPort` may move on.
 
     With a `certificate`, a PEM file that also holds its key, it speaks HTTPS.
     """
@@ -68,6 +80,12 @@ def listening(app: ASGIApp, host: str, port: int, certificate: Path | None = Non
     server = uvicorn.Server(config)
     with listener:
         bound_host, bound_port = listener.getsockname()[:2]
+        if port and bound_port != port:
+            _ = language(language_code).gettext
+            print(
+                _("Port {usual} is taken, so port {port} is used instead.", usual=port, port=bound_port),
+                file=sys.stderr,
+            )
         thread = threading.Thread(target=_run, args=(server, listener), name="web", daemon=True)
         thread.start()
         try:
@@ -91,7 +109,21 @@ def _run(server: uvicorn.Server, listener: Listener) -> None:
         runner.run(serve())
 
 
+def port_in(web: WebSettings) -> int:
+    """The port that the settings or a flag name, or else the usual one."""
+    return web.port if "port" in web.model_fields_set else UsualPort(web.port)
+
+
 def _bound(host: str, port: int) -> socket.socket:
+    if not isinstance(port, UsualPort):
+        return _bound_exactly(host, port)
+    for nearby in range(port, LAST_PORT + 1)[:PORTS_TRIED]:
+        with suppress(CannotListen):
+            return _bound_exactly(host, nearby)
+    return _bound_exactly(host, 0)
+
+
+def _bound_exactly(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

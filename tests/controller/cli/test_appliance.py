@@ -1,5 +1,10 @@
 """The set-up page of a running `play`, with mock pins and stand-ins for the camera, nmcli and systemctl."""
 
+import os
+import re
+import socket
+import subprocess
+import sys
 from contextlib import closing, suppress
 
 import httpx
@@ -7,6 +12,7 @@ import numpy as np
 import pytest
 
 from controller.cli.commands.link import command as link
+from controller.cli.links import running_table
 from controller.devices import streams
 from controller.devices.ledmap import load_map
 from controller.devices.settings import LedSettings
@@ -65,7 +71,7 @@ def pi(tmp_path, monkeypatch):
             yield appliance
 
 
-def test_checks_leds_wifi_and_power_need_no_terminal(pi, capsys):
+def test_checks_leds_wifi_and_power_need_no_terminal(pi, capsys, monkeypatch):
     def look_after():
         wait_until(lambda: pi.ask("/watch"))
         assert {pi.ask("/setup").status_code, pi.post("restart"), pi.ask("/setup/settings").status_code} == {403}
@@ -90,6 +96,7 @@ def test_checks_leds_wifi_and_power_need_no_terminal(pi, capsys):
         ["systemctl", "poweroff"],
     ]
     capsys.readouterr()
+    monkeypatch.delenv("NOTIFY_SOCKET")
     link()
     assert f":{pi.port}/?token={pi.paths.token.read_text()}" in capsys.readouterr().err
 
@@ -124,3 +131,22 @@ def test_with_no_camera_a_phone_is_offered_and_not_taken_unasked(pi, monkeypatch
     (pi.paths.home / "camera" / "mood").write_text("unplugged")
     played_while(pi.enter)
     assert "--camera phone" in capsys.readouterr().err and not pi.paths.certificate.exists()
+
+
+def test_the_log_holds_no_token_and_link_finds_a_phones_page_that_had_to_move(pi, capsys):
+    def ask_for_the_links():
+        wait_until(lambda: running_table(pi.paths.home).phone)
+        wait_until(lambda: log.append(capsys.readouterr().err) or "gammoneye link" in "".join(log))
+        asked = [sys.executable, "-c", "from controller.cli.main import main; main()", "link"]
+        terminal = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
+        printed = subprocess.run(asked, env=terminal, capture_output=True, text=True).stderr
+        camera = re.search(r"https://\S+", printed)[0]
+        assert httpx.get(camera, verify=False, trust_env=False).status_code == 303
+        assert f":{pi.port}/?token={pi.paths.token.read_text()}" in printed
+
+    log = []
+    with socket.create_server(("127.0.0.1", pi.port + 1)):
+        played_while(ask_for_the_links, camera="phone", host="127.0.0.1")
+    log = "".join([*log, *capsys.readouterr()])
+    assert f"Port {pi.port + 1} is taken" in log and f":{pi.port}/watch" in log
+    assert pi.paths.token.read_text() not in log and "▀" not in log and running_table(pi.paths.home).phone is None

@@ -182,7 +182,7 @@ def test_a_tournament_table_tells_systemd_it_lives_and_never_shows_the_credentia
         played_while(lambda: heard.extend([systemd.recv(99), systemd.recv(99)]), tournament=True, camera="pi")
     assert heard == [b"READY=1", b"WATCHDOG=1"]
     printed = "".join(capsys.readouterr())
-    assert home.token.read_text().strip() in printed and "Match to 7" in printed
+    assert home.token.read_text().strip() not in printed and "Match to 7" in printed
     assert home.director_credential.read_text().strip() not in printed
 
 

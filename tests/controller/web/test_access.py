@@ -5,6 +5,7 @@ import httpx
 import pytest
 from fastapi import FastAPI, Request, Response
 
+from controller.table.settings import Settings
 from controller.web.serving.access import (
     GUESS_WINDOW_S,
     MAX_BODY_BYTES,
@@ -14,7 +15,7 @@ from controller.web.serving.access import (
     TooManyGuesses,
     stored_token,
 )
-from controller.web.serving.server import CannotListen, listening
+from controller.web.serving.server import CannotListen, UsualPort, listening, port_in
 
 
 @pytest.fixture(scope="module")
@@ -95,3 +96,17 @@ def test_a_busy_port_is_named():
         port = other.getsockname()[1]
         with pytest.raises(CannotListen, match=f"port {port} is busy"), listening(FastAPI(), "127.0.0.1", port):
             pass
+
+
+def test_a_usual_port_that_is_taken_moves_on_and_says_so(capsys):
+    with (
+        listening(FastAPI(), "127.0.0.1", 0) as first,
+        listening(FastAPI(), "127.0.0.1", UsualPort(first.port), language_code="da") as second,
+    ):
+        assert second.port != first.port and httpx.get(second.url).status_code == 404
+    assert capsys.readouterr().err == f"Port {first.port} er optaget, så port {second.port} bruges i stedet.\n"
+
+
+@pytest.mark.parametrize(("web", "moves"), [({}, True), ({"host": "0.0.0.0"}, True), ({"port": 8765}, False)])
+def test_only_a_port_that_nobody_named_may_move(web, moves):
+    assert isinstance(port_in(Settings(web=web).web), UsualPort) is moves

@@ -64,3 +64,8 @@ def test_the_certificate_is_kept_until_it_is_damaged_or_nearly_out_of_date(tmp_p
     path.write_bytes(made[3][:300])
     keep_certificate(path, ["table.local"])
     ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
+
+
+def test_the_cookie_is_never_sent_in_the_clear(served):
+    client, link, _ = served
+    assert "; Secure" in client.get(link).headers["set-cookie"]
