@@ -1,4 +1,4 @@
-"""Wi-Fi through NetworkManager's `nmcli`, and the QR code in which a phone shares a network."""
+"""Wi-Fi through NetworkManager, and the QR code in which a phone shares a network."""
 
 import re
 import shutil
@@ -13,11 +13,12 @@ from controller.devices.systemd import runs_as_service
 from vision.frame import Picture
 
 PROGRAM = "nmcli"
+_SERVICE = "org.freedesktop.NetworkManager"
 JOINING_S = 45
 """For the access point to be found, to accept the password and to give an address."""
 LONGEST_NAME_BYTES = 32
-_KEY_MANAGEMENT = {"": "wpa-psk", "WPA": "wpa-psk", "WPA2": "wpa-psk", "WPA3": "sae", "SAE": "sae", "NOPASS": ""}
-"""NetworkManager's word for each that the codes use. Its "wpa-psk" also does for networks that offer both 2 and 3."""
+_WPA2, _WPA3, _OPEN = ("", "WPA", "WPA2"), ("WPA3", "SAE"), "NOPASS"
+"""The words of the codes."""
 _FIELD = re.compile(r"([A-Za-z0-9]+):((?:\\.|[^\\;])*)(?:;|$)", re.DOTALL)
 
 
@@ -29,15 +30,27 @@ class WifiError(Exception):
 class WifiNetwork:
     name: str
     password: str = field(default="", repr=False)
-    key_management: str = "wpa-psk"
     hidden: bool = False
+    says_wpa3: bool = False
+    """True if its code says WPA3, which allows a shorter password. The network may offer WPA2 as well."""
 
     def __post_init__(self) -> None:
         if not (self.name.isprintable() and 0 < len(self.name.encode()) <= LONGEST_NAME_BYTES):
             raise WifiError(f"a network's name has 1 to {LONGEST_NAME_BYTES} letters.")
-        least = 8 if self.key_management == "wpa-psk" else 1
+        least = 1 if self.says_wpa3 else 8
         if self.password and not (self.password.isprintable() and least <= len(self.password) <= 64):
             raise WifiError(f"a network's password has {least} to 64 characters.")
+
+    @property
+    def key_managements(self) -> tuple[str, ...]:
+        """NetworkManager's words for the ways to join it, the likelier first. Neither does for every network.
+
+        "wpa-psk" is not matched to a network that offers WPA3 alone, and "sae" fails on an adapter without WPA3.
+        """
+        if not self.password:
+            return ("",)
+        fits_wpa2 = 8 <= len(self.password.encode()) <= 63 or re.fullmatch("[0-9A-Fa-f]{64}", self.password)
+        return ("wpa-psk", "sae") if fits_wpa2 else ("sae",)
 
 
 def network_in(code: str) -> WifiNetwork | None:
@@ -45,10 +58,10 @@ def network_in(code: str) -> WifiNetwork | None:
     if not code.upper().startswith("WIFI:"):
         return None
     fields = {name.upper(): _unescaped(value) for name, value in _FIELD.findall(code[len("WIFI:") :])}
-    if (kind := _KEY_MANAGEMENT.get(fields.get("T", "").upper())) is None:
+    if (kind := fields.get("T", "").upper()) not in (*_WPA2, *_WPA3, _OPEN):
         raise WifiError("the network uses WEP or needs a user name. Use another, such as a phone's hotspot.")
-    password = fields.get("P", "") if kind else ""
-    return WifiNetwork(fields.get("S", ""), password, kind, fields.get("H", "").lower() == "true")
+    password = "" if kind == _OPEN else fields.get("P", "")
+    return WifiNetwork(fields.get("S", ""), password, fields.get("H", "").lower() == "true", kind in _WPA3)
 
 
 def _unescaped(value: str) -> str:
@@ -76,27 +89,55 @@ def is_connected() -> bool:
     return any(device.startswith(("wifi:connected", "ethernet:connected")) for device in devices)
 
 
-def remember(network: WifiNetwork) -> str:
-    """Has NetworkManager join the network whenever it is in reach. Gives the connection's identifier."""
-    identifier = str(uuid.uuid4())
-    properties = {"con-name": f"gammoneye {network.name}", "connection.uuid": identifier, "ssid": network.name}
-    if network.hidden:
-        properties["wifi.hidden"] = "yes"
-    if network.password:
-        properties |= {"wifi-sec.key-mgmt": network.key_management, "wifi-sec.psk": network.password}
-    _nmcli("connection", "add", "type", "wifi", *(word for pair in properties.items() for word in pair))
-    return identifier
+def remember(network: WifiNetwork) -> None:
+    """Has NetworkManager join the network whenever it is in reach, in whichever way suits it."""
+    for key_management in network.key_managements:
+        _add_connection(network, key_management)
 
 
 def join(network: WifiNetwork) -> None:
-    """A network that cannot be joined is not kept, since its password may be wrong."""
-    identifier = remember(network)
+    """Only a way that works is kept, since the password may be wrong."""
+    failures = []
+    for key_management in network.key_managements:
+        identifier = _add_connection(network, key_management)
+        try:
+            _nmcli("--wait", str(JOINING_S), "connection", "up", "uuid", identifier)
+            return
+        except WifiError as error:
+            failures.append(error)
+            with suppress(WifiError):
+                _nmcli("connection", "delete", "uuid", identifier)
+    raise failures[0]
+
+
+def _add_connection(network: WifiNetwork, key_management: str) -> str:
+    """Gives the new connection's identifier. Over D-Bus, since any user can read `nmcli`'s command line."""
+    from jeepney import DBusAddress, DBusErrorResponse, new_method_call  # Only Linux has it.
+    from jeepney.io.blocking import open_dbus_connection
+    from jeepney.wrappers import unwrap_msg
+
+    identifier, second_best = str(uuid.uuid4()), key_management == "sae"
+    settings = {
+        "connection": {
+            "type": ("s", "802-11-wireless"),
+            "id": ("s", f"gammoneye {network.name}{' WPA3' if second_best else ''}"),
+            "uuid": ("s", identifier),
+            "autoconnect-priority": ("i", -1 if second_best else 0),
+        },
+        "802-11-wireless": {"ssid": ("ay", network.name.encode()), "hidden": ("b", network.hidden)},
+    }
+    if key_management:
+        settings["802-11-wireless-security"] = {"key-mgmt": ("s", key_management), "psk": ("s", network.password)}
+    address = DBusAddress("/org/freedesktop/NetworkManager/Settings", _SERVICE, f"{_SERVICE}.Settings")
+    request = new_method_call(address, "AddConnection", "a{sa{sv}}", (settings,))
     try:
-        _nmcli("--wait", str(JOINING_S), "connection", "up", "uuid", identifier)
-    except WifiError:
-        with suppress(WifiError):
-            _nmcli("connection", "delete", "uuid", identifier)
-        raise
+        with open_dbus_connection("SYSTEM", auth_timeout=JOINING_S) as bus:
+            unwrap_msg(bus.send_and_get_reply(request, timeout=JOINING_S))
+    except OSError:
+        raise WifiError("NetworkManager does not answer.") from None
+    except DBusErrorResponse as error:
+        raise WifiError(f"NetworkManager says: {next(iter(error.data), error.name)}") from None
+    return identifier
 
 
 def _nmcli(*words: str) -> str:

@@ -55,13 +55,13 @@ class RunningAppliance:
 
 
 @pytest.fixture
-def pi(tmp_path, monkeypatch):
+def pi(tmp_path, monkeypatch, program):
     camera = StandInCamera(tmp_path)
     camera.show(np.full((720, 1280, 3), 128, np.uint8))
     monkeypatch.setenv("PATH", camera.path)
     monkeypatch.setenv("GAMMONEYE_HOME", str(tmp_path))
     monkeypatch.setattr(checks, "SAMPLE_S", 0.3)
-    with closing(StandInServices(tmp_path)) as services:
+    with closing(StandInServices(tmp_path, program("dbus-daemon"))) as services:
         services.set_state("connected")
         for name, value in services.environment().items():
             monkeypatch.setenv(name, value)
@@ -90,8 +90,8 @@ def test_checks_leds_wifi_and_power_need_no_terminal(pi, capsys, monkeypatch):
     with mock_pi() as pins:
         played_while(look_after)
     assert 52 in load_map(LedSettings(), pi.paths.led_map)[0]
+    assert {each["psk"] for each in pi.services.connections()} == {"long enough"}
     assert [call[:2] for call in pi.services.calls()] == [
-        ["nmcli", "connection"],
         ["systemctl", "reboot"],
         ["systemctl", "poweroff"],
     ]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import segno
 
-from controller.devices.wifi import WifiError, WifiNetwork, network_in
+from controller.devices.wifi import WifiError, WifiNetwork, join, network_in, remember
 from controller.feedback import sounds
 from controller.table.appliance.wifi_watch import WifiWatch, directors_pass
 from controller.table.table import Table
@@ -21,8 +21,8 @@ CLUB = r"WIFI:T:WPA;S:Café\; $(club);P:--pass\:word;;"
 
 
 @pytest.fixture
-def services(tmp_path, monkeypatch):
-    with closing(StandInServices(tmp_path)) as stand_in:
+def services(tmp_path, monkeypatch, program):
+    with closing(StandInServices(tmp_path, program("dbus-daemon"))) as stand_in:
         for name, value in stand_in.environment().items():
             monkeypatch.setenv(name, value)
         yield stand_in
@@ -56,22 +56,49 @@ def test_a_code_under_the_camera_joins_its_network_only_while_there_is_none(serv
     table = Watched(board)
     table.show("https://example.org/")
     table.show(CLUB)
-    add, up = services.calls()
-    given = dict(zip(add[3::2], add[4::2], strict=True))
-    assert (given["ssid"], given["wifi-sec.psk"]) == ("Café; $(club)", "--pass:word")
-    assert up[-3:] == ["up", "uuid", given["connection.uuid"]]
+    (given,), (up,) = services.connections(), services.calls()
+    assert (given["ssid"], given["psk"], given["key-mgmt"]) == ("Café; $(club)".encode(), "--pass:word", "wpa-psk")
+    assert up == ["nmcli", "--wait", "45", "connection", "up", "uuid", given["uuid"]]
     assert (table.sounds, table.restarts) == ([sounds.START, sounds.WIN], [True])
     table.show("WIFI:S:Another;;")
-    assert len(services.calls()) == 2
+    assert len(services.connections()) == 1
 
 
 def test_a_wrong_password_is_not_kept_nor_tried_again_at_once(services, board):
-    services.refuse_passwords()
+    services.refuse_to_join(99)
     table = Watched(board)
     table.show(CLUB)
     table.show(CLUB)
-    assert ["delete" in call for call in services.calls()] == [False, False, True]
+    tried = [each["uuid"] for each in services.connections()]
+    assert len(tried) == 2 and [call[-1] for call in services.calls() if "delete" in call] == tried
     assert (table.sounds, table.restarts) == ([sounds.START, sounds.ERROR], [])
+
+
+def test_a_network_that_offers_wpa3_alone_is_joined_whatever_its_code_says(services):
+    services.refuse_to_join(1)
+    join(network_in(CLUB))
+    wpa2, wpa3 = services.connections()
+    assert (wpa2["key-mgmt"], wpa3["key-mgmt"]) == ("wpa-psk", "sae")
+    assert [call[-1] for call in services.calls() if "delete" in call] == [wpa2["uuid"]]
+
+
+@pytest.mark.parametrize(
+    ("code", "ways"),
+    [
+        ("WIFI:S:a;T:SAE;P:long enough;;", ["wpa-psk", "sae"]),
+        ("WIFI:S:a;T:SAE;P:short;;", ["sae"]),
+        ("WIFI:S:a;T:nopass;;", [None]),
+    ],
+)
+def test_a_network_out_of_reach_is_remembered_in_every_way_that_may_suit_it(services, code, ways):
+    remember(network_in(code))
+    assert ([each.get("key-mgmt") for each in services.connections()], services.calls()) == (ways, [])
+
+
+def test_networkmanagers_refusal_is_passed_on(services):
+    services.bus.answers.clear()
+    with pytest.raises(WifiError, match="says: Not allowed"):
+        remember(network_in(CLUB))
 
 
 def test_a_tournament_table_wants_the_directors_pass_first(services, board):
@@ -87,9 +114,9 @@ def test_a_tournament_table_wants_the_directors_pass_first(services, board):
 @pytest.mark.parametrize(
     ("code", "network"),
     [
-        ("WIFI:S:Club;T:SAE;P:secret;H:true;;", WifiNetwork("Club", "secret", "sae", hidden=True)),
+        ("WIFI:S:Club;T:SAE;P:secret;H:true;;", WifiNetwork("Club", "secret", hidden=True, says_wpa3=True)),
         ('wifi:t:wpa;s:"ABCD";p:"12345678"', WifiNetwork("ABCD", "12345678")),
-        (r"WIFI:S:\"a\\b\";T:nopass;P:unused;;", WifiNetwork(r'"a\b"', "", "")),
+        (r"WIFI:S:\"a\\b\";T:nopass;P:unused;;", WifiNetwork(r'"a\b"')),
     ],
 )
 def test_codes_as_phones_write_them(code, network):
