@@ -1,5 +1,6 @@
 """Reads a match file of any kind, told by its contents."""
 
+import codecs
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,9 @@ MOST_LINES = 200_000
 LONGEST_LINE = 2_000
 """Characters in a line of a text file. A row with two of Snowie's markers has about 400."""
 WINDOWS_1252 = "cp1252"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", WINDOWS_1252]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
+WINDOWS_SUPERSETS = {"iso88591": WINDOWS_1252, "latin1": WINDOWS_1252, "shiftjis": "cp932", "gb2312": "gbk"}
+"""Programs on Windows declare the standard encoding, and write letters that only their own has."""
 OTHER_FORMATS = {
     rb"RGMH": "it is eXtreme Gammon's own binary file. Open it there and export the match as text (.txt or .mat)",
     rb'\s*\{[^}]{0,200}"BGF"': "it is BGBlitz's own file. Open it there and export the match as .mat",
@@ -35,12 +38,32 @@ class Decoded(NamedTuple):
     encoding: str
 
 
-def decode(data: bytes) -> Decoded:
+def decode(data: bytes, declared: str = "") -> Decoded:
+    """Text in UTF-8 or UTF-16, or else in the `declared` encoding, or without one in Windows-1252.
+
+    No other encoding is guessed: a match file has only two names to go by, and Åke's would pass for Chinese.
+    """
+    # Almost any even number of bytes is valid UTF-16, but there every digit comes with a zero byte.
+    encodings = ["utf_8", declared or WINDOWS_1252, *WIDE_ENCODINGS * (0 in data)]
     # To the library, a page of numbers and strokes looks like a wrong decoding, so no amount of that rules one out.
-    best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1000).best()
+    best = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1000).best()
     if best is None:
-        raise FormatError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8")
+        raise FormatError(
+            f"it is not text in UTF-8, UTF-16 or {declared or 'Windows-1252'}. "
+            "If it has names in another encoding, save it again as UTF-8"
+        )
     return Decoded(str(best), best.encoding)
+
+
+def _declared_encoding(data: bytes) -> str:
+    """What an .sgf file's `CA` names, if that is an encoding besides Unicode's. Else the empty string."""
+    found = sgf_reader.ENCODING.search(data)
+    name = found[1].decode().lower() if found else ""
+    try:
+        name = codecs.lookup(WINDOWS_SUPERSETS.get(re.sub("[-_ ]", "", name), name)).name
+    except LookupError:
+        return ""
+    return "" if name.startswith(("utf", "ascii")) else name
 
 
 def read_match(path: Path) -> Replay:
@@ -61,9 +84,10 @@ def _replay_bytes(data: bytes) -> Replay:
     for opening, advice in OTHER_FORMATS.items():
         if re.match(opening, data):
             raise FormatError(advice)
-    text, encoding = decode(data)
+    declared = _declared_encoding(data)
+    text, encoding = decode(data, declared)
     checked = replay_text(text)
-    if encoding != WINDOWS_1252:
+    if declared or encoding != WINDOWS_1252:
         return checked
     line = next((number for number, row in enumerate(data.splitlines(), 1) if not row.isascii()), 1)
     warning = (

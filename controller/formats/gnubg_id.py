@@ -16,7 +16,12 @@ POSITION_BYTES, MATCH_BYTES = 10, 9
 _LETTER = "[A-Za-z0-9+/]"
 JOINED_IDS = re.compile(rf"(?<!{_LETTER})({_LETTER}{{14}})\s*+:\s*+({_LETTER}{{12}})(?!{_LETTER})")
 """`PositionID:MatchID` among other text."""
-_LABELLED = re.compile(rf"(position|match|gnu\s*+(?:bg|backgammon)?)\s*+id\s*+[:=]?\s*+({_LETTER}*)", re.IGNORECASE)
+LONE_POSITION_ID, LONE_MATCH_ID = (
+    re.compile(rf"(?<!{_LETTER}){_LETTER}{{{size}}}(?!{_LETTER}|(?:[- ]ID)?\s?[:\uff1a]\s*+\S)") for size in (14, 12)
+)
+"""An ID is told by its length, since its label may be in any language. A word before a colon is a label."""
+DRAWING = re.compile(r"[+|][-0-9 ]{10}")
+"""The edge of a board that is drawn in letters."""
 
 _WIDTHS = {
     "cube": 4, "owner": 2, "turn": 1, "crawford": 1, "state": 3, "decides": 1, "doubled": 1, "resigned": 2,
@@ -65,7 +70,7 @@ def write_gnubg_id(situation: Situation) -> str:
 def read_gnubg_id(text: str) -> Situation:
     """`PositionID:MatchID`, or a Position ID alone, which puts light on roll in a money game.
 
-    They may carry GNU Backgammon's labels, and its drawing of the board may follow.
+    They may carry labels in any language, and its drawing of the board may follow.
     """
     ids = JOINED_IDS.search(text) or re.fullmatch(rf"({_LETTER}{{14}})(?::?({_LETTER}{{12}}))?", _unlabelled(text))
     try:
@@ -79,10 +84,14 @@ def read_gnubg_id(text: str) -> Situation:
 
 
 def _unlabelled(text: str) -> str:
-    labelled = {label.lower(): value for label, value in reversed(_LABELLED.findall(text))}
-    if labelled.keys() >= {"position", "match"}:
-        return f"{labelled['position']}:{labelled['match']}"
-    return "".join(_LABELLED.sub(r"\2", text).split())
+    """A Position ID counts as alone only after a single label, so that a damaged Match ID is not overlooked."""
+    text = DRAWING.split(text, maxsplit=1)[0].strip()
+    position, match = LONE_POSITION_ID.search(text), LONE_MATCH_ID.search(text)
+    if position and match:
+        return f"{position[0]}:{match[0]}"
+    if position and position.end() == len(text) and ":" not in text[: position.start()].rstrip(": \t"):
+        return position[0]
+    return "".join(text.split())
 
 
 def _position(position_id: str, turn: Side) -> Position:

@@ -22,6 +22,7 @@ from controller.rules import BAR, OFF, Cube, Move, Position, Roll, Score, Side, 
 
 _TREE = re.compile(r"\(\s*+;\s*+(?=[A-Z]++\s*+\[)")
 START = re.compile(rf"^[ \t]*+{_TREE.pattern}", re.MULTILINE)
+ENCODING = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([-\w :.]{1,40}?)\s*+\]")
 COLOURS = {"W": Side.LIGHT, "B": Side.DARK}
 TAGS = {"EV": "Event", "PC": "Site", "RO": "Round", "DT": "EventDate", "AN": "Transcriber"}
 BACKGAMMON = "6"

@@ -202,6 +202,15 @@ GNUBG_DRAWING = """ GNU Backgammon  Position ID: 4HPwATDgc/ABMA
         "Position ID: 4HPwATDgc/ABMA Match ID: UYkqAUAAEAAE",
         "Match ID: UYkqAUAAEAAE, Position ID: 4HPwATDgc/ABMA",
         GNUBG_DRAWING,
+        GNUBG_DRAWING.replace("Bob", "Christopherson"),
+        GNUBG_DRAWING.replace("Position ID", "ID pozice").replace("Match ID", "ID zápasu"),
+        GNUBG_DRAWING.replace("Position ID", "Positions ID: ").replace("Match ID", "MatchID"),
+        "Position-ID: 4HPwATDgc/ABMA\nMatch-ID: UYkqAUAAEAAE",
+        "ID de position\u00a0: 4HPwATDgc/ABMA ID de match\u00a0: UYkqAUAAEAAE",
+        "ポジション ID:4HPwATDgc/ABMA\nマッチ ID:UYkqAUAAEAAE",
+        "Stellungsziffer: 4HPwATDgc/ABMA Spielkennung: UYkqAUAAEAAE",
+        "позиция: 4HPwATDgc/ABMA\n матч: UYkqAUAAEAAE",
+        "ID GNUbg: 4HPwATDgc/ABMA:UYkqAUAAEAAE",
     ],
 )
 def test_an_id_is_read_as_it_was_copied_alone_and_in_a_list(copied):
@@ -211,5 +220,18 @@ def test_an_id_is_read_as_it_was_copied_alone_and_in_a_list(copied):
 
 def test_a_bad_id_in_a_list_is_not_taken_for_a_description():
     assert [line for line, _ in split_ids(f"{XGID}\nnonsense\n{XGID}{XG_DESCRIPTION}\nXGID=oops")] == [1, 2, 3, 13]
+
+
+@pytest.mark.parametrize(
+    "text", ["Position ID: 4HPwATDgc/ABMA\nMatch ID: UYkq", "ID zápasu: UYkq, ID pozice: 4HPwATDgc/ABMA"]
+)
+def test_a_damaged_match_id_is_not_overlooked(text):
+    ((_, held),) = split_ids(text)
     with pytest.raises(FormatError, match="GNU ID"):
-        read_id("Position ID: 4HPwATDgc/ABMA Match ID: UYkq")
+        read_id(held)
+
+
+def test_labelled_position_ids_without_match_ids_are_one_position_each():
+    assert [read_id(text) for _, text in split_ids("ID pozice: 4HPwATDgc/ABMA\n" * 2)] == [
+        read_id("4HPwATDgc/ABMA")
+    ] * 2

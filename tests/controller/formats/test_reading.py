@@ -116,6 +116,51 @@ def test_any_encoding_gives_the_same_match_and_a_guessed_one_is_reported(tmp_pat
     assert [warning.split(",")[0] for warning in replay.warnings] == guessed
 
 
+@pytest.mark.parametrize("padding", ["", " "])
+@pytest.mark.parametrize(("name", "encoding"), [("王小明", "gbk"), ("김철수", "euc_kr"), ("陳大文", "big5")])
+def test_names_in_an_undeclared_encoding_leave_the_games_readable(tmp_path, name, encoding, padding):
+    (tmp_path / "m.mat").write_text(CLUB.replace("Ann", name) + padding, encoding=encoding)
+    replay = read_match(tmp_path / "m.mat")
+    assert replay.record.games == GAMES and "save it as UTF-8" in replay.warnings[0]
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_an_encoding_that_cannot_be_read_is_named_as_the_cause(tmp_path, padding):
+    (tmp_path / "m.mat").write_text(CLUB.replace("Ann", "佐藤") + padding, encoding="shift_jis")
+    with pytest.raises(FormatError, match="names in another encoding, save it again as UTF-8"):
+        read_match(tmp_path / "m.mat")
+
+
+@pytest.mark.parametrize("saved_again_as", [None, "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "declared", "encoding"),
+    [
+        ("能登 髙志", "Shift_JIS", "cp932"),
+        ("Жанна", "windows-1251", "cp1251"),
+        ("Жанна", " KOI8-R ", "koi8_r"),
+        ("Doğan", "ISO-8859-9", "iso8859_9"),
+        ("Šárka", "ISO-8859-1", "cp1252"),
+        ("Šťastná", "iso-8859-2", "iso8859_2"),
+        ("王喆", "GB2312", "gbk"),
+        ("김철수", "EUC-KR", "euc_kr"),
+        ("許功蓋", "Big5", "big5"),
+    ],
+)
+def test_an_sgf_is_read_in_the_encoding_that_it_declares(tmp_path, name, declared, encoding, saved_again_as):
+    text = write_sgf(replay_text(CLUB).record).replace("UTF-8", declared).replace("Ann", name)
+    (tmp_path / "m.sgf").write_text(text, encoding=saved_again_as or encoding)
+    replay = read_match(tmp_path / "m.sgf")
+    assert (replay.record.light, replay.record.games, replay.warnings) == (name, GAMES, ())
+
+
+@pytest.mark.parametrize("declared", ["UTF-8", "no such thing"])
+def test_an_sgf_that_declares_a_wrong_encoding_is_read_like_one_that_declares_none(tmp_path, declared):
+    text = write_sgf(replay_text(CLUB).record).replace("UTF-8", declared).replace("Ann", "Søren")
+    (tmp_path / "m.sgf").write_text(text, encoding="cp1252")
+    replay = read_match(tmp_path / "m.sgf")
+    assert replay.record.light == "Søren" and "Windows-1252" in replay.warnings[0]
+
+
 def test_squeezed_columns_are_worked_out_but_a_last_resignation_is_not_guessed():
     assert replay_text(re.sub(" +", " ", CLUB[: CLUB.rindex("Wins")])).record.games[:2] == GAMES[:2]
     with pytest.raises(FormatError, match=r"line 24: .*who won"):
