@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import date
 
 from controller.cli.consoles import messages
+from controller.cli.positions import given_position
 from controller.cli.refusal import Refusal
 from controller.formats import FormatError, Situation
 from controller.formats.errors import quoted
-from controller.formats.ids import read_id
 from controller.formats.writing import one_line
 from controller.match.details import LONGEST_DETAIL, MatchDetails
 from controller.rules import Match, Score, Terms
@@ -59,7 +59,7 @@ def starting_situation(
 ) -> Situation:
     """The ID's position and cube. Its length, score and rules hold where the options say nothing else."""
     try:
-        situation = read_id(text)
+        situation = given_position(text)
     except FormatError as error:
         raise Refusal(f"--start: {error}") from None
     given = situation.match

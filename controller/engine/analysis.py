@@ -1,7 +1,7 @@
 """GNU Backgammon's analysis of a whole match."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from controller.engine.advice import CubeAdvice
@@ -12,7 +12,7 @@ from controller.engine.process import Gnubg, check_limits
 from controller.formats import CubeTurn, GameRecord, MatchRecord, Situation, Turn, write_sgf
 from controller.formats.analysis import Analysis, ErrorRates, Mistake, Standing
 from controller.formats.writing import Step, steps
-from controller.rules import OPENING, CubeAction, Match, Move, Side, find_play, judge_hops
+from controller.rules import OPENING, CubeAction, Match, Move, Position, Side, find_play, judge_hops
 
 SECONDS_PER_ACTION = 3.0
 """The time allowed. Two plies take about 0.15 s on a desktop, and an estimated ten times that on a Pi 4."""
@@ -25,6 +25,16 @@ _OFFERS = (CubeAction.DOUBLE, CubeAction.BEAVER, CubeAction.RACCOON)
 _Json = Mapping[str, Any]
 
 
+@dataclass(frozen=True, slots=True)
+class _Stretch:
+    """Actions of one game in a row, each made in a known position. gnubg is given them as a game of their own."""
+
+    number: int
+    first: int
+    """The game's place in the match, and the first action's in the game."""
+    game: GameRecord
+
+
 def analyse(record: MatchRecord, plies: int = 2, program: str | None = None) -> Analysis:
     """Blocks, in a gnubg of its own. Raises EngineError."""
     _check(record)
@@ -35,9 +45,13 @@ def analyse(record: MatchRecord, plies: int = 2, program: str | None = None) -> 
 def analyse_with(gnubg: Gnubg, record: MatchRecord, plies: int) -> Analysis:
     """For a caller that may want to kill gnubg meanwhile. Raises EngineError."""
     _check(record)
+    stretches = [stretch for number, game in enumerate(record.games) for stretch in _stretches(number, game)]
+    if not stretches:
+        return Analysis(plies, _rates({}), _rates({}), (), ())
+    # Names and tags are of no use to gnubg, so they are kept from it.
+    record = MatchRecord(record.terms, "", "", tuple(stretch.game for stretch in stretches))
     try:
-        # Names and tags are of no use to gnubg, so they are kept from it.
-        (gnubg.folder / "match.sgf").write_text(write_sgf(replace(record, light="", dark="", tags=())))
+        (gnubg.folder / "match.sgf").write_text(write_sgf(record))
     except OSError as error:
         raise EngineFailed(f"The match cannot be handed to GNU Backgammon: {error.strerror}.") from None
     commands = [
@@ -49,7 +63,7 @@ def analyse_with(gnubg: Gnubg, record: MatchRecord, plies: int) -> Analysis:
     actions = sum(len(game.actions) for game in record.games)
     match = gnubg.ask(commands, "match", 1, 0, 1, timeout_s=START_UP_S + actions * SECONDS_PER_ACTION)
     try:
-        return _AnalysisReader(gnubg).read(record, match, plies)
+        return _AnalysisReader(gnubg).read(stretches, match, plies)
     except (LookupError, TypeError, ValueError, AttributeError, StopIteration) as error:
         raise EngineFailed("GNU Backgammon's analysis does not fit the match.") from error
 
@@ -58,6 +72,21 @@ def _check(record: MatchRecord) -> None:
     if not any(game.actions for game in record.games):
         raise EngineFailed("Nothing has been played yet, so there is nothing to analyse.")
     check_limits(Match(record.terms))
+
+
+def _stretches(number: int, game: GameRecord) -> Iterator[_Stretch]:
+    """Leaves out what was played on a board that is not known, or that had two colours on one point."""
+    first, opening, match = 0, game.match, game.match
+    start: Position | None = game.start
+    for index, action in enumerate([*game.actions, None]):
+        sound = start is not None and not start.fault
+        if isinstance(action, CubeTurn):
+            match = match.after_cube(action.side, action.action)
+        elif not (action and action.after and sound) or action.after.fault:
+            if start and sound and first < index:
+                result = None if action else game.result
+                yield _Stretch(number, first, GameRecord(opening, game.actions[first:index], result, start))
+            first, opening, start = index + 1, match, action.after if action else None
 
 
 def _rates(stats: _Json) -> ErrorRates:
@@ -77,25 +106,26 @@ class _AnalysisReader:
         self._mistakes: list[Mistake] = []
         self._standings: list[Standing] = []
 
-    def read(self, record: MatchRecord, match: _Json, plies: int) -> Analysis:
-        for number, (game, theirs) in enumerate(zip(record.games, match["games"], strict=True)):
-            self._read_game(number, game, theirs["game"])
+    def read(self, stretches: list[_Stretch], match: _Json, plies: int) -> Analysis:
+        for stretch, theirs in zip(stretches, match["games"], strict=True):
+            self._read_stretch(stretch, theirs["game"])
         light, dark = (_rates(match.get("stats", {}).get(player, {})) for player in _PLAYERS.values())
         mistakes = sorted((each for each in self._mistakes if each.loss >= SMALLEST_MISTAKE), key=lambda m: -m.loss)
         return Analysis(plies, light, dark, tuple(mistakes), tuple(self._standings))
 
-    def _read_game(self, number: int, game: GameRecord, theirs: list[_Json]) -> None:
-        legal = {step.index: step for step, _ in steps(game) if isinstance(step, Step) and step.moves is not None}
+    def _read_stretch(self, stretch: _Stretch, theirs: list[_Json]) -> None:
+        number, game = stretch.number, stretch.game
+        legal = {step.index for step, _ in steps(game) if isinstance(step, Step) and step.moves is not None}
         analysed: dict[str, Iterator[_Json]] = {
             kind: iter([each.get("analysis") or {} for each in theirs if each["action"] == kind])
             for kind in ("move", "double")
         }
         position, match = game.start, game.match
         offer: tuple[Situation, CubeAdvice] | None = None
-        for index, action in enumerate(game.actions):
+        for index, action in enumerate(game.actions, stretch.first):
             if isinstance(action, Turn):
-                if index in legal:
-                    situation = Situation(legal[index].before, action.side, action.roll, match)
+                if index - stretch.first in legal:
+                    situation = Situation(position, action.side, action.roll, match)
                     self._read_play(number, index, situation, next(analysed["move"]))
                 position = action.after or position
                 continue

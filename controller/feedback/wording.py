@@ -41,6 +41,8 @@ _DOUBTS = {
     Doubt.MISSED: N_("This turn was not seen."),
     Doubt.CUBE: N_("Unsure of the cube."),
     Doubt.MISFIT: N_("After an edit, this no longer fits."),
+    Doubt.PLAY: N_("The file gives no play that can be made here."),
+    Doubt.POSITION: N_("The board is not known here, since an earlier play is missing."),
 }
 
 _INFERENCES = {
@@ -80,6 +82,7 @@ _REFUSALS: dict[Objection, str] = {
     Objection.NOTHING_TO_UNDO: N_("There is nothing to undo."),
     Objection.NOTHING_TO_REDO: N_("There is nothing to redo."),
     Objection.STALE: N_("The record has changed meanwhile. Look again."),
+    Objection.PLAY_MISSING: N_("First enter the earliest play that is missing: type its roll, and choose the play."),
     Objection.NO_SUCH_TURN: N_("There is no such turn."),
     Objection.BOARD_HIDDEN: N_("Part of the board is hidden."),
     Objection.IMPOSSIBLE_POSITION: N_("No game can reach that position."),
@@ -123,11 +126,15 @@ def _length_text(lang: Language, match: Match) -> str:
 
 def play_text(lang: Language, turn: Turn) -> str:
     """Such as `31: 8/5 6/5`."""
+    return f"{turn.roll}: {moves_text(lang, turn)}" if turn.roll else moves_text(lang, turn)
+
+
+def moves_text(lang: Language, turn: Turn) -> str:
+    """Such as `8/5 6/5`, or why there are no moves."""
+    _ = lang.gettext
     if turn.roll is None:
-        if turn.before.closed_out(turn.side):
-            return lang.gettext("closed out")
-        return lang.gettext("roll not seen")
-    return f"{turn.roll}: {turn.play or lang.gettext('no move')}"
+        return _("closed out") if turn.placed and turn.before.closed_out(turn.side) else _("roll not seen")
+    return turn.play or (_("no move") if turn.placed or turn.written is not None else _("play not known"))
 
 
 def choice_text(lang: Language, choice: Choice) -> str:

@@ -1,7 +1,7 @@
-"""Positions and matches as other programs write them: XGID, GNU Backgammon IDs, .mat and .sgf."""
+"""Positions and matches as other programs write them: XGID, GNU Backgammon IDs, .mat, .sgf and .xg."""
 
 from controller.formats.errors import FormatError
-from controller.formats.files import read_match, replay_text
+from controller.formats.files import read_match, read_position, replay_text
 from controller.formats.gnubg_id import read_gnubg_id, write_gnubg_id
 from controller.formats.mat_writer import write_mat
 from controller.formats.record import CubeTurn, GameRecord, MatchRecord, Result, Turn
@@ -25,6 +25,7 @@ __all__ = [
     "diagram",
     "read_gnubg_id",
     "read_match",
+    "read_position",
     "read_xgid",
     "replay_text",
     "write_gnubg_id",

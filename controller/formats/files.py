@@ -2,17 +2,19 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import charset_normalizer
 
-from controller.formats import oldmoves, sgf_reader
+from controller.formats import oldmoves, sgf_reader, xg_reader
 from controller.formats.errors import FormatError
 from controller.formats.mat_reader import read_mat
 from controller.formats.replay import Replay, replay
 from controller.formats.sheet import MatchSheet
+from controller.formats.situation import Situation
 
 MOST_BYTES = 20_000_000
 """An analysed 25-point match is about 2 MB, and a .mat of a thousand games 3 MB."""
@@ -25,12 +27,14 @@ WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
 WINDOWS_SUPERSETS = {"iso88591": WINDOWS_1252, "latin1": WINDOWS_1252, "shiftjis": "cp932", "gb2312": "gbk"}
 """Programs on Windows declare the standard encoding, and write letters that only their own has."""
 OTHER_FORMATS = {
-    rb"RGMH": "it is eXtreme Gammon's own binary file. Open it there and export the match as text (.txt or .mat)",
     rb'\s*\{[^}]{0,200}"BGF"': "it is BGBlitz's own file. Open it there and export the match as .mat",
-    rb"PK\x03\x04|\x1f\x8b": "it is a compressed file. Unpack it, and give the .mat or .sgf file inside",
+    rb"PK\x03\x04|\x1f\x8b": "it is a compressed file. Unpack it, and give the match file inside",
     rb"%PDF|\{\\rtf": "it is a PDF or RTF document. Save the match as plain text",
 }
 """How files begin that people take for match files, and what to do about each."""
+KINDS = "a .mat, .sgf or .xg file"
+
+_Read = TypeVar("_Read")
 
 
 class Decoded(NamedTuple):
@@ -67,20 +71,31 @@ def _declared_encoding(data: bytes) -> str:
 
 
 def read_match(path: Path) -> Replay:
-    """Replays a .mat, .sgf or FIBS file. The error's message names the file."""
+    """Replays a .mat, .sgf, .xg or FIBS file. The error's message names the file."""
+    return _read_file(path, _replay_bytes, KINDS)
+
+
+def read_position(path: Path) -> Situation:
+    """From eXtreme Gammon's .xgp file. The error's message names the file."""
+    return _read_file(path, xg_reader.read_xgp, "an .xgp file")
+
+
+def _read_file(path: Path, read: Callable[[bytes], _Read], wanted: str) -> _Read:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise FormatError(f"it is over {MOST_BYTES // 10**6} MB, too large for a match. Give a .mat or .sgf file")
-        return _replay_bytes(data)
+            raise FormatError(f"it is over {MOST_BYTES // 10**6} MB, too large for a match. Give {wanted}")
+        return read(data)
     except OSError as error:
-        raise FormatError(f"{path}: {error.strerror}. Give the path of a .mat or .sgf file") from None
+        raise FormatError(f"{path}: {error.strerror}. Give the path of {wanted}") from None
     except FormatError as error:
         raise FormatError(f"{path}: {error}.") from None
 
 
 def _replay_bytes(data: bytes) -> Replay:
+    if data.startswith(xg_reader.MAGIC):
+        return replay(xg_reader.read_xg(data))
     for opening, advice in OTHER_FORMATS.items():
         if re.match(opening, data):
             raise FormatError(advice)
@@ -97,10 +112,7 @@ def _replay_bytes(data: bytes) -> Replay:
 
 
 def replay_text(text: str) -> Replay:
-    sheet = _read(re.sub(r"\r\n?", "\n", text))
-    if not sheet.games:
-        raise FormatError("it holds no game. Export the match again")
-    return replay(sheet)
+    return replay(_read(re.sub(r"\r\n?", "\n", text)))
 
 
 def _read(text: str) -> MatchSheet:

@@ -7,20 +7,30 @@ from itertools import zip_longest
 
 from controller.formats.errors import FormatError, quoted
 from controller.formats.mat_row import Cell, cut_row
-from controller.formats.sheet import Claim, GameSheet, MatchSheet, WrittenSetUp, is_nackgammon
-from controller.formats.xgid import read_board
+from controller.formats.sheet import (
+    MOST_AUTOMATIC_DOUBLES,
+    BoardPlay,
+    Claim,
+    Entry,
+    GameSheet,
+    MatchSheet,
+    WrittenSetUp,
+    is_nackgammon,
+)
+from controller.formats.xgid import BOTH_COLOURS, read_board, read_both_colours
 from controller.rules import Cube, Score, Side, Terms
 
 RIGHT_COLUMN_GAP = 14
 """Blanks before a lone cell that put it in the right column. Left cells have up to 8 and right ones 26 or more."""
-MOST_AUTOMATIC_DOUBLES = 6
 KEPT_TAGS = {tag.lower(): tag for tag in ("Event", "Site", "Round", "EventDate", "EventTime", "Transcriber")}
 
 _LENGTH = re.compile(r"\s*([0-9]{1,4})\s+points?\s+match\b", re.IGNORECASE)
 _GAME = re.compile(r"\s*game\s+([0-9]{1,6})\s*$", re.IGNORECASE)
 _SCORES = re.compile(r"(?=.*: ?[0-9]{1,6}$)(.*?): ?([0-9]{1,6}) (.*): ?([0-9]{1,6})")
 _TAG = re.compile(r'\s*;\s*\[([^"]*)"(.*)"\s*\]')
-_SET_POSITION = re.compile(r"\s*;\s*set pos=([-a-z]{26})/(-?[0-9]{1,2})", re.IGNORECASE)
+_SET_POSITION = re.compile(
+    rf"\s*;\s*set pos=([-a-z]{{26}})/(-?[0-9]{{1,2}})(?: +both colours=({BOTH_COLOURS}))?", re.IGNORECASE
+)
 _ROW_NUMBER = re.compile(r"\s*[0-9]{1,4}\s?\)")
 _REMARK = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|\s[;#]\s[^0-9-].*")
 
@@ -48,7 +58,7 @@ class _Reader:
         if not line.strip():
             return
         if games and (set_up := _SET_POSITION.match(line)):
-            games[-1].entries.append(_set_up(number, set_up[1], int(set_up[2])))
+            _set_up(games[-1].entries, number, set_up)
         elif tag := _TAG.match(line):
             self.tags.setdefault(tag[1].strip().lower(), tag[2].strip())
         elif line.lstrip()[0] in ";#" and not (games and games[-1].score is None and _scores(line)):
@@ -149,7 +159,15 @@ def _scores(line: str) -> re.Match[str] | None:
     return _SCORES.fullmatch(" ".join(line.split()))
 
 
-def _set_up(line: int, board: str, cube: int) -> WrittenSetUp:
-    """eXtreme Gammon's `; Set Pos=`. The cube is a power of two, and negative when the left player owns it."""
+def _set_up(entries: list[Entry], line: int, words: re.Match[str]) -> None:
+    """eXtreme Gammon's `; Set Pos=`. The cube is a power of two, and negative when the left player owns it.
+
+    Our own `Both colours=` after it gives the true board, for the line and for a marker that has just given the same.
+    """
+    position, cube = read_board(words[1]), int(words[2])
+    if words[3]:
+        written, position = position, read_both_colours(words[3])
+        if entries and isinstance(marker := entries[-1], BoardPlay) and marker.after == written:
+            entries[-1] = replace(marker, after=position)
     owner = None if cube == 0 else Side.LIGHT if cube < 0 else Side.DARK
-    return WrittenSetUp(line, read_board(board), Cube(2 ** abs(cube), owner) if owner else None)
+    entries.append(WrittenSetUp(line, position, Cube(2 ** abs(cube), owner) if owner else None))

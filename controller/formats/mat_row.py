@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from controller.formats.errors import FormatError, quoted
-from controller.formats.sheet import Blank, Claim, Entry, GarbledCell, MarkedPlay, WrittenCube, WrittenPlay
+from controller.formats.sheet import Blank, BoardPlay, Claim, Entry, GarbledCell, WrittenCube, WrittenPlay
 from controller.formats.snowie import read_marker
 from controller.rules import BAR, OFF, CubeAction, Move, Roll, Side
 
@@ -82,12 +82,12 @@ class Cell:
         return None
 
 
-def _read_play(words: re.Match[str], line: int, side: Side) -> WrittenPlay | MarkedPlay:
+def _read_play(words: re.Match[str], line: int, side: Side) -> WrittenPlay | BoardPlay:
     if not words["high"]:
         return WrittenPlay(line, side, None, blank=Blank.UNKNOWN)
     roll = Roll(int(words["high"]), int(words["low"]))
     if words["illegal"]:
-        return MarkedPlay(line, side, roll, read_marker(words["marker"], side) if words["marker"] else None)
+        return BoardPlay(line, side, roll, read_marker(words["marker"], side) if words["marker"] else None)
     blank = Blank.CANNOT_MOVE if words["dance"] else Blank.UNKNOWN if words["unknown"] else Blank.EMPTY
     return WrittenPlay(line, side, roll, read_hops(words["hops"] or ""), blank)
 

@@ -6,9 +6,9 @@ from itertools import count
 
 from controller.formats.record import CubeTurn, GameRecord, MatchRecord
 from controller.formats.snowie import write_marker
-from controller.formats.writing import Step, UnseenRoll, one_colour_a_point, one_line, steps
-from controller.formats.xgid import write_board
-from controller.rules import Cube, CubeAction, Match, Position, Side
+from controller.formats.writing import SetUp, Step, one_colour_a_point, one_line, steps
+from controller.formats.xgid import write_board, write_both_colours
+from controller.rules import Cube, CubeAction, Match, Side
 
 LONGEST_NAME_BYTES = 31
 """gnubg cuts a longer name, even in the middle of a letter."""
@@ -60,8 +60,6 @@ def _tags(record: MatchRecord, names: dict[Side, str]) -> Iterator[tuple[str, st
 
 
 def _game(game: GameRecord, names: dict[Side, str]) -> Iterator[str]:
-    if game.start != game.match.terms.start or game.match.cube.owner:
-        yield _set_position(one_colour_a_point(game.start, Side.LIGHT), game.match.cube)
     lines: list[list[str] | str] = []
     """Rows of two cells, and the lines that stand between rows."""
     for side, cell in _cells(game, names):
@@ -88,9 +86,14 @@ def _open_row(lines: list[list[str] | str]) -> list[str] | None:
     return lines[-1] if lines and isinstance(lines[-1], list) and not lines[-1][1] else None
 
 
-def _set_position(position: Position, cube: Cube) -> str:
-    power = {Side.LIGHT: -1, None: 0, Side.DARK: 1}[cube.owner] * (cube.value.bit_length() - 1)
-    return f"; Set Pos={write_board(position)}/{power}"
+def _set_position(set_up: SetUp, cube: Cube) -> str:
+    """Where the board has been made fit for other programs, the true one follows. gnubg skips the rest of this line."""
+    position, power = (
+        set_up.position,
+        {Side.LIGHT: -1, None: 0, Side.DARK: 1}[cube.owner] * (cube.value.bit_length() - 1),
+    )
+    line = f"; Set Pos={write_board(one_colour_a_point(position, set_up.side))}/{power}"
+    return f"{line} Both colours={write_both_colours(position)}" if position.fault else line
 
 
 def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[Side | None, str]]:
@@ -103,12 +106,15 @@ def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[Side | No
             # As gnubg does: after the word `Raccoons` its importer would wait for a `Takes`.
             word = "Beavers" if step.action is CubeAction.RACCOON else f"{step.action.title()}s"
             yield step.side, f" {word}" if step.action in (CubeAction.TAKE, CubeAction.DROP) else f" {word} => {value}"
-        elif isinstance(step, UnseenRoll):
-            yield None, _set_position(step.after, match.cube)
+        elif isinstance(step, SetUp):
+            yield None, _set_position(step, match.cube)
         elif step.illegal_board:
             reply = following.roll if isinstance(following, Step) else None
-            yield step.side, f"{step.roll}: {write_marker(step.illegal_board, step.side, match, names, reply)}"
+            board = one_colour_a_point(step.illegal_board, step.side.opponent)
+            yield step.side, f"{step.roll}: {write_marker(board, step.side, match, names, reply)}"
+            if step.illegal_board.fault:
+                yield None, _set_position(SetUp(step.side.opponent, step.illegal_board), match.cube)
         elif step.moves is None:
-            yield step.side, f"{step.roll}: ????"
+            yield step.side, f"{step.roll or '00'}: ????"
         else:
             yield step.side, " ".join([f"{step.roll}:", *(f"{m.start}/{m.end}{'*' * m.hit}" for m in step.moves)])

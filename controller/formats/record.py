@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from controller.rules import OPENING, CubeAction, Ending, Match, Position, Roll, Score, Side, Terms
+from controller.rules import OPENING, CubeAction, Ending, Match, Move, Position, Roll, Score, Side, Terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +13,9 @@ class Turn:
     roll: Roll | None
     """None when nothing was thrown, as by a closed-out player, or when the throw is not known."""
     after: Position | None
-    """None when the roll was never played."""
+    """None when the roll was never played, or the board is not known. It is known again from the next `after` on."""
+    hops: tuple[Move, ...] | None = None
+    """The play as a file gives it, where it cannot be followed on the board. None if it is not given either."""
 
 
 @dataclass(frozen=True, slots=True)

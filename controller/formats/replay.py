@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from controller.formats.errors import FormatError
 from controller.formats.gaps import play_with_gaps
 from controller.formats.record import GameRecord, MatchRecord, Result
 from controller.formats.replay_game import Finding, GameReplay
@@ -13,7 +14,7 @@ from controller.rules import Cube, Match, Score, Side, Terms
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """A game in which a play cannot be applied keeps its result, and its turns up to that play."""
+    """A match as its file gives it, and what is wrong with it."""
 
     record: MatchRecord
     illegal: tuple[Finding, ...]
@@ -26,6 +27,8 @@ class Replay:
 
 def replay(sheet: MatchSheet) -> Replay:
     """Where the file does not say whether the Jacoby rule was used, the reading with fewer faults is taken."""
+    if not sheet.games:
+        raise FormatError("it holds no game. Export the match again")
     first = _MatchReplay(sheet, sheet.terms).run()
     if sheet.jacoby_known or not _objections(first)[1]:
         return first
@@ -56,13 +59,15 @@ class _MatchReplay:
         for number, (previous, written, following) in enumerate(
             zip([None, *sheets], sheets, [*sheets[1:], None], strict=False), 1
         ):
-            if previous and (missing := self._missing(previous, written)):
-                warnings.append(f"line {written.line}: {missing} missing from the file, so this score is not checked")
+            if missing := self._missing(previous, written) if previous else "":
                 # The Crawford game may be among them.
                 self.due, written = [], replace(written, crawford=False)
             game = self._check(number, written, following)
+            if missing:
+                where = game.place(written.line)
+                warnings.append(f"{where}: {missing} missing from the file, so this score is not checked")
             games.append(GameRecord(game.opening, tuple(game.actions), game.result, game.start))
-            illegal += sorted(game.illegal, key=lambda finding: finding.line)
+            illegal += sorted(game.illegal, key=lambda finding: finding.line or finding.turn or 0)
             warnings += game.warnings
         light, dark = self.names.values()
         record = MatchRecord(self.terms, light, dark, tuple(games), tuple(self.sheet.tags))
@@ -109,7 +114,7 @@ class _MatchReplay:
         return min(games, key=_objections)
 
     def _play_through(self, number: int, match: Match, entries: list[Entry]) -> GameReplay:
-        game = GameReplay(number, match, self.terms.start, self.names)
+        game = GameReplay(number, match, self.terms.start, self.names, has_lines=self.sheet.has_lines)
         game.play_through(entries)
         return game
 

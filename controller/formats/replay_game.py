@@ -1,12 +1,14 @@
 """Plays through one written game, noting what breaks the rules."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from controller.formats.errors import FormatError
 from controller.formats.record import CubeTurn, Result, Turn
-from controller.formats.sheet import Blank, Entry, GarbledCell, MarkedPlay, WrittenCube, WrittenPlay, WrittenSetUp
+from controller.formats.sheet import Blank, BoardPlay, Entry, GarbledCell, WrittenCube, WrittenPlay, WrittenSetUp
 from controller.rules import (
     BAR,
+    OFF,
     CubeAction,
     CubeFault,
     Ending,
@@ -36,10 +38,19 @@ class Finding:
     """Something illegal. The game counts the file's games from 1."""
 
     game: int
-    line: int
+    line: int | None
+    """None in a binary file."""
     what: str
     fault: Fault | None = None
     """For a play, why it is illegal."""
+    turn: int | None = None
+    """In a binary file, which of the game's rolls and cube actions it is, from 1. None for a score or a result."""
+
+    @property
+    def place(self) -> str:
+        """Such as `game 2, line 15`."""
+        within = f", line {self.line}" if self.line else f", turn {self.turn}" if self.turn else ""
+        return f"game {self.game}{within}"
 
 
 def is_blank(entry: Entry) -> bool:
@@ -50,8 +61,8 @@ def is_blank(entry: Entry) -> bool:
 class GameReplay:
     """The state of one game after the entries given so far."""
 
-    def __init__(self, number: int, match: Match, start: Position, names: dict[Side, str]) -> None:
-        self.number, self.names = number, names
+    def __init__(self, number: int, match: Match, start: Position, names: dict[Side, str], *, has_lines: bool) -> None:
+        self.number, self.names, self._has_lines = number, names, has_lines
         self.opening = self.match = match
         self.start = self.position = start
         self.actions: list[Turn | CubeTurn] = []
@@ -65,13 +76,30 @@ class GameReplay:
         """The last finding against each entry that broke a rule, by its index."""
         self._on_roll: Side | None = None
         self._set_up = False
+        self._board_restated = False
         self._offer: WrittenCube | None = None
 
     def report(self, line: int, what: str, fault: Fault | None = None) -> None:
-        self.illegal.append(Finding(self.number, line, what, fault))
+        self.illegal.append(self._finding(line, what, fault))
 
     def warn(self, line: int, what: str) -> None:
-        self.warnings.append(f"line {line}: {what}")
+        self.warnings.append(f"{self.place(line)}: {what}")
+
+    def place(self, line: int) -> str:
+        """Where in the file, for the beginning of a message."""
+        return f"line {line}" if self._has_lines else self._finding(line, "").place
+
+    def _finding(self, line: int, what: str, fault: Fault | None = None) -> Finding:
+        if self._has_lines:
+            return Finding(self.number, line, what, fault)
+        return Finding(self.number, None, what, fault, line or None)
+
+    def borne_off(self, side: Side) -> int:
+        """How many of the side's checkers are off, counting the plays that could not be followed on the board."""
+        turns = [action for action in self.actions if isinstance(action, Turn)]
+        unfollowed = takewhile(lambda turn: turn.after is None, reversed(turns))
+        hops = [hop for turn in unfollowed if turn.side is side for hop in turn.hops or ()]
+        return self.position.at(side, OFF) + sum(hop.end == OFF for hop in hops)
 
     def play_through(self, entries: list[Entry]) -> None:
         last_written = max((index for index, entry in enumerate(entries) if not is_blank(entry)), default=-1)
@@ -87,9 +115,9 @@ class GameReplay:
                     self._apply_set_up(entry)
                 case WrittenCube():
                     self._apply_cube(entry)
-                case MarkedPlay():
-                    self._apply_marked(entry)
-                case WrittenPlay() if not self.lost:
+                case BoardPlay():
+                    self._apply_board(entry)
+                case WrittenPlay():
                     self._apply_play(entry, closing=index > last_written and index >= len(entries) - len(Side))
             if len(self.illegal) > known:
                 self.faulty[index] = self.illegal[-1]
@@ -104,33 +132,38 @@ class GameReplay:
     def _apply_set_up(self, entry: WrittenSetUp) -> None:
         position, cube = entry.position or self.position, entry.cube or self.match.cube
         if self.actions and (position, cube) == (self.position, self.match.cube) and not self.lost:
+            self._board_restated |= entry.position is not None
             return
         self.match = replace(self.match, cube=cube)
         if not self.actions:
             self.start, self.position, self.opening = position, position, self.match
         elif entry.position:
             self.warn(entry.line, "the board is set up anew here, so how it came about is not checked")
-            self._finish_turn(Turn(self._on_roll or self.actions[-1].side.opponent, None, position))
+            last = next((turn.side for turn in reversed(self.actions) if isinstance(turn, Turn)), Side.DARK)
+            self._finish_turn(Turn(last if self.lost else self._on_roll or last.opponent, None, position))
         else:
             self.warn(entry.line, "the cube was edited in the middle of the game")
         if entry.position:
             self._on_roll, self._set_up, self.lost = None, True, False
 
-    def _apply_marked(self, entry: MarkedPlay) -> None:
-        side, after = entry.side, entry.after
-        first = not self.actions and not self._set_up
+    def _apply_board(self, entry: BoardPlay) -> None:
+        side, roll, after = entry.side, entry.roll, entry.after
         # No opening play moves the opponent's checkers. DailyGammon sets up Nackgammon so, with a dummy roll.
-        if first and after and (after == self.start or after.of(side.opponent) != self.start.of(side.opponent)):
+        may_set_up = self._has_lines and not self.actions and not self._set_up
+        if may_set_up and after and (after == self.start or after.of(side.opponent) != self.start.of(side.opponent)):
             self._apply_set_up(WrittenSetUp(entry.line, after))
             return
         self._begin_turn(entry)
-        fault = diagnose(self.position, side, entry.roll, after) if after and not self.lost else None
-        self.report(entry.line, f"The file marks {self.names[side]}'s play of {entry.roll} as illegal.", fault)
+        fault = diagnose(self.position, side, roll, after) if after and not self.lost else None
+        if entry.marked:
+            self.report(entry.line, f"The file marks {self.names[side]}'s play of {roll} as illegal.", fault)
+        elif fault:
+            self._report_play(entry, fault)
         if after:
-            self._finish_turn(Turn(side, entry.roll, after))
+            self._finish_turn(Turn(side, roll, after))
+            self.lost = False
         else:
-            self.warn(entry.line, "the play is not given, so checking resumes at the next game")
-        self.lost = after is None
+            self._lose_board(Turn(side, roll, None), entry.line, "the play is not given")
 
     def _apply_play(self, entry: WrittenPlay, *, closing: bool) -> None:
         """`closing` is for a blank that is a player's last cell, with nothing written after it."""
@@ -138,29 +171,35 @@ class GameReplay:
         if roll is None and closing:
             return
         self._begin_turn(entry)
-        can_move = bool(legal_plays(before, side, roll)) if roll else not before.closed_out(side)
-        if not entry.hops and not can_move:
+        if self.lost:
+            given = entry.blank is Blank.CANNOT_MOVE or (entry.blank is Blank.EMPTY and not closing)
+            self.actions.append(Turn(side, roll, None, entry.hops if given else None))
+        elif not entry.hops and not (legal_plays(before, side, roll) if roll else not before.closed_out(side)):
             self._finish_turn(Turn(side, roll, before))
         elif closing:
             self.actions.append(Turn(side, roll, None))
             self.lost = True
         elif roll is None or entry.blank is Blank.UNKNOWN:
-            self.warn(entry.line, f"{self.names[side]}'s play was not recorded, so the plays after it are not checked")
-            self.actions.append(Turn(side, roll, None))
-            self.lost = True
+            self._lose_board(Turn(side, roll, None), entry.line, f"{self.names[side]}'s play was not recorded")
         else:
             after, fault = judge_hops(before, side, roll, entry.hops)
             if fault:
-                self.report(
-                    entry.line, f"{self.names[side]} plays {roll}: {notation(fault.moves) or 'nothing'}.", fault
-                )
+                self._report_play(entry, fault)
             if after:
                 self._finish_turn(Turn(side, roll, after))
             else:
-                self.lost = True
-                self.warn(entry.line, "the play cannot be applied, so checking resumes at the next game")
+                self._lose_board(Turn(side, roll, None, entry.hops), entry.line, "the play cannot be made")
 
-    def _begin_turn(self, entry: WrittenPlay | MarkedPlay) -> None:
+    def _report_play(self, entry: WrittenPlay | BoardPlay, fault: Fault) -> None:
+        play = notation(fault.moves) or "nothing"
+        self.report(entry.line, f"{self.names[entry.side]} plays {entry.roll}: {play}.", fault)
+
+    def _lose_board(self, turn: Turn, line: int, cause: str) -> None:
+        self.warn(line, f"{cause}, so the plays after it in this game are neither checked nor rated")
+        self.actions.append(turn)
+        self.lost = True
+
+    def _begin_turn(self, entry: WrittenPlay | BoardPlay) -> None:
         if self._offer and self._offer.action is CubeAction.DOUBLE:
             self.report(entry.line, f"{self.names[entry.side]} rolls, but the double has not been answered.")
         self._offer = None
@@ -168,27 +207,32 @@ class GameReplay:
         if not self.actions and not self._set_up and entry.roll and entry.roll.is_double:
             self.warn(entry.line, f"the game opens with {entry.roll}, although a tie is thrown again")
 
-    def _check_turn(self, entry: WrittenPlay | MarkedPlay | WrittenCube) -> None:
+    def _check_turn(self, entry: WrittenPlay | BoardPlay | WrittenCube) -> None:
         skipped = entry.side.opponent
         if self._on_roll is not skipped or self.lost:
             return
-        if not self.position.at(skipped, BAR):
+        if self._board_restated:
+            self.warn(entry.line, f"a roll of {self.names[skipped]} that moved nothing is missing")
+        elif not self.position.at(skipped, BAR):
             self.report(entry.line, f"{self.names[entry.side]} acts out of turn.")
             return
-        if not self.position.closed_out(skipped):
+        elif not self.position.closed_out(skipped):
             self.warn(entry.line, f"a roll of {self.names[skipped]} from the bar is missing")
         self._finish_turn(Turn(skipped, None, self.position))
 
     def _finish_turn(self, turn: Turn) -> None:
         self.actions.append(turn)
         self.position, self._on_roll = turn.after or self.position, turn.side.opponent
+        self._board_restated = False
         if winner := self.position.winner:
             self.result = Result(winner, self.match.points(win_kind(self.position, winner)), Ending.BEAR_OFF)
 
     def _apply_cube(self, entry: WrittenCube) -> None:
         offer, self._offer = self._offer, None
         if self.match.cube.value > HIGHEST_CUBE:
-            raise FormatError(f"line {entry.line}: the cube has passed {HIGHEST_CUBE:,}, which no real game does")
+            raise FormatError(
+                f"{self.place(entry.line)}: the cube has passed {HIGHEST_CUBE:,}, which no real game does"
+            )
         if offer and offer.side is not entry.side:
             self._answer(offer, entry)
         elif entry.action is CubeAction.DOUBLE:

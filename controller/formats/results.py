@@ -6,7 +6,7 @@ from controller.formats.errors import FormatError
 from controller.formats.record import Result
 from controller.formats.replay_game import GameReplay
 from controller.formats.sheet import Claim, GameSheet
-from controller.rules import Ending, Score, Side, Win, greatest_win
+from controller.rules import CHECKERS, Ending, Score, Side, Win, greatest_win
 
 
 def numbers_between(game: GameSheet, following: GameSheet) -> range:
@@ -37,6 +37,10 @@ def settle(game: GameReplay, written: GameSheet, following: GameSheet | None) ->
                 f"line {claim.line}: the columns have been lost, and only the column of 'Wins' tells who won. "
                 "Indent it by 6 spaces for the left player, or by 34 for the right"
             )
+        if claim.settled and claim.points is not None:
+            game.result = Result(claim.winner, claim.points, Ending.RESIGNATION)
+            game.warn(claim.line, f"the game was settled, for {claim.points} to {game.names[claim.winner]}")
+            return
         if not following and _is_forfeit(game, claim.winner, claim, written):
             game.result = Result(claim.winner, _needed(game, claim.winner), Ending.RESIGNATION)
             game.warn(claim.line, f"{game.names[claim.winner]} wins the match by forfeit")
@@ -90,7 +94,7 @@ def _resigned(game: GameReplay, winner: Side, claim: Claim, *, last: bool) -> Re
     possible = _most_at_stake(game, winner)
     if points == claimed and points > possible and not (last and 0 < _needed(game, winner) <= possible):
         game.warn(claim.line, f"{game.names[winner.opponent]} resigns {points} points, but could lose only {possible}")
-    return Result(winner, points, Ending.RESIGNATION)
+    return Result(winner, points, Ending.BEAR_OFF if game.borne_off(winner) == CHECKERS else Ending.RESIGNATION)
 
 
 def _dispute_winner(

@@ -8,9 +8,9 @@ from controller.formats.errors import FormatError, quoted
 from controller.formats.mat_row import CUBE_WORDS
 from controller.formats.sheet import (
     Blank,
+    BoardPlay,
     Claim,
     GameSheet,
-    MarkedPlay,
     MatchSheet,
     WrittenCube,
     WrittenPlay,
@@ -18,6 +18,7 @@ from controller.formats.sheet import (
     is_nackgammon,
 )
 from controller.formats.situation import possible
+from controller.formats.xgid import BOTH_COLOURS, read_both_colours
 from controller.rules import BAR, OFF, Cube, Move, Position, Roll, Score, Side, Terms
 
 _TREE = re.compile(r"\(\s*+;\s*+(?=[A-Z]++\s*+\[)")
@@ -25,6 +26,8 @@ START = re.compile(rf"^[ \t]*+{_TREE.pattern}", re.MULTILINE)
 ENCODING = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([-\w :.]{1,40}?)\s*+\]")
 COLOURS = {"W": Side.LIGHT, "B": Side.DARK}
 TAGS = {"EV": "Event", "PC": "Site", "RO": "Round", "DT": "EventDate", "AN": "Transcriber"}
+UNKNOWN_PLAY, TRUE_BOARD = "XU", "XB"
+"""Our own properties: a turn whose play is not known, and a board with two colours on one point."""
 BACKGAMMON = "6"
 MOST_TOKENS = 50_000
 """Nodes, properties and values in one game. An analysed game of 200 turns has about 4,000."""
@@ -123,7 +126,7 @@ class _GameReader:
     def __init__(self, game: GameSheet) -> None:
         self.game = game
         self.cube = Cube()
-        self.thrown: MarkedPlay | None = None
+        self.thrown: BoardPlay | None = None
         """Dice that were set and not played: an illegal play if a board follows, else the roll before resigning."""
 
     def read(self, node: _Node) -> None:
@@ -131,11 +134,17 @@ class _GameReader:
             self._read_cube(node)
         if "AW" in node.properties or "AB" in node.properties:
             position = possible(Position(*(_counts(node, "A" + colour, side) for colour, side in COLOURS.items())))
+            if re.fullmatch(BOTH_COLOURS, node.first(TRUE_BOARD)):
+                position = read_both_colours(node.first(TRUE_BOARD))
             thrown, self.thrown = self.thrown, None
             self.game.entries.append(replace(thrown, after=position) if thrown else WrittenSetUp(node.line, position))
-        if re.fullmatch("[1-6]{2}", node.first("DI")) and node.first("PL").upper() in COLOURS:
-            roll = Roll(*map(int, node.first("DI")))
-            self.thrown = MarkedPlay(node.line, COLOURS[node.first("PL").upper()], roll, None)
+        roll = Roll(*map(int, node.first("DI"))) if re.fullmatch("[1-6]{2}", node.first("DI")) else None
+        if (player := COLOURS.get(node.first("PL").upper())) and UNKNOWN_PLAY in node.properties:
+            self.game.entries.append(WrittenPlay(node.line, player, roll, blank=Blank.UNKNOWN))
+        elif player and roll:
+            if self.thrown and self.thrown.side is not player:
+                self._leave_unplayed(self.thrown)
+            self.thrown = BoardPlay(node.line, player, roll, None)
         for colour, side in COLOURS.items():
             if colour in node.properties:
                 if self.thrown and self.thrown.side is not side:
@@ -156,7 +165,7 @@ class _GameReader:
             self._leave_unplayed(self.thrown)
         return self.game
 
-    def _leave_unplayed(self, thrown: MarkedPlay) -> None:
+    def _leave_unplayed(self, thrown: BoardPlay) -> None:
         self.game.entries.append(WrittenPlay(thrown.line, thrown.side, thrown.roll, blank=Blank.UNKNOWN))
 
 

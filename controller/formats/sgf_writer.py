@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from controller.formats import sgf_reader
-from controller.formats.record import CubeTurn, GameRecord, MatchRecord
-from controller.formats.writing import Step, UnseenRoll, one_colour_a_point, one_line, steps
+from controller.formats.record import CubeTurn, GameRecord, MatchRecord, Turn
+from controller.formats.writing import SetUp, Step, one_colour_a_point, one_line, steps
+from controller.formats.xgid import write_both_colours
 from controller.rules import CubeAction, Ending, Position, Side
 
 REDOUBLES = (CubeAction.BEAVER, CubeAction.RACCOON)
@@ -50,16 +51,12 @@ def _root(record: MatchRecord, index: int) -> str:
 def _resigned(game: GameRecord) -> bool:
     """gnubg scores a game that its moves do not finish only if it is marked as resigned."""
     last = [step for step, _ in steps(game)][-1:]
-    by_set_up = any(isinstance(step, UnseenRoll) or (isinstance(step, Step) and step.illegal_board) for step in last)
-    return by_set_up or (game.result is not None and game.result.ending is Ending.RESIGNATION)
+    by_set_up = any(isinstance(step, SetUp) or (isinstance(step, Step) and step.illegal_board) for step in last)
+    unfollowed = any(isinstance(turn, Turn) and turn.after is None for turn in game.actions[-1:])
+    return by_set_up or unfollowed or (game.result is not None and game.result.ending is Ending.RESIGNATION)
 
 
 def _nodes(game: GameRecord) -> Iterator[str]:
-    cube = game.match.cube
-    if game.start != game.match.terms.start:
-        yield _board(one_colour_a_point(game.start, Side.LIGHT), game.actions[0].side if game.actions else Side.LIGHT)
-    if cube.owner:
-        yield from (f"CV[{cube.value}]", f"CP[{COLOURS[cube.owner].lower()}]")
     written = [step for step, _ in steps(game)]
     for step, following in zip(written, [*written[1:], None], strict=False):
         colour = COLOURS[step.side]
@@ -68,20 +65,22 @@ def _nodes(game: GameRecord) -> Iterator[str]:
             answered = isinstance(following, CubeTurn) and following.action in (CubeAction.RACCOON, CubeAction.DROP)
             if step.action in REDOUBLES and not answered:
                 yield f"{COLOURS[step.side.opponent]}[take]"
-        elif isinstance(step, UnseenRoll):
-            yield _board(step.after, step.side.opponent)
+        elif isinstance(step, SetUp):
+            yield _board(step.position, step.side, step.side)
+            if step is written[0] and (cube := game.match.cube).owner:
+                yield from (f"CV[{cube.value}]", f"CP[{COLOURS[cube.owner].lower()}]")
+        elif step.illegal_board:
+            yield from (f"PL[{colour}]DI[{step.roll}]", _board(step.illegal_board, step.side, step.side.opponent))
         elif step.moves is None:
-            yield f"PL[{colour}]DI[{step.roll}]"
-            if step.illegal_board:
-                yield _board(step.illegal_board, step.side)
+            yield f"PL[{colour}]" + (f"DI[{step.roll}]" if step.roll else "") + f"{sgf_reader.UNKNOWN_PLAY}[]"
         else:
             hops = "".join(LETTERS[step.side, move.start] + LETTERS[step.side, move.end] for move in step.moves)
             yield f"{colour}[{step.roll}{hops}]"
 
 
-def _board(position: Position, player: Side) -> str:
-    node = f"PL[{COLOURS[player]}]AE[a:y]"
+def _board(position: Position, player: Side, next_to_move: Side) -> str:
+    node, board = f"PL[{COLOURS[player]}]AE[a:y]", one_colour_a_point(position, next_to_move)
     for side in Side:
-        checkers = "".join(f"[{LETTERS[side, point]}]" * count for point, count in enumerate(position.of(side), 1))
+        checkers = "".join(f"[{LETTERS[side, point]}]" * count for point, count in enumerate(board.of(side), 1))
         node += f"A{COLOURS[side]}{checkers}" if checkers else ""
-    return node
+    return f"{node}{sgf_reader.TRUE_BOARD}[{write_both_colours(position)}]" if position.fault else node

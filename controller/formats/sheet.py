@@ -8,6 +8,7 @@ from controller.rules import Cube, CubeAction, Move, Position, Roll, Score, Side
 
 MOST_GAMES = 5_000
 """A year of evenings in one money session."""
+MOST_AUTOMATIC_DOUBLES = 6
 
 
 class Blank(Enum):
@@ -31,13 +32,16 @@ class WrittenPlay:
 
 
 @dataclass(frozen=True, slots=True)
-class MarkedPlay:
-    """A play that the file itself calls illegal, with the board that it left if the file gives that."""
+class BoardPlay:
+    """A play that is given by the board that it left, as text files give only illegal ones."""
 
     line: int
     side: Side
     roll: Roll
     after: Position | None
+    """None for a play that the file only calls illegal."""
+    marked: bool = True
+    """Whether the file itself calls it illegal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +69,7 @@ class GarbledCell:
     cause: str
 
 
-Entry = WrittenPlay | MarkedPlay | WrittenCube | WrittenSetUp | GarbledCell
+Entry = WrittenPlay | BoardPlay | WrittenCube | WrittenSetUp | GarbledCell
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +82,8 @@ class Claim:
     points: int | None
     match_won: bool = False
     """Whether it adds `and the match`."""
+    settled: bool = False
+    """Whether the players agreed on the points, which may then be any number."""
 
 
 @dataclass(slots=True)
@@ -101,6 +107,8 @@ class MatchSheet:
     light: str = ""
     dark: str = ""
     jacoby_known: bool = True
+    has_lines: bool = True
+    """False for a binary file. There every `line` counts the turns of its game, and is 0 for the game as a whole."""
     games: list[GameSheet] = field(default_factory=list)
     tags: list[tuple[str, str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

@@ -3,63 +3,72 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from controller.formats.record import CubeTurn, GameRecord
-from controller.rules import BAR, Match, Move, Position, Roll, Side, find_play
+from controller.formats.record import CubeTurn, GameRecord, Turn
+from controller.rules import Match, Move, Play, Position, Roll, Side, find_play
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A turn that has a roll."""
+    """A turn that is written with its roll."""
 
     index: int
     """Among the game's actions."""
-    before: Position
     side: Side
-    roll: Roll
+    roll: Roll | None
+    """None only if the play is not known either."""
     moves: tuple[Move, ...] | None
-    """None if the play was illegal or was never made."""
+    """None if the play was illegal, was never made or is not known."""
     illegal_board: Position | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class UnseenRoll:
-    """The board changed and no roll is known. A file can only set the new board up."""
+class SetUp:
+    """The board is put so, and `side` is the next to move."""
 
     side: Side
-    after: Position
+    position: Position
 
 
-def steps(game: GameRecord) -> Iterator[tuple[Step | UnseenRoll | CubeTurn, Match]]:
-    """Each with the cube as it stands afterwards. A turn with no throw and no move leaves no trace."""
-    position, match = one_colour_a_point(game.start, Side.LIGHT), game.match
+def steps(game: GameRecord) -> Iterator[tuple[Step | SetUp | CubeTurn, Match]]:
+    """Each with the cube as it stands afterwards. A closed-out turn with no throw leaves no trace."""
+    position: Position | None = game.start
+    match, first = game.match, game.actions[0] if game.actions else None
+    # An illegal first play would be taken for a way to set the board up, unless that has been done.
+    misopens = isinstance(first, Turn) and first.roll and first.after and not _legal_play(game.start, first)
+    if game.start != match.terms.start or match.cube.owner or misopens:
+        yield SetUp(first.side if first else Side.LIGHT, game.start), match
     for index, action in enumerate(game.actions):
         if isinstance(action, CubeTurn):
             match = match.after_cube(action.side, action.action)
             yield action, match
-        elif action.after is None:
-            if action.roll:
-                yield Step(index, position, action.side, action.roll, None), match
+            continue
+        side, before, position = action.side, position, action.after
+        if position is None:
+            yield Step(index, side, action.roll, action.hops), match
         elif action.roll is None:
-            if (after := one_colour_a_point(action.after, action.side)) != position:
-                yield UnseenRoll(action.side, after), match
-                position = after
+            if position != before or not position.closed_out(side):
+                yield SetUp(side.opponent, position), match
+        elif before and (play := _legal_play(before, action)):
+            yield Step(index, side, action.roll, play.moves), match
+            if before.fault and index + 1 < len(game.actions):
+                yield SetUp(side.opponent, position), match  # Other programs made that play on another board.
         else:
-            after = one_colour_a_point(action.after, action.side)
-            play = find_play(position, action.side, action.roll, after)
-            moves, illegal_board = (play.moves, None) if play else (None, after)
-            yield Step(index, position, action.side, action.roll, moves, illegal_board), match
-            position = after
+            yield Step(index, side, action.roll, None, position), match
+
+
+def _legal_play(before: Position, turn: Turn) -> Play | None:
+    return find_play(before, turn.side, turn.roll, turn.after) if turn.roll and turn.after else None
 
 
 def one_colour_a_point(position: Position, mover: Side) -> Position:
-    """No format can hold a forgotten hit, so the fewer checkers on a shared point are written on the bar."""
-    own, opposing = list(position.of(mover)), list(position.of(mover.opponent))
-    for index, facing in zip(range(BAR - 1), range(BAR - 2, -1, -1), strict=True):
-        if own[index] and opposing[facing]:
-            counts, at = (opposing, facing) if opposing[facing] <= own[index] else (own, index)
-            counts[BAR - 1] += counts[at]
-            counts[at] = 0
-    return Position.seen_by(mover, tuple(own), tuple(opposing))
+    """The board for other programs, none of which can hold a forgotten hit.
+
+    The checkers of the side that moves next stay where they are, so that its play can be made. The opponent's on the
+    same points are put on the bar.
+    """
+    own, opposing = position.of(mover), position.of(mover.opponent)
+    kept = tuple(0 if facing else count for count, facing in zip(opposing[:-1], own[-2::-1], strict=True))
+    return Position.seen_by(mover, own, (*kept, sum(opposing) - sum(kept)))
 
 
 def one_line(text: str) -> str:

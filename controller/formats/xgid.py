@@ -13,6 +13,8 @@ JACOBY, BEAVERS = 1, 2
 """Bits of the flags field in money play."""
 WHOLE_XGID = re.compile(r"(?<![-a-zA-Z])[-a-zA-Z]{26}(?::(?:-?[0-9]++|[DBRdbr])){8,9}+(?![:a-zA-Z]|\s++:)")
 """An XGID among other text."""
+BOTH_COLOURS = "[-a-zA-Z]{26}/[-a-zA-Z]{26}"
+"""The pattern of what `write_both_colours` gives."""
 
 _FIELDS = (
     ("[-a-zA-Z]{26}", N_("its board should be 26 letters and dashes, not {value}")),
@@ -44,6 +46,17 @@ def write_board(position: Position) -> str:
         "-" if not light and not dark else chr(ord("A") + light - 1) if light >= dark else chr(ord("a") + dark - 1)
         for light, dark in zip((0, *position.light), (*position.dark[::-1], 0), strict=True)
     )
+
+
+def write_both_colours(position: Position) -> str:
+    """Our own form for a position with two colours on one point: a board field for each side's checkers."""
+    empty = (0,) * BAR
+    return f"{write_board(position._replace(dark=empty))}/{write_board(position._replace(light=empty))}"
+
+
+def read_both_colours(text: str) -> Position:
+    light, dark = map(read_board, text.split("/"))
+    return Position(light.light, dark.dark)
 
 
 def read_xgid(text: str) -> Situation:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
-from controller.formats import CubeTurn, GameRecord, MatchRecord
+from controller import formats
+from controller.formats import GameRecord, MatchRecord
 from controller.formats.writing import one_line
 from controller.match import events as ev
 from controller.match.details import MatchDetails
-from controller.match.state import MatchState, apply, fold
+from controller.match.state import Game, MatchState, apply, fold
 from controller.match.turns import CubeCall, Illegal, Outcome, Turn
-from controller.rules import Position, Roll, Side, diagnose
+from controller.match.written import placed_after
+from controller.rules import Side
 from vision.profile import Seating
 
 _SEATING = Seating(light_on_top=False, home_on_left=False)
@@ -19,16 +22,13 @@ _SEATING = Seating(light_on_top=False, home_on_left=False)
 
 
 def events_of(record: MatchRecord, file_name: str) -> list[ev.Event]:
-    """The events that fold to the match. A file has no times, so they all happen at 0.
-
-    A game that was given up with no result, and followed by another, is left out: no record can hold one.
-    """
+    """The events that fold to the match. A file has no times, so they all happen at 0."""
     light, dark = (one_line(record.name(side)) or side.title() for side in Side)
     source = one_line(file_name) or "import"
     started = ev.MatchStarted(0.0, record.games[0].match, light, dark, recording=source, details=_details(record))
     events: list[ev.Event] = [started]
     state = fold(events)
-    for game in (*(game for game in record.games[:-1] if game.result), record.games[-1]):
+    for game in record.games:
         for event in _game_events(game, state):
             events.append(event)
             state = apply(state, event)
@@ -36,29 +36,34 @@ def events_of(record: MatchRecord, file_name: str) -> list[ev.Event]:
 
 
 def _game_events(game: GameRecord, state: MatchState) -> Iterator[ev.Event]:
-    if game.match.score != state.match.score:
-        yield ev.ScoreSet(0.0, game.match.score)
-    opens = game.start == game.match.terms.start or not game.actions
-    yield ev.GameStarted(0.0, _SEATING, game.start, None if opens else game.actions[0].side)
-    for _ in range(game.match.cube.value.bit_length() - state.match.cube.value.bit_length()):
-        yield ev.Voided(0.0, Roll(1, 1), ev.Void.TIE)  # An automatic double.
-    position = game.start
-    for action in game.actions:
-        if isinstance(action, CubeTurn):
+    opening, number = game.match, len(state.past) + bool(state.game.entries)
+    if state.game.entries or replace(state.match, cube=opening.cube) != opening:
+        yield ev.SkippedTo(0.0, opening)
+    opens = (game.start == opening.terms.start and not opening.cube.owner) or not game.actions
+    yield ev.GameStarted(0.0, _SEATING, game.start, None if opens else game.actions[0].side, opening.cube)
+    last = game.actions[-1] if game.actions and game.result else None
+    unplayed = last.roll if isinstance(last, formats.Turn) and last.after is None and last.hops is None else None
+    so_far = Game(opening, game.start)
+    for action in game.actions[:-1] if unplayed else game.actions:
+        if isinstance(action, formats.CubeTurn):
             yield ev.Cubed(0.0, CubeCall(0.0, action.side, action.action))
-        elif action.after:
-            yield ev.Played(0.0, _turn(action.side, action.roll, position, action.after))
-            position = action.after
-        elif action.roll:
-            yield ev.Rolled(0.0, action.side, action.roll)
+        else:
+            turn = _turn(so_far, action)
+            so_far = Game(opening, game.start, entries=(turn,))
+            yield ev.Played(0.0, turn)
     if result := game.result:
-        yield ev.GameEnded(0.0, len(state.past), Outcome(result.winner, result.points, result.ending))
+        yield ev.GameEnded(0.0, number, Outcome(result.winner, result.points, result.ending, unplayed=unplayed))
 
 
-def _turn(side: Side, roll: Roll | None, before: Position, after: Position) -> Turn:
-    if roll and diagnose(before, side, roll, after):
-        return Turn(0.0, side, roll, before, after, Illegal.STOOD, attempt=after)
-    return Turn(0.0, side, roll, before, after)
+def _turn(so_far: Game, action: formats.Turn) -> Turn:
+    before = so_far.position
+    turn = Turn(0.0, action.side, action.roll, before, action.after or before)
+    if action.after is None:
+        return placed_after(so_far, replace(turn, written=action.hops))
+    if action.roll and not so_far.position_known:
+        # Only for an illegal play does a file give the board again. What was wrong with it cannot be told.
+        return replace(turn, illegal=Illegal.STOOD)
+    return turn.judged()
 
 
 def _details(record: MatchRecord) -> MatchDetails:

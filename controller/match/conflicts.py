@@ -39,6 +39,8 @@ def result_conflict(game: Game) -> Conflict | None:
         return None
     if decided := played_out(game):
         return None if (decided.winner, decided.points) == (outcome.winner, outcome.points) else Conflict.OTHER_RESULT
+    if not game.position_known:
+        return None
     most = game.match.points(greatest_win(game.position, outcome.winner))
     return Conflict.TOO_MUCH_RESIGNED if outcome.points > most else None
 
@@ -68,6 +70,8 @@ def _turn_conflict(so_far: Game, turn: Turn) -> Conflict | None:
         return Conflict.UNANSWERED_DOUBLE
     if not _may_act(so_far, turn):
         return Conflict.OUT_OF_TURN
+    if not turn.placed:
+        return None
     if turn.roll is None:
         return None if turn.legal and turn.before.closed_out(turn.side) else Conflict.NO_ROLL
     if _awaits_opening_roll(so_far) and turn.roll.is_double:
@@ -93,8 +97,9 @@ def _cube_conflict(so_far: Game, call: CubeCall) -> Conflict | None:
 
 
 def _may_act(so_far: Game, entry: Entry) -> bool:
-    """A player who is closed out may be passed over."""
-    return so_far.on_roll in (None, entry.side) or so_far.position.closed_out(entry.side.opponent)
+    """A player who is closed out may be passed over, and on a board that is not known anyone may be closed out."""
+    passed_over = not so_far.position_known or so_far.position.closed_out(entry.side.opponent)
+    return so_far.on_roll in (None, entry.side) or passed_over
 
 
 def _awaits_opening_roll(game: Game) -> bool:

@@ -110,6 +110,8 @@ def _with_corrected_turn(game: Game, correction: orders.CorrectTurn) -> Game:
     if isinstance(old, Turn):
         if correction.after and correction.after.fault:
             raise Refused(Objection.IMPOSSIBLE_POSITION)
+        if not (old.placed or correction.after):
+            raise Refused(Objection.PLAY_MISSING)
         typed = orders.TypedTurn(old.side, correction.roll or old.roll, correction.after or old.after)
     elif correction.roll or correction.after:
         raise Refused(Objection.NO_SUCH_TURN)
@@ -159,6 +161,8 @@ def _entered(typed: orders.TypedEntry, old: Entry | None, so_far: Game, t: float
     """A typed entry as the record holds it. It takes over the pictures of what the camera saw in its place."""
     if isinstance(typed, orders.TypedCall):
         return CubeCall(t, typed.side, typed.action, by_hand=True, pictures=old.pictures if old else ())
+    if not so_far.position_known:
+        raise Refused(Objection.PLAY_MISSING)
     turn = Turn(t, typed.side, typed.roll, so_far.position, typed.after, by_hand=True)
     if isinstance(old, Turn) and (old.seen or (old.roll, old.after) == (typed.roll, typed.after)):
         turn = replace(turn, illegal=old.illegal, attempt=old.attempt, inferred=old.inferred, pictures=old.pictures)

@@ -240,6 +240,14 @@ class ScoreSet:
 
 
 @dataclass(frozen=True, slots=True)
+class SkippedTo:
+    """A match file goes on with a game that does not follow from those before. One under way stays without a result."""
+
+    t: float
+    opening: Match
+
+
+@dataclass(frozen=True, slots=True)
 class MatchClosed:
     """Forfeited to `winner`, or abandoned. A match that is played out needs no such event."""
 
@@ -273,6 +281,7 @@ Event = (
     | Flagged
     | Ruled
     | ScoreSet
+    | SkippedTo
     | MatchClosed
     | Remark
     | TableEvent

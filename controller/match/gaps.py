@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, permutations
-from operator import itemgetter, mul, sub
+from itertools import accumulate, permutations, takewhile
+from operator import attrgetter, itemgetter, mul, sub
 
 from controller.match.conflicts import Conflict, conflict_at, up_to
 from controller.match.orders import TypedTurn
@@ -64,13 +64,16 @@ class Gap:
 def next_known(game: Game, index: int) -> Turn | None:
     """The first turn from an entry on that was observed or typed, as it was first recorded."""
     turns = (entry.original or entry for entry in game.entries[index:] if isinstance(entry, Turn))
-    return next((turn for turn in turns if turn.roll and (observed(turn) or turn.by_hand)), None)
+    return next(
+        (turn for turn in takewhile(attrgetter("placed"), turns) if turn.roll and (observed(turn) or turn.by_hand)),
+        None,
+    )
 
 
 def end_of_guesses(game: Game, index: int) -> int:
     """The first entry from this one on that is not a turn which the referee only guessed."""
     for entry in game.entries[index:]:
-        if not isinstance(entry, Turn) or observed(entry) or entry.by_hand or not entry.unsure:
+        if not isinstance(entry, Turn) or observed(entry) or entry.by_hand or not (entry.unsure and entry.placed):
             break
         index += 1
     return index
@@ -79,7 +82,7 @@ def end_of_guesses(game: Game, index: int) -> int:
 def opens_gap(game: Game, index: int) -> bool:
     """Whether turns may be missing at an entry: it is a guess, or it does not follow from the one before."""
     entry = game.entries[index]
-    if not isinstance(entry, Turn) or not entry.unsure:
+    if not isinstance(entry, Turn) or not (entry.unsure and entry.placed):
         return False
     return not observed(entry) or conflict_at(game, index) in (Conflict.OUT_OF_TURN, Conflict.IMPOSSIBLE_PLAY)
 

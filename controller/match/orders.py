@@ -42,6 +42,8 @@ class Objection(StrEnum):
     """The record has changed since the person looked at it."""
     NO_SUCH_TURN = "no-such-turn"
     BOARD_HIDDEN = "board-hidden"
+    PLAY_MISSING = "play-missing"
+    """A match file lacks a play, and that must be entered first."""
     IMPOSSIBLE_POSITION = "impossible-position"
     IMPOSSIBLE_SCORE = "impossible-score"
     TOO_MUCH_RESIGNED = "too-much-resigned"

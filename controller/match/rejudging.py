@@ -9,7 +9,8 @@ from dataclasses import replace
 from controller.match.conflicts import conflict_at, played_out, result_conflict, up_to
 from controller.match.state import Game
 from controller.match.turns import Doubt, Entry, Illegal, Outcome, Turn
-from controller.rules import Ending, Match, Position, Side, Win
+from controller.match.written import placed_after
+from controller.rules import Ending, Match, Position, Roll, Side, Win
 from controller.rules.restoring import carried_over
 
 
@@ -29,8 +30,12 @@ def rejudged_game(old: Game, new: Game, *, typed: Collection[Entry] = (), carry:
         place = places.get(id(entry))
         is_typed = any(entry is new_entry for new_entry in typed)
         moved = place is None or up_to(old, place).position != game.position
-        if isinstance(entry, Turn) and moved and entry.before != game.position:
-            entry = _from_position(entry, game.position, carry)
+        if isinstance(entry, Turn) and (entry.written is not None or not entry.placed):
+            entry = placed_after(game, entry)
+        elif isinstance(entry, Turn) and moved and entry.before != game.position:
+            # Past a board that is not known, there are no moves to carry over: only the position after them counts.
+            anchored = game.position_known and (place is None or up_to(old, place).position_known)
+            entry = _from_position(entry, game.position, carry) if anchored else replace(entry, before=game.position)
         game = replace(game, entries=(*game.entries, entry))
         if not is_typed:
             conflict = conflict_at(game, index)
@@ -44,7 +49,10 @@ def rejudged_game(old: Game, new: Game, *, typed: Collection[Entry] = (), carry:
 
 
 def rejudged_match(games: Sequence[Game], opening: Match) -> list[Game]:
-    """Every game at the score that the earlier ones give, from `opening` on. Only the last has no outcome."""
+    """Every game at the score that the earlier ones give, from `opening` on.
+
+    A game without an outcome is given one, unless it is the last or the next game's score does not depend on it.
+    """
     games = list(games)
     if len(games) > 1 and not (games[-1].begun or games[-1].entries or games[-1].outcome or games[-2].outcome):
         games.pop()
@@ -58,7 +66,7 @@ def rejudged_match(games: Sequence[Game], opening: Match) -> list[Game]:
         if opening != game.opening:
             start = opening.terms.start if game.start == game.opening.terms.start else game.start
             game = rejudged_game(game, replace(game, opening=opening, start=start), carry=True)
-        if game.outcome is None and index < len(games) - 1:
+        if game.outcome is None and index < len(games) - 1 and not games[index + 1].score_ruled:
             game = replace(game, outcome=_guessed_outcome(game))
         result.append(game)
         if game.outcome:
@@ -98,12 +106,18 @@ def _outcome(old: Game, game: Game, recorded: Outcome | None) -> Outcome | None:
         if recorded is None and game.last_turn and game.last_turn.illegal is Illegal.OPEN:
             return None
         return recorded if recorded and now == was else now
-    if recorded is None or (was and recorded.ending is not Ending.RESIGNATION):
+    if recorded is None or (was and recorded.ending is not Ending.RESIGNATION and game.position_known):
         return None
+    if _last_throw(old) != _last_throw(game):
+        recorded = replace(recorded, unplayed=None)
     if all(game.match.points(win) == old.match.points(win) for win in Win):
         return recorded
     win = Win(min(max(recorded.points // old.match.cube.value, Win.SINGLE), Win.BACKGAMMON))
     return replace(recorded, points=game.match.points(win))
+
+
+def _last_throw(game: Game) -> tuple[Side, Roll | None] | None:
+    return (game.last_turn.side, game.last_turn.roll) if game.last_turn else None
 
 
 def _guessed_outcome(game: Game) -> Outcome:

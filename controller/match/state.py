@@ -36,6 +36,11 @@ class Game:
         return self.last_turn.after if self.last_turn else self.start
 
     @property
+    def position_known(self) -> bool:
+        """False after a play that a match file does not give. `position` is then the last one that was known."""
+        return self.last_turn is None or self.last_turn.placed
+
+    @property
     def on_roll(self) -> Side | None:
         """Whose turn it is, also while their double awaits an answer. None before the opening roll."""
         return self.last_turn.side.opponent if self.last_turn else self.first
@@ -65,7 +70,7 @@ class MatchState:
     light: str
     dark: str
     past: tuple[Game, ...]
-    """The games that have ended."""
+    """The games that have ended. One from a match file may lack an outcome."""
     game: Game
     """The present game, or the next one while it is not begun. It holds the final score when the match is over."""
     roll: Roll | None = None
@@ -239,6 +244,9 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
             return replace(state, rulings=(*state.rulings, event))
         case ev.ScoreSet():
             return replace(state, game=_with_score(game, event.score))
+        case ev.SkippedTo():
+            following = Game(event.opening, event.opening.terms.start, score_ruled=True)
+            return replace(state, past=(*state.past, game) if game.entries else state.past, game=following)
         case ev.MatchClosed():
             return replace(state, closed=event, roll=None, roll_by_hand=False)
         case ev.Remark() | TableEvent():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from controller import formats
@@ -31,7 +32,7 @@ def as_record(state: MatchState) -> formats.MatchRecord:
     games = tuple(
         formats.GameRecord(
             game.opening,
-            tuple(map(_action, game.entries)),
+            tuple(_actions(game)),
             formats.Result(game.outcome.winner, game.outcome.points, game.outcome.ending) if game.outcome else None,
             game.start,
         )
@@ -52,12 +53,21 @@ def starting_from(situation: formats.Situation, t: float, light: str = "Light", 
     return MatchStarted(t, situation.match, light, dark, situation.position, on_roll, situation.roll, situation.doubled)
 
 
-def _action(entry: Entry) -> formats.Turn | formats.CubeTurn:
+def _actions(game: Game) -> Iterator[formats.Turn | formats.CubeTurn]:
     """In a file, a play that its roll does not allow is illegal. One that is nobody's fault goes without the roll."""
-    if isinstance(entry, CubeCall):
-        return formats.CubeTurn(entry.side, entry.action)
-    blamed = entry.illegal in (Illegal.OPEN, Illegal.STOOD)
-    return formats.Turn(entry.side, entry.roll if blamed or entry.legal else None, entry.after)
+    known = True
+    for entry in game.entries:
+        if isinstance(entry, CubeCall):
+            yield formats.CubeTurn(entry.side, entry.action)
+            continue
+        if entry.placed:
+            judged = entry.illegal in (Illegal.OPEN, Illegal.STOOD) or (known and entry.legal)
+            yield formats.Turn(entry.side, entry.roll if judged else None, entry.after)
+        else:
+            yield formats.Turn(entry.side, entry.roll, None, entry.written)
+        known = entry.placed
+    if game.outcome and game.outcome.unplayed:
+        yield formats.Turn(game.on_roll or game.outcome.winner.opponent, game.outcome.unplayed, None)
 
 
 def _played(state: MatchState) -> list[Game]:
@@ -86,7 +96,7 @@ def _entry_json(entry: Entry) -> Json:
         **head,
         "roll": _roll_json(entry.roll),
         "play": entry.play,
-        "after": {side.value: list(entry.after.of(side)) for side in Side},
+        "after": {side.value: list(entry.after.of(side)) for side in Side} if entry.placed else None,
         "illegal": Illegal.STOOD if entry.illegal is Illegal.OPEN else entry.illegal,
         "reason": fault and fault.reason,
         "seen_roll": _roll_json(entry.seen_roll or entry.roll),

@@ -31,6 +31,10 @@ class Doubt(StrEnum):
     CUBE = "cube"
     MISFIT = "misfit"
     """After an edit, it no longer follows from what comes before it."""
+    PLAY = "play"
+    """A match file does not give the play, or gives one that cannot be made."""
+    POSITION = "position"
+    """It comes after such a play, so the board on which it was made is not known."""
 
 
 class Inference(StrEnum):
@@ -67,14 +71,23 @@ class Turn:
     """The times of the events whose pictures show it, the throw first."""
     original: Turn | None = None
     """The turn as it was first recorded, while edits have it begin from another position."""
+    written: tuple[Move, ...] | None = None
+    """The play as a match file gives it, where the file itself does not lead to the board for it."""
 
     @property
     def unsure(self) -> bool:
         return bool(self.doubts)
 
     @property
+    def placed(self) -> bool:
+        """Whether the board after the turn is known. If not, `before` and `after` are the last one that was."""
+        return Doubt.PLAY not in self.doubts and Doubt.POSITION not in self.doubts
+
+    @property
     def legal(self) -> bool:
         """Whether the roll allows the play that finally stood. With no roll, nothing may move."""
+        if not self.placed:
+            return False
         if self.roll is None:
             return self.after == self.before
         return find_play(self.before, self.side, self.roll, self.after) is not None
@@ -89,8 +102,8 @@ class Turn:
         return not (guessed or typed) and (self.illegal is not None or self.legal)
 
     def judged(self) -> Turn:
-        """With the verdict that the rules give it. A turn whose roll is not known is never illegal."""
-        if self.roll and not self.legal:
+        """With the verdict that the rules give it. A turn whose roll or board is not known is never illegal."""
+        if self.roll and self.placed and not self.legal:
             illegal = Illegal.OPEN if self.illegal is Illegal.OPEN else Illegal.STOOD
             return replace(self, illegal=illegal, attempt=self.after)
         if self.illegal is Illegal.CORRECTED and self.attempt and not replace(self, after=self.attempt).legal:
@@ -112,8 +125,8 @@ class Turn:
     @property
     def moves(self) -> tuple[Move, ...]:
         """Of the play that finally stood. A turn that an edit has left impossible keeps those that it had."""
-        if self.roll is None:
-            return ()
+        if self.roll is None or not self.placed:
+            return self.written or ()
         if self.original and Doubt.MISFIT in self.doubts and not self.legal:
             return self.original.moves
         found = find_play(self.before, self.side, self.roll, self.after)
@@ -148,3 +161,5 @@ class Outcome:
     ending: Ending
     unsure: bool = False
     """Inferred from a board that was swept."""
+    unplayed: Roll | None = None
+    """The roll that a match file gives last, thrown before a resignation and never played."""

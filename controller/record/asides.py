@@ -107,7 +107,9 @@ def _versions(entry: Entry) -> tuple[Entry, ...]:
 
 
 def _gist(entry: Entry) -> tuple[object, ...]:
-    return (entry.t, entry.side, *((entry.roll, entry.after) if isinstance(entry, Turn) else (entry.action,)))
+    if not isinstance(entry, Turn):
+        return entry.t, entry.side, entry.action
+    return entry.t, entry.side, entry.roll, entry.after if entry.written is None else entry.written
 
 
 def _withdrawn(t: float, text: str, entries: Sequence[Entry], final: MatchState, lang: Language) -> Moment:

@@ -73,13 +73,15 @@ def _cube(match: Match) -> Cube | None:
 
 
 def _entries(game: Game, state: MatchState, lang: Language) -> Iterator[Moment]:
-    position, match = game.start, game.opening
+    position: Position | None = game.start
+    match = game.opening
     for index, entry in enumerate(game.entries):
         if isinstance(entry, Turn):
-            position, diagrams = entry.after, tuple(_turn_diagrams(entry, _cube(match)))
+            position = entry.after if entry.placed else None
+            diagrams = tuple(_turn_diagrams(entry, _cube(match))) if position else ()
         else:
             match = match.after_cube(entry.side, entry.action)
-            diagrams = (diagram(position, entry.side, cube=_cube(match)),)
+            diagrams = (diagram(position, entry.side, cube=_cube(match)),) if position else ()
         yield Moment(
             entry.t,
             wording.entry_text(lang, entry, state),

@@ -8,12 +8,16 @@ import typer
 from controller.cli.consoles import messages, results
 from controller.cli.refusal import EXIT_UNUSABLE
 from controller.cli.stored_progress import stored_progress
+from controller.feedback.findings import finding_lines
+from controller.feedback.language import language
 from controller.formats import FormatError, read_match
 from controller.formats.writing import one_line
 from controller.progress.importing import Importer
 
 
-def command(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Match files: .mat or .sgf.")]) -> None:
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Match files: .mat, .sgf or .xg.")],
+) -> None:
     """Store match files from other programs, each match once, so that they count for `progress` and practice."""
     unusable = added = False
     with stored_progress() as store:
@@ -30,8 +34,8 @@ def command(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=
             players = f"{record.light} {record.score.light}-{record.score.dark} {record.dark}"
             stored = "stored as" if imported.new else "already stored as"
             results.print(one_line(f"{file}: {players}, {stored} match {imported.number}."))
-            if imported.new and replay.illegal:
-                messages.print(one_line(f"{file} breaks the rules somewhere. `gammoneye verify` says where."))
+            for line in finding_lines(language(), replay):
+                messages.print(one_line(f"{file}: {line}"))
         store.refresh()  # So that no table has to.
     if added:
         messages.print("`gammoneye progress NAME` analyses a player's matches. A table does so between games.")

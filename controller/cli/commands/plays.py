@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from controller.cli.positions import given_position, is_position_file
 from controller.cli.refusal import Refusal
 from controller.formats import FormatError, Situation, diagram, write_xgid
 from controller.formats.files import MOST_BYTES, decode
@@ -16,13 +17,15 @@ from controller.rules import Play, legal_plays, notation
 
 
 def command(
-    xgid: Annotated[str, typer.Argument(help="An XGID or a GNU Backgammon ID with dice; - reads one a line.")],
+    xgid: Annotated[
+        str, typer.Argument(help="An XGID, a GNU Backgammon ID or an .xgp file, with dice; - reads an ID a line.")
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each position.")] = False,
 ) -> None:
     """List the legal plays of a position."""
     for where, text in _standard_input() if xgid == "-" else [("", xgid.strip())]:
         try:
-            situation = read_id(text)
+            situation = read_id(text) if where else given_position(text)
         except FormatError as error:
             raise Refusal(f"{where}{error}") from None
         if situation.roll is None:
@@ -33,7 +36,7 @@ def command(
         ordered = sorted(plays, key=lambda play: sorted(play.moves, reverse=True), reverse=True)
         if as_json:
             listed = [{"notation": notation(play.moves), "board": write_board(play.after)} for play in ordered]
-            as_given = is_xgid(text) and len(text.split()) == 1
+            as_given = is_xgid(text) and len(text.split()) == 1 and not is_position_file(text)
             print(json.dumps({"xgid": text if as_given else write_xgid(situation), "plays": listed}), flush=True)
         else:
             _describe(situation, ordered)

@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from controller.cli.refusal import EXIT_FAULT_FOUND, Refusal
-from controller.feedback.faults import fault_text
+from controller.feedback.findings import finding_lines, finding_text
 from controller.feedback.language import language
 from controller.formats import Finding, FormatError, Replay, read_match
 from controller.formats.writing import one_line
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A .mat or .sgf file, or a FIBS listing.")],
+    file: Annotated[Path, typer.Argument(help="A .mat, .sgf or .xg file, or a FIBS listing.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Check every play, cube action and score in a match file."""
@@ -27,18 +27,19 @@ def command(
         raise typer.Exit(EXIT_FAULT_FOUND)
 
 
-def _reason(finding: Finding) -> str:
-    return f"{finding.what} {fault_text(language(), finding.fault)}" if finding.fault else finding.what
-
-
 def _as_json(replay: Replay) -> dict[str, object]:
     return {
         "length": replay.record.terms.length,
         "games": len(replay.record.games),
         "score": replay.score,
-        "illegal": [{"game": found.game, "line": found.line, "reason": _reason(found)} for found in replay.illegal],
+        "illegal": [_finding_json(found) for found in replay.illegal],
         "warnings": replay.warnings,
     }
+
+
+def _finding_json(found: Finding) -> dict[str, object]:
+    turn = {"turn": found.turn} if found.line is None else {}
+    return {"game": found.game, "line": found.line, **turn, "reason": finding_text(language(), found)}
 
 
 def _as_text(replay: Replay) -> str:
@@ -46,8 +47,7 @@ def _as_text(replay: Replay) -> str:
     kind = "Money session" if record.terms.money else f"Match to {record.terms.length}"
     score = f"{record.light} {replay.score.light}, {record.dark} {replay.score.dark}"
     lines = [f"{kind}, {games} game{'s' * (games != 1)}: {score}"]
-    lines += [f"Illegal in game {found.game}, line {found.line}: {_reason(found)}" for found in replay.illegal]
-    lines += [f"Warning, {warning}." for warning in replay.warnings]
+    lines += finding_lines(language(), replay)
     if not replay.illegal:
         lines.append("Nothing illegal was found." if replay.warnings else "Every play, cube action and score is legal.")
     return "\n".join(map(one_line, lines))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from controller.feedback.language import N_, Language
+from controller.feedback.wording import moves_text
 from controller.formats import FormatError
 from controller.formats.mat_row import read_hops
 from controller.match.conflicts import up_to
@@ -13,7 +14,7 @@ from controller.match.ranking import Agreement, ranked_plays
 from controller.match.state import Game
 from controller.match.turns import Turn
 from controller.rules import Judgement, Move, Play, Position, Roll, Side, judge_hops, notation, shifts
-from controller.web.matches.turns_json import Json, position_json, roll_json, turn_words
+from controller.web.matches.turns_json import Json, position_json, roll_json
 
 MOST_LISTED = 40
 """Small doubles have hundreds of plays. Typing a move narrows them down."""
@@ -21,6 +22,7 @@ MOST_ARROWS = 6
 
 _TYPED = re.compile(r"\s*([1-6])[- ]?([1-6])(?![0-9/])\s*:?(.*)", re.DOTALL)
 _AGREEMENTS = {
+    Agreement.FITS_THE_FILE: N_("fits the later plays"),
     Agreement.LEADS_ON: N_("fits the next turn"),
     Agreement.AS_RECORDED: N_("as on record"),
     Agreement.SAME_MOVES: N_("the same moves"),
@@ -80,7 +82,7 @@ def _choice(
         "start": start,
         "stop": stop,
         "entries": [{"side": t.side, "roll": roll_json(t.roll), "after": position_json(t.after)} for t in turns],
-        "words": [turn_words(lang, turn) for turn in turns],
+        "words": [moves_text(lang, turn) for turn in turns],
         "note": note,
         "after": position_json(position),
         "arrows": arrows_json(before, position, moves, turns[0].side) if len(turns) == 1 else None,

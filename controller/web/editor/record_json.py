@@ -89,5 +89,5 @@ def _place_json(so_far: Game) -> Json:
         "before": position_json(so_far.position),
         "due": next_to_act(so_far),
         "cube": cube if match.terms.cube and not match.crawford else None,
-        "xgid": None if so_far.position.fault or match.winner else write_xgid(situation),
+        "xgid": None if so_far.position.fault or match.winner or not so_far.position_known else write_xgid(situation),
     }

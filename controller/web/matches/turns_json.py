@@ -84,7 +84,7 @@ def entry_json(lang: Language, state: MatchState, entry: Entry, index: int) -> J
     if isinstance(entry, CubeCall):
         roll, words = None, wording.entry_text(lang, entry, state)
     else:
-        roll, words = entry.roll, turn_words(lang, entry)
+        roll, words = entry.roll, wording.moves_text(lang, entry)
     verdicts = [{"text": text, "tone": tone} for text, tone in _verdicts(lang, entry)]
     return {
         "index": index,
@@ -94,13 +94,6 @@ def entry_json(lang: Language, state: MatchState, entry: Entry, index: int) -> J
         "unsure": entry.unsure,
         "verdicts": verdicts,
     }
-
-
-def turn_words(lang: Language, turn: Turn) -> str:
-    _ = lang.gettext
-    if turn.roll is None:
-        return _("closed out") if turn.before.closed_out(turn.side) else _("roll not seen")
-    return turn.play or _("no move")
 
 
 def _verdicts(lang: Language, entry: Entry) -> Iterator[tuple[str, str]]:

@@ -13,6 +13,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from controller.engine.errors import EngineMissing
 from controller.feedback import wording
+from controller.feedback.findings import finding_lines
 from controller.feedback.language import Language
 from controller.formats import FormatError, read_match
 from controller.formats.files import MOST_BYTES
@@ -119,7 +120,7 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
             raise HTTPException(500, str(error)) from None
         return _analysis_state(store, progress, door.language(request)) if progress else {"waiting": 0, "failures": []}
 
-    def store_file(data: bytes, name: str) -> Json:
+    def store_file(data: bytes, name: str, lang: Language) -> Json:
         with importing, tempfile.TemporaryDirectory(prefix="gammoneye-import-") as folder:
             path = Path(folder, "upload")
             try:
@@ -130,13 +131,13 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
                 raise HTTPException(422, str(error).replace(str(path), name)) from None
             except (OSError, ProgressError) as error:
                 raise HTTPException(507, f"{name}: {error}") from None
-        return {"new": imported.new, "match": imported.number}
+        return {"new": imported.new, "match": imported.number, "findings": finding_lines(lang, replay)}
 
     @router.post("/progress/import")
     async def import_file(request: Request, name: Text = "match") -> Json:
         """The body is the file itself."""
         admit(request)
-        return await asyncio.to_thread(store_file, await request.body(), name)
+        return await asyncio.to_thread(store_file, await request.body(), name, door.language(request))
 
     if loop:
 

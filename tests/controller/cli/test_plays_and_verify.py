@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from controller.formats import GameRecord, MatchRecord, Turn, replay_text
+from controller.rules import Match, Roll, Side, Terms
+from tests.controller.formats.xg_files import records_of, xg_file
+
 CLUB = Path(__file__).parents[1] / "formats" / "club.mat"
 XGID = "XGID=-N-----------b---------mA-:0:0:1:65:0:0:0:7:10"
 DANCE = "XGID=------N------------o-----A:0:0:1:66:0:0:0:7:10"
@@ -36,6 +40,29 @@ def test_verify_reports_an_illegal_play_with_status_1(tmp_path):
     (illegal,) = report.pop("illegal")
     assert (done.returncode, report) == (1, {"length": 5, "games": 3, "score": [5, 1], "warnings": []})
     assert (illegal["game"], illegal["line"]) == (2, 15) and "Both dice" in illegal["reason"]
+
+
+def test_verify_names_the_game_and_turn_in_a_file_without_lines(tmp_path):
+    record = replay_text(CLUB.read_text().replace("65: 24/13", "65: 24/18")).record
+    (tmp_path / "m.xg").write_bytes(xg_file(records_of(record)))
+    (illegal,) = json.loads(gammoneye("verify", tmp_path / "m.xg", "--json").stdout)["illegal"]
+    assert (illegal["game"], illegal["line"], illegal["turn"]) == (2, None, 1) and "Both dice" in illegal["reason"]
+
+
+def test_plays_takes_an_xgp_file_and_says_that_this_is_untried(tmp_path):
+    game = GameRecord(Match(Terms(7)), (Turn(Side.LIGHT, Roll(3, 1), None),))
+    (tmp_path / "first-roll.XGP").write_bytes(xg_file(records_of(MatchRecord(Terms(7), "", "", (game,)))))
+    done = gammoneye("plays", tmp_path / "first-roll.XGP", "--json")
+    assert json.loads(done.stdout)["xgid"] == "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10"
+    assert "not been tried" in done.stderr
+
+
+def test_import_says_all_that_verify_does(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMMONEYE_HOME", str(tmp_path / "home"))
+    (tmp_path / "m.mat").write_text(CLUB.read_text().replace("31: 8/5 6/5", "31: 9/6 6/5"))
+    _, *findings = gammoneye("verify", tmp_path / "m.mat").stdout.splitlines()
+    said = gammoneye("import", tmp_path / "m.mat").stderr
+    assert len(findings) == 2 and all("line 7" in line and line in said for line in findings)
 
 
 def test_verify_passes_a_clean_file():

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from controller.engine.analysis import analyse
 from controller.formats import (
     CubeTurn,
     GameRecord,
@@ -22,7 +23,7 @@ from controller.formats import (
 )
 from controller.formats.gnubg_id import write_position_id
 from controller.rules import OPENING, ROLLS, Cube, Match, Roll, Score, Side, Terms, find_play, judge_hops, legal_plays
-from tests.controller.formats.records import random_record
+from tests.controller.formats.records import forgotten_hit, random_record
 from tests.controller.rules.positions import hops, positions
 
 WRITERS = {".mat": (write_mat, "import mat"), ".sgf": (write_sgf, "load match")}
@@ -156,6 +157,21 @@ def test_a_roll_that_was_not_seen_is_not_invented_and_gnubg_keeps_the_boards(gnu
     assert f"Ann {record.score.light}, Bob {record.score.dark}" in said
     replay = read_match(tmp_path / f"match{suffix}")
     assert (replay.record, replay.illegal) == (record, ())
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_gnubg_keeps_every_roll_past_a_forgotten_hit_and_ends_on_the_true_board(gnubg, tmp_path, suffix):
+    game = forgotten_hit()
+    said, boards = imported(gnubg, MatchRecord(Terms(7), "Ann", "Bob", (game,)), tmp_path / f"match{suffix}")
+    assert "Ann 1, Bob 0" in said and boards[0][-1] == write_position_id(game.actions[-2].after, Side.LIGHT)
+    (theirs,) = read_match(tmp_path / f"match{suffix}.saved.sgf").record.games
+    assert [turn.roll for turn in theirs.actions if turn.roll] == [turn.roll for turn in game.actions]
+
+
+def test_what_is_played_with_two_colours_on_a_point_is_not_rated(program):
+    analysis = analyse(MatchRecord(Terms(7), "Ann", "Bob", (forgotten_hit(),)), 0, program("gnubg"))
+    assert [standing.action for standing in analysis.standings] == [0, 5]
+    assert (analysis.light.unforced_plays, analysis.dark.unforced_plays) == (1, 1)
 
 
 @pytest.mark.parametrize("suffix", WRITERS)

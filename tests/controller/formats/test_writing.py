@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from controller.formats import CubeTurn, GameRecord, MatchRecord, Result, Turn, replay_text, write_mat, write_sgf
-from controller.rules import BAR, OPENING, Cube, CubeAction, Ending, Match, Roll, Score, Side, Terms, moved
-from tests.controller.formats.records import random_record
+from controller.rules import BAR, OPENING, Cube, CubeAction, Ending, Match, Reason, Roll, Score, Side, Terms, moved
+from tests.controller.formats.records import forgotten_hit, random_record
 from tests.controller.rules.positions import hops, make_position
 
 LIGHT, DARK = Side
@@ -44,10 +44,10 @@ def test_a_closed_out_turn_without_a_throw_needs_no_invented_roll(write):
 
 
 @writers
-def test_a_forgotten_hit_that_stood_is_written_with_the_blot_on_the_bar(write):
-    start = make_position({8: 3, 6: 12}, {20: 1, 6: 14})
-    game = GameRecord(Match(Terms(7)), (Turn(LIGHT, Roll(3, 1), moved(start, LIGHT, hops("8/5 6/5"))),), start=start)
-    assert replay_text(write(record_of(game))).record.games[0].actions[0].after.at(DARK, BAR) == 1
+def test_a_forgotten_hit_is_the_only_fault_while_the_blot_stays_on_its_point(write):
+    record = record_of(forgotten_hit())
+    replay = replay_text(write(record))
+    assert (replay.record, [found.fault.reason for found in replay.illegal]) == (record, [Reason.BLOT_NOT_ON_BAR])
 
 
 @writers

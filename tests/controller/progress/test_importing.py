@@ -47,8 +47,7 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("terms", [Terms(7), Terms(jacoby=True, beavers=True)])
 def test_an_imported_match_is_the_files_match(terms):
     record = random_record(2, terms, errors=0.03)
-    games = [replace(game, actions=tuple(a for a in game.actions if getattr(a, "after", 1))) for game in record.games]
-    assert list(as_record(fold(events_of(record, "a.mat"))).games) == games
+    assert as_record(fold(events_of(record, "a.mat"))) == record
 
 
 def test_real_files_keep_their_games_and_their_scores(reference_data):

@@ -47,6 +47,7 @@ EVENTS = [
     ev.Flagged(7.0, ev.Breach.FORBIDDEN_DOUBLE, Side.DARK, CubeFault.CRAWFORD),
     ev.Ruled(8.0, ev.Ruling.STANDS, "<b>so</b>"),
     ev.ScoreSet(9.0, Score(3, 4)),
+    ev.SkippedTo(9.5, Match(Terms(7), Score(6, 4))),
     ev.MatchClosed(10.0, Side.DARK),
     ev.Remark(11.0, "clock", {"light": 1.5, "moves": 3, "running": True, "turn": "dark", "flag": None}),
 ]

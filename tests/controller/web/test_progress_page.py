@@ -29,7 +29,8 @@ def test_a_match_is_imported_and_its_worst_play_set_up_and_played_right(visit, p
         says(page, "Opening roll")
         page.get_by_role("link", name="Progress").click()
         page.locator("#import").set_input_files(tmp_path / "last night.mat")
-        expect(page.locator("#imported")).to_have_text("last night.mat is imported.")
+        notices = ["last night.mat is imported.", "last night.mat: Warning, line 6: the game is unfinished."]
+        expect(page.locator("#imported li")).to_have_text(notices)
         page.get_by_role("link", name="Ann").click()
         worst = page.locator("#blunders article").first
         expect(worst).to_contain_text("61: 8/7 8/2")

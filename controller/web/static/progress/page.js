@@ -11,12 +11,13 @@ const ASK_EVERY_MS = 3_000;
 async function importFiles({ target: input }) {
   for (const file of [...input.files]) {
     const { name } = file;
-    const [tone, words] = await get(`/progress/import?${new URLSearchParams({ name })}`, { method: "POST", body: file })
-      .then((stored) =>
+    const notices = await get(`/progress/import?${new URLSearchParams({ name })}`, { method: "POST", body: file })
+      .then((stored) => [
         stored.new ? ["good", _("{name} is imported.", { name })] : ["", _("{name} was already stored.", { name })],
-      )
-      .catch(({ message }) => ["bad", message.startsWith(name) ? message : `${name}: ${message}`]);
-    $("#imported").append(el("li", { class: `notice ${tone}` }, words));
+        ...stored.findings.map((line) => ["warn", `${name}: ${line}`]),
+      ])
+      .catch(({ message }) => [["bad", message.startsWith(name) ? message : `${name}: ${message}`]]);
+    $("#imported").append(...notices.map(([tone, words]) => el("li", { class: `notice ${tone}` }, words)));
   }
   input.value = "";
   const fresh = new DOMParser().parseFromString(await (await fetch("/progress")).text(), "text/html");

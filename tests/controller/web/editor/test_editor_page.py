@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from controller.cli.main import main
 from controller.feedback.alerts import count_unsure
-from controller.formats import read_match
+from controller.formats import read_match, replay_text
 from controller.match import events as ev
 from controller.match.details import SourceFile
 from controller.match.state import fold
@@ -19,6 +19,7 @@ from controller.rules import CubeAction, Roll, Side
 from controller.simulation.acting import Manners, act
 from controller.simulation.recorder import FRAMES_PER_S, Recorder
 from controller.simulation.script import Script
+from tests.controller.match.test_written import WHOLE, with_gap
 from tests.controller.record.typed import PLAYS, played, with_turn
 from tests.controller.web.editor.films import counting_film
 from vision.frame import Frame
@@ -50,6 +51,18 @@ def editor(visit, served, size=(1000, 560), **device):
     page = visit(served.link(), size, **device)
     keys(page)
     return page
+
+
+def test_a_play_that_a_file_lacks_is_typed_in_and_the_rest_of_the_game_follows(visit, review):
+    served = review(with_gap("???"))
+    page = editor(visit, served)
+    page.get_by_text("play not known").first.click()
+    expect(page.locator("#remarks")).to_contain_text("The file gives no play")
+    keys(page, "62")
+    expect(page.locator("#choices li").first).to_contain_text("fits the later plays")
+    keys(page, "Enter")
+    expect(page.locator("#unsure")).to_be_hidden()
+    assert as_record(served.state()) == replay_text(WHOLE).record
 
 
 def film_with_a_blackout(path):
