@@ -6,7 +6,9 @@ A parser may refuse its input with its own error. Any other exception, or a wron
 saves the input as crash-*, and naming that file after the target runs it again.
 """
 
+import importlib
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -25,27 +27,51 @@ with atheris.instrument_imports(include=["controller"]):
     from controller.devices.display import DisplayFault, Link
     from controller.devices.settings import DisplaySettings
     from controller.formats.files import decode
+    from controller.formats.replay import replay
+    from controller.formats.xg_reader import RECORD_BYTES, read_xg
 
 ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+xg_files = importlib.import_module("tests.controller.formats.xg_files")
+
 CLUB = (ROOT / "tests/controller/formats/club.mat").read_text()
 ILLEGAL = formats.replay_text(CLUB.replace("8/5 6/5", "8/4 6/5")).record
 MONEY = """; [Jacoby "On"]\n; [AutomaticDoubles "2"]\n 0 point match\n Game 1\n Ann : 0    Bob : 0
 ; Set Pos=-BA-----------------a---b-/0\n  1)  Doubles => 2    Beavers => 4\n  2)  Raccoons => 8
   3) 21: 2/off 1/0    66: Cannot Move\n  4) 11: 1/o\n      Wins 8 points"""
 FIBS = "Score is 0-0 in a 3 point match.\nAnn is X - Bob is O\nX: (3 1) 17-20 19-20\nO: doubles\nX: rejects\nO: wins\n"
+XG_RECORDS = b"".join(xg_files.records_of(ILLEGAL))
+XG_FIELDS = [*range(8, 136), 552, 612, 880, 881, 2308, 2480]
+"""The bytes of a record that the reader looks at."""
 BAND = protocol.band_request(7, bytes(range(128)) * 20)
 
 
 def match_file(data: bytes) -> None:
     """Whatever can be read can be written, and a match without faults keeps its score."""
     try:
-        replay = formats.replay_text(decode(data).text)
+        checked = formats.replay_text(decode(data).text)
     except formats.FormatError:
         return
+    _write_back(checked)
+
+
+def _write_back(checked: formats.Replay) -> None:
     for write in (formats.write_mat, formats.write_sgf):
-        text = write(replay.record)
-        if not replay.illegal and not replay.warnings:
-            assert formats.replay_text(text).score == replay.score
+        text = write(checked.record)
+        if not checked.illegal and not checked.warnings:
+            assert formats.replay_text(text).score == checked.score
+
+
+def xg_file(data: bytes) -> None:
+    """The fuzzer could never write a zlib stream, so its bytes are changes to a good file's records, five to each."""
+    records = bytearray(XG_RECORDS)
+    for record, field, value in struct.iter_unpack("<HHB", data[: len(data) - len(data) % 5]):
+        records[record * RECORD_BYTES % len(records) + XG_FIELDS[field % len(XG_FIELDS)]] = value
+    try:
+        checked = replay(read_xg(xg_files.xg_file([records])))
+    except formats.FormatError:
+        return
+    _write_back(checked)
 
 
 def position_id(
@@ -112,6 +138,7 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], list[str]]] = {
     "mat": (match_file, [CLUB, MONEY, formats.write_mat(ILLEGAL)]),
     "sgf": (match_file, [formats.write_sgf(record) for record in (ILLEGAL, formats.replay_text(MONEY).record)]),
     "fibs": (match_file, [FIBS * 2]),
+    "xg": (xg_file, ["abcde"]),
     "xgid": (
         position_id(formats.read_xgid, formats.write_xgid),
         ["XGID=-b----E-C---eE---c-e----B-:1:1:1:52:2:4:0:9:10"],

@@ -41,7 +41,7 @@ class Language:
         return forms.get(form, forms["other"]).format_map({"n": n, **values})
 
     def reworded(self, text: object) -> str:
-        """A reader's complaint about an ID in this language. Any other text stays as it is."""
+        """A reader's complaint about an ID or a match in this language. Any other text stays as it is."""
         if not isinstance(text, Phrase):
             return str(text)
         return self.gettext(text.template, **{name: self.reworded(value) for name, value in text.values.items()})

@@ -24,6 +24,15 @@ def phrase(template: str, /, **values: object) -> Phrase:
     return text
 
 
+def on_line(line: int) -> Phrase:
+    return phrase("line {line}", line=line)
+
+
+def warning(place: Phrase, what: Phrase) -> Phrase:
+    """One of a match file's warnings, such as `line 9: the game is unfinished`."""
+    return phrase("{place}: {what}", place=place, what=what)
+
+
 def N_(template: str) -> str:
     """Marks a template in a table for the translators."""
     return template

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 import charset_normalizer
 
 from controller.formats import oldmoves, sgf_reader, xg_reader
-from controller.formats.errors import FormatError
+from controller.formats.errors import FormatError, on_line, phrase, warning
 from controller.formats.mat_reader import read_mat
 from controller.formats.replay import Replay, replay
 from controller.formats.sheet import MatchSheet
@@ -32,6 +32,8 @@ OTHER_FORMATS = {
     rb"%PDF|\{\\rtf": "it is a PDF or RTF document. Save the match as plain text",
 }
 """How files begin that people take for match files, and what to do about each."""
+TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
+"""What a listing that was saved from a terminal has around its words."""
 KINDS = "a .mat, .sgf or .xg file"
 
 _Read = TypeVar("_Read")
@@ -105,14 +107,12 @@ def _replay_bytes(data: bytes) -> Replay:
     if declared or encoding != WINDOWS_1252:
         return checked
     line = next((number for number, row in enumerate(data.splitlines(), 1) if not row.isascii()), 1)
-    warning = (
-        f"line {line}: the file is not UTF-8, and was read as Windows-1252. If a name looks wrong, save it as UTF-8"
-    )
-    return replace(checked, warnings=(*checked.warnings, warning))
+    what = phrase("the file is not UTF-8, and was read as Windows-1252. If a name looks wrong, save it as UTF-8")
+    return replace(checked, warnings=(*checked.warnings, warning(on_line(line), what)))
 
 
 def replay_text(text: str) -> Replay:
-    return replay(_read(re.sub(r"\r\n?", "\n", text)))
+    return replay(_read(re.sub(r"\r\n?", "\n", TERMINAL_COLOUR.sub("", text))))
 
 
 def _read(text: str) -> MatchSheet:
@@ -128,6 +128,6 @@ def _read(text: str) -> MatchSheet:
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
             raise FormatError(f"line {number} is too long for a match file. Export the match as .mat or .sgf")
-    if any(oldmoves.SCORE.match(line.lstrip()) for line in lines):
+    if any(oldmoves.SCORE.match(" ".join(line.split())) for line in lines):
         return oldmoves.read_oldmoves(lines)
     return read_mat(lines)

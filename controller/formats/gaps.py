@@ -6,6 +6,7 @@ Programs leave debris in the last cells of a resigned game, and transcribers lea
 from collections.abc import Callable
 from dataclasses import replace
 
+from controller.formats.errors import phrase
 from controller.formats.record import Turn
 from controller.formats.replay_game import Finding, GameReplay, is_blank
 from controller.formats.sheet import Blank, Claim, Entry, GarbledCell, WrittenCube, WrittenPlay
@@ -28,7 +29,7 @@ def play_with_gaps(play: Player, entries: list[Entry], claim: Claim | None) -> G
         game = play(entries)
     game = _without_missing_plays(play, entries, game)
     for line in dict.fromkeys(debris):
-        game.warn(line, "what is written at the end of the game is no possible play, and was skipped")
+        game.warn(line, phrase("what is written at the end of the game is no possible play, and was skipped"))
     return game
 
 
@@ -86,7 +87,10 @@ def _without_missing_plays(play: Player, entries: list[Entry], game: GameReplay)
         return game
     mended = play([*entries[:at], replace(first, blank=Blank.UNKNOWN), *entries[at + 1 :]])
     if len(bare) > LAST_CELLS:
-        mended.report(first.line, f"The file is damaged: from here on, {len(bare)} rolls have lost their plays.")
+        mended.report(
+            first.line,
+            phrase("The file is damaged: from here on, {count} rolls have lost their plays.", count=len(bare)),
+        )
     return mended
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from controller.formats.errors import FormatError, quoted
+from controller.formats.errors import FormatError, on_line, phrase, quoted, warning
 from controller.formats.mat_row import Cell, cut_row
 from controller.formats.sheet import (
     MOST_AUTOMATIC_DOUBLES,
@@ -101,12 +101,14 @@ class _Reader:
         start = numbered.end() if numbered else 0
         cells, rest = cut_row(line, start)
         if not numbered and not (cells and cells[0].words and cells[0].column == len(line) - len(line.lstrip())):
-            self.sheet.warnings.append(f"line {number}: {quoted(line.strip())} is not part of a game and was skipped")
+            skipped = phrase("{text} is not part of a game and was skipped", text=quoted(line.strip()))
+            self.sheet.warnings.append(warning(on_line(number), skipped))
             return
         if sum(cell.words is not None for cell in cells) > 3:
             raise FormatError(f"cannot read {quoted(line.strip())}. A row holds one play of each player")
         if rest:
-            self.sheet.warnings.append(f"line {number}: the words {quoted(rest)} were skipped")
+            skipped = phrase("the words {text} were skipped", text=quoted(rest))
+            self.sheet.warnings.append(warning(on_line(number), skipped))
         game = self.sheet.games[-1]
         sides = self._sides(game, cells, start)
         for cell, side in zip_longest(cells, sides[: len(cells)]):

@@ -126,6 +126,8 @@ def read_hops(text: str) -> tuple[Move, ...]:
     hops: list[Move] = []
     for hop in re.finditer(_HOP, text.lower()):
         stops = [point(word) for word in re.findall(_POINT, hop["path"])]
-        hops += [Move(start, end) for start, end in pairwise(stops)] * int(hop["times"] or 1)
+        hits = ["*" in stop for stop in re.split("[/-]", hop[0])[1:]]
+        hops += [Move(*ends, hit) for ends, hit in zip(pairwise(stops), hits, strict=True)]
+        hops += [Move(*ends) for ends in pairwise(stops)] * (int(hop["times"] or 1) - 1)
     # Some programs write `0/0` for a die that is left over when the last checker is off.
     return tuple(hop for hop in hops if hop != Move(OFF, OFF))

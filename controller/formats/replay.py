@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from controller.formats.errors import FormatError
+from controller.formats.errors import FormatError, Phrase, phrase, warning
 from controller.formats.gaps import play_with_gaps
 from controller.formats.record import GameRecord, MatchRecord, Result
 from controller.formats.replay_game import Finding, GameReplay
@@ -59,13 +59,12 @@ class _MatchReplay:
         for number, (previous, written, following) in enumerate(
             zip([None, *sheets], sheets, [*sheets[1:], None], strict=False), 1
         ):
-            if missing := self._missing(previous, written) if previous else "":
+            if missing := self._missing(previous, written) if previous else None:
                 # The Crawford game may be among them.
                 self.due, written = [], replace(written, crawford=False)
             game = self._check(number, written, following)
             if missing:
-                where = game.place(written.line)
-                warnings.append(f"{where}: {missing} missing from the file, so this score is not checked")
+                warnings.append(warning(game.place(written.line), missing))
             games.append(GameRecord(game.opening, tuple(game.actions), game.result, game.start))
             illegal += sorted(game.illegal, key=lambda finding: finding.line or finding.turn or 0)
             warnings += game.warnings
@@ -73,12 +72,17 @@ class _MatchReplay:
         record = MatchRecord(self.terms, light, dark, tuple(games), tuple(self.sheet.tags))
         return Replay(record, tuple(illegal), tuple(warnings))
 
-    def _missing(self, previous: GameSheet, written: GameSheet) -> str:
+    def _missing(self, previous: GameSheet, written: GameSheet) -> Phrase | None:
         """Names the games between the two, if the score has moved on by more than the first of them explains."""
         left_out, stated = numbers_between(previous, written), written.score or Score()
         if not left_out or stated in self.due or any(stated.of(side) < self.due[0].of(side) for side in Side):
-            return ""
-        return f"game {left_out[0]} is" if len(left_out) == 1 else f"games {left_out[0]} to {left_out[-1]} are"
+            return None
+        first, last = left_out[0], left_out[-1]
+        if first == last:
+            return phrase("game {first} is missing from the file, so this score is not checked", first=first)
+        return phrase(
+            "games {first} to {last} are missing from the file, so this score is not checked", first=first, last=last
+        )
 
     def _check(self, number: int, written: GameSheet, following: GameSheet | None) -> GameReplay:
         stated = written.score or Score()
@@ -88,9 +92,15 @@ class _MatchReplay:
             # A slip in this one line shows in the next score line, which goes on from the right score.
             if following and following.score == _after(right, game.result):
                 game = self._play(number, written, right, following)
-            game.report(written.line, f"The score should be {_dashed(right)}, not {_dashed(stated)}.")
+            game.report(
+                written.line,
+                phrase("The score should be {right}, not {stated}.", right=_dashed(right), stated=_dashed(stated)),
+            )
         elif game.opening.winner:
-            game.report(written.line, f"A game is played although the match to {self.terms.length} is over.")
+            game.report(
+                written.line,
+                phrase("A game is played although the match to {length} is over.", length=self.terms.length),
+            )
         score, claim = game.opening.score, written.claim
         self.past_crawford |= not self.terms.money and max(score) >= self.terms.length - 1
         self.due = [_after(score, game.result)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from controller.formats.errors import FormatError
+from controller.formats.errors import N_, FormatError, Phrase, on_line, phrase, warning
 from controller.formats.record import CubeTurn, Result, Turn
 from controller.formats.sheet import Blank, BoardPlay, Entry, GarbledCell, WrittenCube, WrittenPlay, WrittenSetUp
 from controller.rules import (
@@ -27,9 +27,9 @@ from controller.rules import (
 HIGHEST_CUBE = 2**20
 """Far above any real game's, and a number that is still quick to double and print."""
 FORBIDDEN = {
-    CubeFault.NO_CUBE: "doubles in a match that is played without the cube",
-    CubeFault.CRAWFORD: "doubles in the Crawford game",
-    CubeFault.NOT_OWNER: "doubles, but the opponent owns the cube",
+    CubeFault.NO_CUBE: N_("{name} doubles in a match that is played without the cube."),
+    CubeFault.CRAWFORD: N_("{name} doubles in the Crawford game."),
+    CubeFault.NOT_OWNER: N_("{name} doubles, but the opponent owns the cube."),
 }
 
 
@@ -47,10 +47,13 @@ class Finding:
     """In a binary file, which of the game's rolls and cube actions it is, from 1. None for a score or a result."""
 
     @property
-    def place(self) -> str:
+    def place(self) -> Phrase:
         """Such as `game 2, line 15`."""
-        within = f", line {self.line}" if self.line else f", turn {self.turn}" if self.turn else ""
-        return f"game {self.game}{within}"
+        if self.line:
+            return phrase("game {game}, line {line}", game=self.game, line=self.line)
+        if self.turn:
+            return phrase("game {game}, turn {turn}", game=self.game, turn=self.turn)
+        return phrase("game {game}", game=self.game)
 
 
 def is_blank(entry: Entry) -> bool:
@@ -79,15 +82,15 @@ class GameReplay:
         self._board_restated = False
         self._offer: WrittenCube | None = None
 
-    def report(self, line: int, what: str, fault: Fault | None = None) -> None:
+    def report(self, line: int, what: Phrase, fault: Fault | None = None) -> None:
         self.illegal.append(self._finding(line, what, fault))
 
-    def warn(self, line: int, what: str) -> None:
-        self.warnings.append(f"{self.place(line)}: {what}")
+    def warn(self, line: int, what: Phrase) -> None:
+        self.warnings.append(warning(self.place(line), what))
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Phrase:
         """Where in the file, for the beginning of a message."""
-        return f"line {line}" if self._has_lines else self._finding(line, "").place
+        return on_line(line) if self._has_lines else self._finding(line, "").place
 
     def _finding(self, line: int, what: str, fault: Fault | None = None) -> Finding:
         if self._has_lines:
@@ -125,9 +128,9 @@ class GameReplay:
     def _after_the_end(self, entries: list[Entry]) -> None:
         written = [entry for entry in entries if not is_blank(entry)]
         if len(written) > 1:
-            self.report(written[0].line, "Play goes on after the game has ended.")
+            self.report(written[0].line, phrase("Play goes on after the game has ended."))
         elif written:
-            self.warn(written[0].line, "a stray cell after the end of the game was skipped")
+            self.warn(written[0].line, phrase("a stray cell after the end of the game was skipped"))
 
     def _apply_set_up(self, entry: WrittenSetUp) -> None:
         position, cube = entry.position or self.position, entry.cube or self.match.cube
@@ -138,11 +141,11 @@ class GameReplay:
         if not self.actions:
             self.start, self.position, self.opening = position, position, self.match
         elif entry.position:
-            self.warn(entry.line, "the board is set up anew here, so how it came about is not checked")
+            self.warn(entry.line, phrase("the board is set up anew here, so how it came about is not checked"))
             last = next((turn.side for turn in reversed(self.actions) if isinstance(turn, Turn)), Side.DARK)
             self._finish_turn(Turn(last if self.lost else self._on_roll or last.opponent, None, position))
         else:
-            self.warn(entry.line, "the cube was edited in the middle of the game")
+            self.warn(entry.line, phrase("the cube was edited in the middle of the game"))
         if entry.position:
             self._on_roll, self._set_up, self.lost = None, True, False
 
@@ -156,14 +159,18 @@ class GameReplay:
         self._begin_turn(entry)
         fault = diagnose(self.position, side, roll, after) if after and not self.lost else None
         if entry.marked:
-            self.report(entry.line, f"The file marks {self.names[side]}'s play of {roll} as illegal.", fault)
+            self.report(
+                entry.line,
+                phrase("The file marks {name}'s play of {roll} as illegal.", name=self.names[side], roll=roll),
+                fault,
+            )
         elif fault:
             self._report_play(entry, fault)
         if after:
             self._finish_turn(Turn(side, roll, after))
             self.lost = False
         else:
-            self._lose_board(Turn(side, roll, None), entry.line, "the play is not given")
+            self._lose_board(Turn(side, roll, None), entry.line, phrase("the play is not given"))
 
     def _apply_play(self, entry: WrittenPlay, *, closing: bool) -> None:
         """`closing` is for a blank that is a player's last cell, with nothing written after it."""
@@ -180,7 +187,9 @@ class GameReplay:
             self.actions.append(Turn(side, roll, None))
             self.lost = True
         elif roll is None or entry.blank is Blank.UNKNOWN:
-            self._lose_board(Turn(side, roll, None), entry.line, f"{self.names[side]}'s play was not recorded")
+            self._lose_board(
+                Turn(side, roll, None), entry.line, phrase("{name}'s play was not recorded", name=self.names[side])
+            )
         else:
             after, fault = judge_hops(before, side, roll, entry.hops)
             if fault:
@@ -188,36 +197,44 @@ class GameReplay:
             if after:
                 self._finish_turn(Turn(side, roll, after))
             else:
-                self._lose_board(Turn(side, roll, None, entry.hops), entry.line, "the play cannot be made")
+                self._lose_board(Turn(side, roll, None, entry.hops), entry.line, phrase("the play cannot be made"))
 
     def _report_play(self, entry: WrittenPlay | BoardPlay, fault: Fault) -> None:
-        play = notation(fault.moves) or "nothing"
-        self.report(entry.line, f"{self.names[entry.side]} plays {entry.roll}: {play}.", fault)
+        play = notation(fault.moves) or phrase("nothing")
+        self.report(
+            entry.line,
+            phrase("{name} plays {roll}: {play}.", name=self.names[entry.side], roll=entry.roll, play=play),
+            fault,
+        )
 
-    def _lose_board(self, turn: Turn, line: int, cause: str) -> None:
-        self.warn(line, f"{cause}, so the plays after it in this game are neither checked nor rated")
+    def _lose_board(self, turn: Turn, line: int, cause: Phrase) -> None:
+        self.warn(
+            line, phrase("{cause}, so the plays after it in this game are neither checked nor rated", cause=cause)
+        )
         self.actions.append(turn)
         self.lost = True
 
     def _begin_turn(self, entry: WrittenPlay | BoardPlay) -> None:
         if self._offer and self._offer.action is CubeAction.DOUBLE:
-            self.report(entry.line, f"{self.names[entry.side]} rolls, but the double has not been answered.")
+            self.report(
+                entry.line, phrase("{name} rolls, but the double has not been answered.", name=self.names[entry.side])
+            )
         self._offer = None
         self._check_turn(entry)
         if not self.actions and not self._set_up and entry.roll and entry.roll.is_double:
-            self.warn(entry.line, f"the game opens with {entry.roll}, although a tie is thrown again")
+            self.warn(entry.line, phrase("the game opens with {roll}, although a tie is thrown again", roll=entry.roll))
 
     def _check_turn(self, entry: WrittenPlay | BoardPlay | WrittenCube) -> None:
         skipped = entry.side.opponent
         if self._on_roll is not skipped or self.lost:
             return
         if self._board_restated:
-            self.warn(entry.line, f"a roll of {self.names[skipped]} that moved nothing is missing")
+            self.warn(entry.line, phrase("a roll of {name} that moved nothing is missing", name=self.names[skipped]))
         elif not self.position.at(skipped, BAR):
-            self.report(entry.line, f"{self.names[entry.side]} acts out of turn.")
+            self.report(entry.line, phrase("{name} acts out of turn.", name=self.names[entry.side]))
             return
         elif not self.position.closed_out(skipped):
-            self.warn(entry.line, f"a roll of {self.names[skipped]} from the bar is missing")
+            self.warn(entry.line, phrase("a roll of {name} from the bar is missing", name=self.names[skipped]))
         self._finish_turn(Turn(skipped, None, self.position))
 
     def _finish_turn(self, turn: Turn) -> None:
@@ -238,19 +255,32 @@ class GameReplay:
         elif entry.action is CubeAction.DOUBLE:
             self._double(entry)
         else:
-            self.report(entry.line, f"{self.names[entry.side]} answers a double that was not offered.")
+            self.report(
+                entry.line, phrase("{name} answers a double that was not offered.", name=self.names[entry.side])
+            )
 
     def _double(self, entry: WrittenCube) -> None:
         name, fault = self.names[entry.side], self.match.double_fault(entry.side)
         self._check_turn(entry)
         if fault in FORBIDDEN:
-            self.report(entry.line, f"{name} {FORBIDDEN[fault]}.")
+            self.report(entry.line, phrase(FORBIDDEN[fault], name=name))
         elif not self.actions and not self._set_up and not self.lost:
-            self.report(entry.line, f"{name} doubles before the opening roll.")
+            self.report(entry.line, phrase("{name} doubles before the opening roll.", name=name))
         elif entry.value not in (None, self.match.cube.value * 2):
-            self.report(entry.line, f"{name} doubles to {entry.value}, but the cube is at {self.match.cube.value}.")
+            self.report(
+                entry.line,
+                phrase(
+                    "{name} doubles to {value}, but the cube is at {cube}.",
+                    name=name,
+                    value=entry.value,
+                    cube=self.match.cube.value,
+                ),
+            )
         elif fault:
-            self.warn(entry.line, f"{name} doubles, although the cube is already high enough to win the match")
+            self.warn(
+                entry.line,
+                phrase("{name} doubles, although the cube is already high enough to win the match", name=name),
+            )
         self._offer = entry
         self.actions.append(CubeTurn(entry.side, CubeAction.DOUBLE))
 
@@ -268,7 +298,9 @@ class GameReplay:
             # Files write any redouble as `double` or `Beavers`.
             action = CubeAction.BEAVER if first else CubeAction.RACCOON
             if self.match.beaver_fault():
-                self.report(entry.line, f"{self.names[side]} redoubles at once, but beavers are not allowed.")
+                self.report(
+                    entry.line, phrase("{name} redoubles at once, but beavers are not allowed.", name=self.names[side])
+                )
             self.match = self.match.after_beaver(side) if first else self.match.after_raccoon()
             self._offer = replace(entry, action=action)
         self.actions.append(CubeTurn(side, action))

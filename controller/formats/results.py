@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from controller.formats.errors import FormatError
+from controller.formats.errors import FormatError, phrase
 from controller.formats.record import Result
 from controller.formats.replay_game import GameReplay
 from controller.formats.sheet import Claim, GameSheet
@@ -29,7 +29,7 @@ def settle(game: GameReplay, written: GameSheet, following: GameSheet | None) ->
     claim = written.claim if game.result else completed_claim(written, following)
     if not claim:
         if not game.result:
-            game.warn(_last_line(written), "the game is unfinished")
+            game.warn(_last_line(written), phrase("the game is unfinished"))
         return
     if not game.result:
         if not claim.winner:
@@ -39,11 +39,16 @@ def settle(game: GameReplay, written: GameSheet, following: GameSheet | None) ->
             )
         if claim.settled and claim.points is not None:
             game.result = Result(claim.winner, claim.points, Ending.RESIGNATION)
-            game.warn(claim.line, f"the game was settled, for {claim.points} to {game.names[claim.winner]}")
+            game.warn(
+                claim.line,
+                phrase(
+                    "the game was settled, for {points} to {name}", points=claim.points, name=game.names[claim.winner]
+                ),
+            )
             return
         if not following and _is_forfeit(game, claim.winner, claim, written):
             game.result = Result(claim.winner, _needed(game, claim.winner), Ending.RESIGNATION)
-            game.warn(claim.line, f"{game.names[claim.winner]} wins the match by forfeit")
+            game.warn(claim.line, phrase("{name} wins the match by forfeit", name=game.names[claim.winner]))
             return
         game.result = _resigned(game, claim.winner, claim, last=not following)
     if claim.winner is game.result.winner.opponent:
@@ -93,7 +98,15 @@ def _resigned(game: GameReplay, winner: Side, claim: Claim, *, last: bool) -> Re
     points = match.points(next((win for win in Win if match.points(win) >= claimed), Win.BACKGAMMON))
     possible = _most_at_stake(game, winner)
     if points == claimed and points > possible and not (last and 0 < _needed(game, winner) <= possible):
-        game.warn(claim.line, f"{game.names[winner.opponent]} resigns {points} points, but could lose only {possible}")
+        game.warn(
+            claim.line,
+            phrase(
+                "{name} resigns {points} points, but could lose only {possible}",
+                name=game.names[winner.opponent],
+                points=points,
+                possible=possible,
+            ),
+        )
     return Result(winner, points, Ending.BEAR_OFF if game.borne_off(winner) == CHECKERS else Ending.RESIGNATION)
 
 
@@ -101,13 +114,15 @@ def _dispute_winner(
     game: GameReplay, winner: Side, claim: Claim, written: GameSheet, following: GameSheet | None
 ) -> None:
     """Some programs put `Wins` in whichever cell is free after the last play. Only the next score tells if so."""
-    given = f"is given to {game.names[winner.opponent]}, but {game.names[winner]} has won it"
-    if claim.line != _last_line(written) or (game.result and game.result.ending is not Ending.BEAR_OFF):
-        game.report(claim.line, f"The game {given}.")
-    elif not (gain := _gain(written, following)):
-        game.warn(claim.line, f"by the column of 'Wins' the game {given}")
-    elif gain[0] is not winner:
-        game.report(claim.line, f"The game {given}.")
+    names = {"given": game.names[winner.opponent], "name": game.names[winner]}
+    misplaced = claim.line == _last_line(written) and not (game.result and game.result.ending is not Ending.BEAR_OFF)
+    gain = _gain(written, following)
+    if misplaced and not gain:
+        game.warn(
+            claim.line, phrase("by the column of 'Wins' the game is given to {given}, but {name} has won it", **names)
+        )
+    elif not (misplaced and gain and gain[0] is winner):
+        game.report(claim.line, phrase("The game is given to {given}, but {name} has won it.", **names))
 
 
 def _check_points(game: GameReplay, result: Result, claim: Claim, *, last: bool) -> None:
@@ -116,11 +131,24 @@ def _check_points(game: GameReplay, result: Result, claim: Claim, *, last: bool)
     # In the deciding game, programs write what it was worth, what was needed, or the length of the match.
     usual = (result.points, needed, length) if wins_match else (result.points,)
     if claim.points is not None and claim.points not in usual:
-        worth = f"{name} is given {claim.points}, but the game is worth {result.points}"
+        worth = phrase(
+            "{name} is given {given}, but the game is worth {points}",
+            name=name,
+            given=claim.points,
+            points=result.points,
+        )
         if last:
             game.warn(claim.line, worth)
         else:
-            game.report(claim.line, f"{worth}.")
+            game.report(claim.line, phrase("{what}.", what=worth))
     elif claim.match_won and needed and not wins_match:
         reached = game.match.score.of(result.winner) + result.points
-        game.warn(claim.line, f"{name} is said to win the match, but has only {reached} of {length} points")
+        game.warn(
+            claim.line,
+            phrase(
+                "{name} is said to win the match, but has only {reached} of {length} points",
+                name=name,
+                reached=reached,
+                length=length,
+            ),
+        )

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from controller.feedback.findings import finding_lines
+from controller.feedback.language import language
 from controller.formats import FormatError, read_match, replay_text, write_sgf
-from controller.rules import BAR, OPENING, CubeAction, Ending, Reason, Side
+from controller.rules import BAR, OPENING, CubeAction, Ending, Move, Reason, Side
 
 CLUB = (Path(__file__).parent / "club.mat").read_text()
 GAMES = replay_text(CLUB).record.games
@@ -209,6 +211,23 @@ def test_a_fibs_listing_is_read():
     assert (replay.score, replay.illegal, replay.record.light) == ((1, 1), (), "Ann")
     assert replay.record.games[0].actions[3].after.at(Side.DARK, BAR) == 1
     assert replay.record.games[0].result.ending is Ending.DROP
+
+
+@pytest.mark.parametrize("dressed", ["Score\u00a0is", "\x1b[1;32mScore\x1b[0m is"])
+def test_a_fibs_listing_is_read_as_it_was_copied_from_a_page_or_a_terminal(dressed):
+    listing = f"{dressed} 0-0 in a 3 point match.\nAnn is X - Bob is O\nX: (3 1) 17-20 19-20\nO: doubles\nX: rejects"
+    assert replay_text(listing).score == (0, 1)
+
+
+def test_plays_that_cannot_be_followed_keep_their_hits():
+    last = one_game("  1) 31: ???     22: 13/11*/9 6/4*(2)").record.games[0].actions[-1]
+    assert last.hops == (Move(13, 11, hit=True), Move(11, 9), Move(6, 4, hit=True), Move(6, 4))
+
+
+def test_findings_are_given_in_the_language_of_the_page():
+    illegal, warning = finding_lines(language("es"), doctored("31: 8/5 6/5", "31: 9/6 6/5"))
+    assert illegal.startswith("Ilegal en partida 1, línea 7: Ann juega 31: 9/5.")
+    assert warning.startswith("Aviso, línea 7: la jugada no se puede hacer, así que")
 
 
 def test_an_sgf_follows_its_main_line_and_skips_what_it_does_not_know():
