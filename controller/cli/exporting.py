@@ -1,4 +1,4 @@
-"""Writes a stored match to the kind of file that a command was asked for."""
+"""Makes of a stored match the kind of file that a command was asked for."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -16,25 +16,26 @@ from controller.match.state import fold
 from controller.match.transcript import as_record
 from controller.record.bug_report import write_bug_report
 from controller.record.evidence import EvidencePictures
-from controller.record.export import BUG_REPORT, render, save
+from controller.record.export import BUG_REPORT, render
 from controller.record.observations import stored_options
 from controller.table.settings_file import load_settings
 
 
-def write_match(
+def match_file(
     path: Path, number: int, events: Sequence[Event], started: datetime | None = None, *, analysed: bool
-) -> None:
-    """`analysed` is for an HTML report. Raises ExportError and SettingsError."""
+) -> bytes:
+    """The content for a file of that kind. `analysed` is for an HTML report. Raises ExportError and SettingsError."""
     evidence, suffix = EvidencePictures(find_paths().evidence), path.suffix.lower()
     if suffix == BUG_REPORT:
-        save(path, write_bug_report(events, evidence, number))
         if stored_options(evidence.folder_of(number)) is None:
             messages.print(f"No observations are kept of match {number}, so {path} has only its record and pictures.")
-    elif suffix == ".html":
+        return write_bug_report(events, evidence, number)
+    if suffix == ".html":
         lang, analysis = language(load_settings().language), _analysis(events) if analysed else None
-        save(path, render(suffix, events, started, partial(evidence.picture, number), lang, analysis))
+        text = render(suffix, events, started, partial(evidence.picture, number), lang, analysis)
     else:
-        save(path, render(suffix, events, started))
+        text = render(suffix, events, started)
+    return text.encode(errors="replace")
 
 
 def _analysis(events: Sequence[Event]) -> Analysis | None:

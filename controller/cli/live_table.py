@@ -57,7 +57,7 @@ def open_live_table(
     stack.enter_context(hold_devices(paths.home))
     viewfinder = Viewfinder(camera := open_camera(settings.camera))
     archive = Archive(paths, settings.storage.evidence_mb)
-    progress = ProgressStore(paths.progress, archive.journal)
+    progress = ProgressStore(paths.progress, archive.catalogue)
     loop = Loop(_open_table(stack, settings, archive, progress, length))
     hardware = _open_devices(stack, loop, paths)
     phone = site = None

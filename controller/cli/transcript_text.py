@@ -31,6 +31,7 @@ def print_verdicts(state: MatchState, lang: Language) -> None:
 
 def advice(transcript: Transcript) -> Iterator[str]:
     """What to check, and how."""
+    yield from transcript.notes
     yield from transcript.warnings
     for index, match in enumerate(transcript.matches):
         state, opened = match.state, match.events[0]

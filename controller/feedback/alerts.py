@@ -11,7 +11,7 @@ from controller.feedback.language import Language
 from controller.feedback.view import View
 from controller.match.events import Breach, Flagged, Rewound
 from controller.match.state import Game, MatchState
-from controller.match.table_events import AlertSeen, DirectorCalled, FlagFell, Summons
+from controller.match.table_events import ALL_ALERTS, AlertSeen, DirectorCalled, FlagFell, Summons
 from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import Side
 
@@ -50,7 +50,7 @@ def alerts_for(view: View) -> tuple[Alert, ...]:
 def alerts_of(state: MatchState, calls: Sequence[Summons]) -> tuple[Alert, ...]:
     """`calls` are as in `View`."""
     seen = {call.alert: call.t for call in calls if isinstance(call, AlertSeen)}
-    all_seen = seen.get(None, -1.0)
+    all_seen = seen.get(ALL_ALERTS, -1.0)
 
     def is_new(alert: Alert) -> bool:
         settled = isinstance(alert.subject, Turn) and alert.subject.illegal is Illegal.CORRECTED

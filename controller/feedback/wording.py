@@ -192,7 +192,7 @@ def breach_text(lang: Language, flag: ev.Flagged) -> str:
 
 
 def ruling_text(lang: Language, ruled: ev.Ruled, state: MatchState) -> str:
-    """With its player and amount, unless it is from the first release, which recorded none."""
+    """With its player and amount, where the ruling names them."""
     _ = lang.gettext
     name = state.name(ruled.side) if ruled.side else ""
     match ruled.ruling:

@@ -53,7 +53,7 @@ def _rehearsed_table(settings: Settings, paths: Paths, luck: Random) -> Iterator
     archive, camera = Archive(paths), RehearsalCamera(luck)
     with closing(Table(settings, archive=archive)) as table:
         loop = Loop(table, now=lambda: camera.t)
-        progress = ProgressStore(paths.progress, archive.journal)
+        progress = ProgressStore(paths.progress, archive.catalogue)
         with open_site(loop, archive, progress), publisher.attach(loop, archive.journal, paths, _unheard):
             threads = [
                 threading.Thread(target=loop.run),

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
+from controller.library.catalogue import Catalogue
 from controller.library.handover import MatchLock
-from controller.library.journal import Journal, JournalError, StoredMatch
+from controller.library.journal import Journal, JournalError, Origin, StoredMatch
 from controller.library.paths import Paths
 from controller.match.events import Event, wants_picture
 from controller.match.state import MatchState
@@ -24,10 +25,18 @@ MOST_RESUMABLE = 10
 class Archive:
     """`journal` and `evidence.picture` may also be read from other threads. Raises `JournalError` if it is damaged."""
 
-    def __init__(self, paths: Paths, evidence_mb: int = EVIDENCE_MB, *, pictures_aside: bool = False) -> None:
+    def __init__(
+        self,
+        paths: Paths,
+        evidence_mb: int = EVIDENCE_MB,
+        journal: Journal | None = None,
+        *,
+        pictures_aside: bool = False,
+    ) -> None:
         """With `pictures_aside`, pictures are written on another thread, and are there after `await_pictures`."""
         self.paths = paths
-        self.journal = Journal(paths.journal)
+        self.journal = journal or Journal(paths.journal)
+        self.catalogue = Catalogue(self.journal)
         self.evidence = EvidencePictures(paths.evidence, evidence_mb)
         self.observations = ObservationLog(self.evidence)
         self._number: int | None = None
@@ -45,6 +54,10 @@ class Archive:
     def number(self, number: int | None) -> None:
         self.observations.turn_to(number)
         self._hold(number)
+
+    def let_go(self) -> None:
+        """No match is in hand any longer, so other programs may write to the one that was."""
+        self.number = None
 
     def _hold(self, number: int | None) -> None:
         if self._lock:
@@ -68,13 +81,13 @@ class Archive:
 
     def interrupted(self) -> StoredMatch | None:
         """The match that was being played when the program ended."""
-        last = next(self.journal.by_last_play(recordings=False), None)
+        last = next(self.journal.by_last_play(Origin.TABLE), None)
         return last if last and _resumable(last) else None
 
     def unfinished(self) -> dict[int, StoredMatch]:
         """The other matches that can be resumed, the last played first."""
         try:
-            matches = list(islice(self.journal.by_last_play(recordings=False), MOST_RESUMABLE))
+            matches = list(islice(self.journal.by_last_play(Origin.TABLE), MOST_RESUMABLE))
         except JournalError:
             return {}
         return {m.number: m for m in matches if _resumable(m) and m.state.games and m.number != self.number}

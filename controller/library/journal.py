@@ -1,17 +1,19 @@
-"""Every event of every match, in SQLite. Rows are only ever added, until a whole match is deleted."""
+"""Every event of every match, in SQLite. Events are only ever added, until a whole match is deleted or replaced."""
 
 from __future__ import annotations
 
 import errno
 import sqlite3
 import threading
+import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from controller.library.handover import MatchLock
 from controller.match.codec import UnreadableEvent, decode, encode
@@ -24,6 +26,8 @@ VERSION = 1
 APPLICATION_ID = int.from_bytes(b"gmey")
 BUSY_TIMEOUT_S = 0.5
 """How long another process may hold up the table before events wait in memory instead."""
+PATIENCE_S = 30.0
+"""How long a job that no player waits for puts up with another process. A flush can take seconds on an SD card."""
 LARGEST_NUMBER = 2**63 - 1
 
 _SCHEMA = f"""
@@ -35,6 +39,10 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+_SUMMARIES = """CREATE TABLE IF NOT EXISTS summaries
+(match INTEGER PRIMARY KEY, serial INTEGER NOT NULL, edition INTEGER NOT NULL, summary TEXT NOT NULL)"""
+"""Made from the events, and made again when they change. A release that does not know the table can ignore it."""
+_NEWEST = "(SELECT max(serial) FROM events WHERE events.match = number)"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _KEPT = "uid NOT LIKE 'deleted %'"
 """A deleted match leaves a row in each table, so that no number or serial is ever given out twice."""
@@ -45,7 +53,19 @@ _PLAY = " AND ".join(
 
 
 class JournalError(Exception):
-    """The journal cannot be read. The message names the file, the cause and what to do."""
+    """The journal cannot be used. The message names the file, the cause and what to do."""
+
+
+class Origin(StrEnum):
+    """How a match came to be stored."""
+
+    TABLE = "table"
+    RECORDING = "recording"
+    FILE = "file"
+
+    @classmethod
+    def of(cls, match: MatchState | MatchStarted) -> Origin:
+        return cls.RECORDING if match.sources else cls.FILE if match.recording else cls.TABLE
 
 
 class WriteTrouble(StrEnum):
@@ -65,6 +85,8 @@ class StoredMatch:
     state: MatchState
     damaged: bool = False
     """Whether the events stop early, at one that cannot be read."""
+    serial: int = 0
+    """Of its newest event on the disk. It grows with every change to the match."""
 
     @property
     def dated(self) -> bool:
@@ -82,12 +104,12 @@ class _Tail:
 
 
 class Journal:
-    """Safe to use from any thread. Writing never raises: play goes on, and `trouble` says why events wait."""
+    """Safe to use from any thread. `begin` and `append` never raise: play goes on, and `trouble` says why."""
 
-    def __init__(self, path: Path, busy_timeout_s: float = BUSY_TIMEOUT_S) -> None:
-        self.path, self._busy_timeout_s = path, busy_timeout_s
+    def __init__(self, path: Path, busy_timeout_s: float = BUSY_TIMEOUT_S, first_number: int = 1) -> None:
+        self.path, self._busy_timeout_s, self.first_number = path, busy_timeout_s, first_number
         self.trouble: WriteTrouble | None = None
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._tails: dict[int, _Tail] = {}
         self._query("SELECT 1")
@@ -99,19 +121,18 @@ class Journal:
         self.close()
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self.flush()
             self._disconnect()
 
     def begin(self, events: Iterable[Event]) -> int:
         """Stores a new match with its events so far, and gives its number."""
-        tail = _Tail(uuid.uuid4().hex, datetime.now().astimezone().isoformat(timespec="seconds"))
-        tail.waiting += map(encode, events)
-        with self._lock:
+        tail = _new_tail(events)
+        with self.lock:
             stored = []
             with suppress(JournalError):
                 stored = self._query("SELECT number FROM matches ORDER BY number DESC LIMIT 1")
-            number = max([0, *self._tails, *(row[0] for row in stored)]) + 1
+            number = max([self.first_number - 1, *self._tails, *(row[0] for row in stored)]) + 1
             self._tails[number] = tail
             self.flush()
             with suppress(JournalError):
@@ -121,44 +142,77 @@ class Journal:
                         self._tails[written], number = self._tails.pop(number), written
             return number
 
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """No other thread or process writes meanwhile, and all that is written is stored, or none of it.
+
+        Raises JournalError if it cannot be. `insert`, `extend`, `rewrite` and `erase` work only within one.
+        """
+        self.flush()
+        deadline = time.monotonic() + PATIENCE_S
+        try:
+            # Between tries the lock is free, since a table may be using this very object.
+            while not self._try_to_begin(deadline):
+                time.sleep(BUSY_TIMEOUT_S / 10)
+            try:
+                with self._connect():
+                    yield
+            finally:
+                self.lock.release()
+        except (OSError, sqlite3.Error) as error:
+            advice = "Check that the disk has room and that you may write to it"
+            raise JournalError(f"{self.path}: it cannot be written ({error}). {advice}.") from None
+
+    def insert(self, events: Sequence[Event], state: MatchState) -> StoredMatch:
+        """Stores a new match. `state` is the fold of its events."""
+        self._write(tail := _new_tail(events))
+        ((number, serial),) = self._query(f"SELECT number, {_NEWEST} FROM matches WHERE uid = ?", tail.uid)
+        return StoredMatch(number, tail.uid, _date(tail.started), tuple(events), state, serial=serial)
+
+    def extend(self, number: int, events: Iterable[Event]) -> None:
+        self._connect().executemany("INSERT INTO events VALUES (NULL, ?, ?)", [(number, encode(e)) for e in events])
+
+    def rewrite(self, number: int, events: Iterable[Event]) -> None:
+        """Puts other events in the place of a match's own. It keeps its number."""
+        newest = self.newest_serial()
+        self.extend(number, events)
+        self._connect().execute("DELETE FROM events WHERE match = ? AND serial <= ?", (number, newest))
+
+    def erase(self, number: int) -> None:
+        connection = self._connect()
+        blank = connection.execute("INSERT INTO events VALUES (NULL, ?, '')", (number,)).lastrowid
+        connection.execute("DELETE FROM events WHERE match = ? AND serial < ?", (number, blank))
+        connection.execute("DELETE FROM summaries WHERE match = ?", (number,))
+        connection.execute("UPDATE matches SET uid = 'deleted ' || number WHERE number = ?", (number,))
+
     def delete(self, number: int) -> bool:
         """Removes a match for good. False if there is none. Raises JournalError if it is in use or cannot be."""
-        with self._lock:
-            if not self.match(number):
-                return False
-            lock = MatchLock(self.path, number)
-            if not lock.acquire():
-                raise JournalError(f"match {number} is on a table or being transcribed. Stop that first.")
-            try:
-                with self._connect() as connection:
-                    newest = "SELECT max(serial) FROM events WHERE match = :number"
-                    for statement in (
-                        f"DELETE FROM events WHERE match = :number AND serial < ({newest})",
-                        "UPDATE events SET event = '' WHERE match = :number",
-                        "UPDATE matches SET uid = 'deleted ' || number WHERE number = :number",
-                    ):
-                        connection.execute(statement, {"number": number})
-            except sqlite3.Error as error:
-                raise JournalError(f"{self.path}: match {number} cannot be deleted ({error}). Try again.") from None
-            finally:
-                lock.release()
-            del self._tails[number]
-            return True
+        if not self.match(number):
+            return False
+        lock = MatchLock(self.path, number)
+        if not lock.acquire():
+            raise JournalError(f"match {number} is on a table or being transcribed. Stop that first.")
+        try:
+            with self.transaction():
+                self.erase(number)
+        finally:
+            lock.release()
+        return True
 
     def append(self, number: int, events: Iterable[Event]) -> None:
         """Adds to a match that `begin`, `match` or `matches` has given. All of the events are stored, or none."""
-        with self._lock:
+        with self.lock:
             self._tail(number).waiting += map(encode, events)
             self.flush()
 
     def flush(self) -> None:
         """Tries to write whatever is waiting."""
-        with self._lock:
+        with self.lock:
             tails = [tail for tail in self._tails.values() if tail.waiting]
             if not tails:
                 return
             try:
-                self._write(tails)
+                self._flush(tails)
             except (OSError, sqlite3.Error, JournalError) as error:
                 self._disconnect()
                 self.trouble = WriteTrouble.DISK_FULL if _is_full(error) else WriteTrouble.UNWRITABLE
@@ -168,18 +222,19 @@ class Journal:
                     tail.waiting.clear()
 
     def match(self, number: int) -> StoredMatch | None:
-        with self._lock:
+        with self.lock:
             try:
                 tail = self._tail(number)
             except KeyError:
                 return None
-            query = "SELECT event FROM events JOIN matches ON match = number WHERE uid = ? ORDER BY serial"
-            lines = [row[0] for row in self._query(query, tail.uid)] + tail.waiting
-        return _replayed(number, tail, lines) if lines else None
+            query = "SELECT event, serial FROM events JOIN matches ON match = number WHERE uid = ? ORDER BY serial"
+            rows = self._query(query, tail.uid)
+            lines = [row[0] for row in rows] + tail.waiting
+        return _replayed(number, tail, lines, rows[-1][1] if rows else 0) if lines else None
 
     def matches(self, most: int = 20) -> list[StoredMatch]:
         """The newest first."""
-        with self._lock:
+        with self.lock:
             query = f"SELECT number FROM matches WHERE {_KEPT} ORDER BY number DESC LIMIT ?"
             rows = self._query(query, min(most, LARGEST_NUMBER))
             waiting = (number for number, tail in self._tails.items() if tail.waiting)
@@ -188,33 +243,46 @@ class Journal:
 
     def last_played(self) -> StoredMatch | None:
         """The match on the disk that was last played or transcribed. That is an older one if it was resumed."""
-        return next(self.by_last_play(), None)
+        return next(self.by_last_play(Origin.TABLE, Origin.RECORDING), None)
 
-    def by_last_play(self, *, recordings: bool = True) -> Iterator[StoredMatch]:
-        """The matches on the disk, the last played first, each read only when it is asked for."""
+    def by_last_play(self, *origins: Origin) -> Iterator[StoredMatch]:
+        """The matches on the disk that have these origins, the last played first, each read when it is asked for."""
         last_play = f"SELECT serial FROM events WHERE match = number AND {_PLAY} ORDER BY serial DESC LIMIT 1"
         first_event = "SELECT event FROM events WHERE match = number ORDER BY serial LIMIT 1"
-        at_a_table = "" if recordings else f"""AND ({first_event}) NOT GLOB '*"recording":"[^"]*'"""
-        rows = self._query(f"SELECT number FROM matches WHERE {_KEPT} {at_a_table} ORDER BY ({last_play}) DESC")
-        return (match for (number,) in rows if (match := self.match(number)))
+        query = f"SELECT number, ({first_event}) FROM matches WHERE {_KEPT} ORDER BY ({last_play}) DESC"
+        for number, line in self._query(query):
+            if _origin(line or "") in origins and (match := self.match(number)):
+                yield match
 
     def changed_since(self, serial: int) -> dict[int, int]:
-        """The matches to which any program has added an event after this one, each with its newest serial."""
+        """The matches that any program has changed or deleted since this serial, each with its newest one."""
         rows = self._query("SELECT match, serial FROM events WHERE serial > ? ORDER BY serial", serial)
         return {row[0]: row[1] for row in rows}
 
     def newest_serial(self) -> int:
         return max((row[0] or 0 for row in self._query("SELECT max(serial) FROM events")), default=0)
 
-    def newest_serials(self) -> dict[str, tuple[int, int]]:
-        """By uid, each match's number and the serial of its newest event. No match is read for it."""
-        newest = "SELECT max(serial) FROM events WHERE match = number"
-        rows = self._query(f"SELECT uid, number, ({newest}) FROM matches WHERE {_KEPT}")
-        return {uid: (number, serial or 0) for uid, number, serial in rows}
+    def summaries(self, edition: int, since: int = 0) -> list[tuple[int, int | None, str | None]]:
+        """The number, newest serial and stored summary of each match that has changed since a serial.
+
+        The serial is None for a match that has been deleted. The summary is None unless it is of this edition and
+        covers that serial.
+        """
+        stored = "NULL"
+        if self._query("SELECT 1 FROM sqlite_master WHERE name = 'summaries'"):
+            stored = f"(SELECT summary FROM summaries WHERE match = number AND edition = {edition} AND serial = newest)"
+        changed = f"WHERE number IN (SELECT match FROM events WHERE serial > {since})" if since else ""
+        matches = f"SELECT number, CASE WHEN {_KEPT} THEN {_NEWEST} END AS newest FROM matches {changed}"
+        return self._query(f"SELECT number, newest, {stored} FROM ({matches})")
+
+    def keep_summary(self, number: int, serial: int, edition: int, summary: str) -> None:
+        """Within a transaction. Nothing is kept of a match that has changed since the event with this serial."""
+        query = f"REPLACE INTO summaries SELECT number, ?2, ?3, ?4 FROM matches WHERE number = ?1 AND {_NEWEST} = ?2"
+        self._connect().execute(query, (number, serial, edition, summary))
 
     def unsaved(self) -> dict[int, list[Event]]:
         """The events that wait in memory, by match."""
-        with self._lock:
+        with self.lock:
             return {number: list(map(decode, tail.waiting)) for number, tail in self._tails.items() if tail.waiting}
 
     def _tail(self, number: int) -> _Tail:
@@ -223,23 +291,45 @@ class Journal:
                 self._tails[number] = _Tail(uid, started)
         return self._tails[number]
 
-    def _write(self, tails: list[_Tail]) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        connection = self._connect()
-        if not _version(connection):
-            connection.executescript(_SCHEMA)
-        with connection:
-            for tail in tails:
-                # Rows are found by uid, since another process may have taken the number while this one waited.
-                connection.execute("INSERT OR IGNORE INTO matches VALUES (NULL, ?, ?)", (tail.uid, tail.started))
-                connection.executemany(
-                    "INSERT INTO events SELECT NULL, number, ? FROM matches WHERE uid = ?",
-                    [(line, tail.uid) for line in tail.waiting],
-                )
+    def _try_to_begin(self, deadline: float) -> bool:
+        """On success the lock is held."""
+        self.lock.acquire()
+        try:
+            (connection := self._prepared()).execute("BEGIN IMMEDIATE")
+            connection.execute(_SUMMARIES)
+        except BaseException as error:
+            self._disconnect()
+            self.lock.release()
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY and time.monotonic() < deadline:
+                return False
+            raise
+        return True
 
-    def _query(self, query: str, *values: object) -> list[sqlite3.Row]:
+    def _flush(self, tails: list[_Tail]) -> None:
+        with self._prepared():
+            for tail in tails:
+                self._write(tail)
+
+    def _write(self, tail: _Tail) -> None:
+        """Rows are found by uid, since another process may have taken the number while this one waited."""
+        connection, number = self._connect(), "(SELECT coalesce(max(number) + 1, ?) FROM matches)"
+        connection.execute(
+            f"INSERT OR IGNORE INTO matches VALUES ({number}, ?, ?)", (self.first_number, tail.uid, tail.started)
+        )
+        connection.executemany(
+            "INSERT INTO events SELECT NULL, number, ? FROM matches WHERE uid = ?",
+            [(line, tail.uid) for line in tail.waiting],
+        )
+
+    def _prepared(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not _version(connection := self._connect()):
+            connection.executescript(_SCHEMA)
+        return connection
+
+    def _query(self, query: str, *values: object) -> list[Any]:
         """No rows until the first match has been written: merely looking creates no file."""
-        with self._lock, self._explained():
+        with self.lock, self._explained():
             if not self.path.is_file() or not _version(connection := self._connect()):
                 return []
             return connection.execute(query, values).fetchall()
@@ -260,6 +350,7 @@ class Journal:
             self._connection.text_factory = lambda data: data.decode(errors="replace")
             # Not WAL: that cannot even be read on a full disk, or by a user who may not write to the folder.
             self._connection.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;")
+            self._connection.execute("PRAGMA secure_delete = ON")
             self._check_origin(self._connection)
         return self._connection
 
@@ -280,6 +371,10 @@ class Journal:
         self._connection = None
 
 
+def _new_tail(events: Iterable[Event]) -> _Tail:
+    return _Tail(uuid.uuid4().hex, datetime.now().astimezone().isoformat(timespec="seconds"), [*map(encode, events)])
+
+
 def _version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
@@ -290,7 +385,7 @@ def _is_full(error: Exception) -> bool:
     return code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE) or getattr(error, "errno", None) == errno.ENOSPC
 
 
-def _replayed(number: int, tail: _Tail, lines: list[str]) -> StoredMatch:
+def _replayed(number: int, tail: _Tail, lines: list[str], serial: int) -> StoredMatch:
     events: list[Event] = []
     state = fold([MatchStarted(0.0)])
     with suppress(UnreadableEvent, IndexError):
@@ -298,7 +393,15 @@ def _replayed(number: int, tail: _Tail, lines: list[str]) -> StoredMatch:
             state = apply(state, event)
             events.append(event)
     damaged = len(events) < len(lines)
-    return StoredMatch(number, tail.uid, _date(tail.started), tuple(events) or (MatchStarted(0.0),), state, damaged)
+    read = tuple(events) or (MatchStarted(0.0),)
+    return StoredMatch(number, tail.uid, _date(tail.started), read, state, damaged, serial)
+
+
+def _origin(first_line: str) -> Origin:
+    with suppress(UnreadableEvent):
+        if isinstance(started := decode(first_line), MatchStarted):
+            return Origin.of(started)
+    return Origin.TABLE
 
 
 def _date(text: str) -> datetime:

@@ -43,6 +43,10 @@ class Paths:
         return self.home / "matches"
 
     @property
+    def transcribing(self) -> Path:
+        return self.home / "transcribing"
+
+    @property
     def token(self) -> Path:
         return self.home / "token"
 

@@ -1,11 +1,11 @@
-"""What a table says when it stops while the disk refuses its events."""
+"""What a program says when it stops while the disk refuses its events."""
 
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from controller.library.journal import Journal, JournalError, StoredMatch
-from controller.match.events import Cubed, GameEnded, Played
+from controller.match.events import Cubed, Edited, GameEnded, Played, Restored
 from controller.record.export import ExportError, render, save
 
 
@@ -15,9 +15,11 @@ def losses(journal: Journal) -> Iterator[str]:
     for number, events in journal.unsaved().items():
         turns = sum(isinstance(event, Played | Cubed) for event in events)
         results = sum(isinstance(event, GameEnded) for event in events)
+        edits = sum(isinstance(event, Edited | Restored) for event in events)
         yield (
             f"The disk is full or faulty, so {journal.path} lacks the end of match {number}. "
             f"Turns lost: {turns}. Results lost: {results}. Events lost in all: {len(events)}."
+            + (f" Corrections among them: {edits}." if edits else "")
         )
         try:
             if match := journal.match(number):

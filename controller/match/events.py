@@ -131,8 +131,7 @@ class Cubed:
 class Revised:
     """Entries `start` to `stop` of a game, all counted from 0 as in a slice, give way to others.
 
-    An illegal play was corrected or came to stand, or later frames settled a doubt. The first release also stored
-    people's corrections so.
+    An illegal play was corrected or came to stand, or later frames settled a doubt.
     """
 
     t: float

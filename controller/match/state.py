@@ -220,7 +220,7 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
             return replace(state, game=replace(game, entries=(*game.entries, entry)), roll=None, roll_by_hand=False)
         case ev.Revised():
             game = (*state.past, game)[event.game]
-            entries = (*game.entries[: event.start], *map(_with_verdict, event.entries), *game.entries[event.stop :])
+            entries = (*game.entries[: event.start], *event.entries, *game.entries[event.stop :])
             return _with_game(state, event.game, replace(game, entries=entries))
         case ev.Edited():
             return _edited(state, event)
@@ -259,12 +259,6 @@ def _started(event: ev.MatchStarted) -> MatchState:
     game = Game(event.match, start, event.on_roll, offer)
     state = MatchState(event.light, event.dark, (), game, event.roll, bool(event.roll))
     return replace(state, recording=event.recording, details=event.details, sources=event.sources)
-
-
-def _with_verdict(entry: Entry) -> Entry:
-    """The first release stored an impossible turn with no verdict when a person confirmed it."""
-    confirmed = isinstance(entry, Turn) and entry.by_hand and not (entry.doubts or entry.illegal)
-    return entry.judged() if confirmed and isinstance(entry, Turn) else entry
 
 
 def _edited(state: MatchState, event: ev.Edited) -> MatchState:

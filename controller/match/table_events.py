@@ -8,6 +8,9 @@ from typing import ClassVar
 
 from controller.rules import Side
 
+ALL_ALERTS = "all"
+"""In place of one alert's key: every alert up to that moment."""
+
 
 @dataclass(frozen=True, slots=True)
 class TableEvent:
@@ -53,8 +56,8 @@ class DirectorCalled(TableEvent):
 @dataclass(frozen=True, slots=True)
 class AlertSeen(TableEvent):
     kind = "seen"
-    alert: str | None = None
-    """Its key. The first release named none, and meant all so far."""
+    alert: str
+    """Its key, or `ALL_ALERTS`."""
 
 
 @dataclass(frozen=True, slots=True)

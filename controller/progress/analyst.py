@@ -5,7 +5,7 @@ It goes game by game, so an interruption or a correction costs one game and not 
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
@@ -15,9 +15,10 @@ from controller.engine.finding import find_gnubg
 from controller.engine.process import Gnubg
 from controller.formats import MatchRecord
 from controller.library.journal import JournalError
+from controller.library.summary import Summary
+from controller.progress.games import GameToAnalyse, games_to_analyse
 from controller.progress.rating import GameErrors, game_errors
-from controller.progress.store import ListedMatch, ProgressError, ProgressStore
-from controller.progress.summary import GameToAnalyse, games_to_analyse
+from controller.progress.store import ProgressError, ProgressStore
 
 PLIES = 2
 """GNU Backgammon's "world class"."""
@@ -47,19 +48,17 @@ class Analyst:
 
     def catch_up(self) -> None:
         """Everything that is new in the store, the newest match first."""
-        for match in self._store.outdated():
-            if self._stopped:
-                return
-            self._store.summarise(*match)
-        if matches := self._store.matches():
-            for _ in self.analyse(reversed(matches)):
+        self._store.catalogue.refresh(lambda: not self._stopped)
+        if matches := self._store.matches()[::-1]:
+            self._store.find_keys(matches, lambda: not self._stopped)
+            for _ in self.analyse(matches):
                 pass
 
-    def analyse(self, matches: Iterable[ListedMatch]) -> Iterator[str]:
+    def analyse(self, matches: Sequence[Summary]) -> Iterator[str]:
         """Yields each game's key when its analysis is stored, or its failure is in the store's `failures`."""
         done = self._store.analysed_games() | set(self._store.failures)
-        for match in matches:
-            stored = None if self._stopped or done.issuperset(match.summary.game_keys) else match.open()
+        for number, keys in self._store.game_keys(matches).items():
+            stored = None if self._stopped or done.issuperset(keys) else self._store.journal.match(number)
             for game in games_to_analyse(stored.state) if stored else ():
                 if (key := game.key) in done:
                     continue
@@ -111,8 +110,8 @@ def background_analysis(store: ProgressStore, is_idle: Callable[[], bool], plies
         with ThreadPoolExecutor(1, "analysis") as worker:
             while not closing.wait(LOOK_S):
                 try:
-                    if is_idle() and (serials := store.serials()) != finished and catch_up(worker):
-                        finished = serials
+                    if is_idle() and (serial := store.journal.newest_serial()) != finished and catch_up(worker):
+                        finished = serial
                 except JournalError:
                     continue  # The table itself says what is wrong with its journal.
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from controller.formats import write_xgid
 from controller.formats.analysis import ErrorRates
+from controller.library.names import player_key
+from controller.library.summary import Summary
 from controller.progress.rating import PastBlunder, Rating
-from controller.progress.store import ListedMatch, ProgressStore
-from controller.progress.summary import player_key
+from controller.progress.store import ProgressStore
 from controller.rules import Side
 
 
 @dataclass(frozen=True, slots=True)
 class PlayerMatch:
-    match: ListedMatch
+    match: Summary
     side: Side
     games: tuple[ErrorRates, ...]
     """The player's errors in those that have been analysed."""
@@ -26,17 +27,17 @@ class PlayerMatch:
 
     @property
     def opponent(self) -> str:
-        return self.match.summary.name(self.side.opponent)
+        return self.match.name(self.side.opponent)
 
     @property
     def score(self) -> tuple[int, int]:
         """The player's points first."""
-        return self.match.summary.score.of(self.side), self.match.summary.score.of(self.side.opponent)
+        return self.match.score.of(self.side), self.match.score.of(self.side.opponent)
 
     @property
     def won(self) -> bool | None:
         """None for a match that nobody has won, and for single games."""
-        winner = self.match.summary.winner
+        winner = self.match.winner
         return winner is self.side if winner else None
 
 
@@ -75,20 +76,28 @@ class PlayerProgress:
         return [key for match in self.matches for key in match.unanalysed]
 
 
-def player_names(matches: Iterable[ListedMatch]) -> dict[str, int]:
-    """Each player's number of matches, whoever played last first."""
+def player_names(matches: Iterable[Summary]) -> dict[str, int]:
+    """Each named player's number of matches, whoever played last first."""
     players: dict[str, tuple[str, int]] = {}
     for match in matches:
-        for key, name in {player_key(match.summary.name(side)): match.summary.name(side) for side in Side}.items():
+        for key, name in dict(zip(match.players, (match.light, match.dark), strict=True)).items():
             players[key] = name, players.pop(key, ("", 0))[1] + 1
+    players.pop("", None)
     return dict(reversed(players.values()))
 
 
-def matches_of(name: str, matches: Iterable[ListedMatch]) -> list[tuple[ListedMatch, Side]]:
+def matches_of(name: str, matches: Iterable[Summary]) -> list[tuple[Summary, Side]]:
     """With the side that the player had. Somebody who played both counts as light."""
     key = player_key(name)
-    sides = ((match, [side for side in Side if player_key(match.summary.name(side)) == key]) for match in matches)
-    return [(match, own[0]) for match, own in sides if own]
+    own = (match for match in matches if key and key in match.players)
+    return [(match, Side.LIGHT if match.players[0] == key else Side.DARK) for match in own]
+
+
+def fresh_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
+    """Like `player_progress`, after replaying what has changed. A table's loop cannot wait for that."""
+    store.catalogue.refresh()
+    store.find_keys([match for match, _ in matches_of(name, store.matches())])
+    return player_progress(store, name)
 
 
 def player_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
@@ -96,10 +105,11 @@ def player_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
     own = matches_of(name, store.matches())
     if not own:
         return None
-    errors = store.errors([key for match, _ in own for key in match.summary.game_keys])
+    game_keys = store.game_keys([match for match, _ in own])
+    errors = store.errors([key for keys in game_keys.values() for key in keys])
     matches, blunders, all_rates = [], [], []
     for match, side in own:
-        keys = match.summary.game_keys
+        keys = game_keys.get(match.number, ())
         games = {number: errors[key] for number, key in enumerate(keys, 1) if key in errors}
         rates = [game.of(side) for game in games.values()]
         played = PlayerMatch(match, side, tuple(rates), tuple(key for key in keys if key not in errors))
@@ -109,4 +119,4 @@ def player_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
             blunders += [PlayerBlunder(blunder, played, number) for blunder in game.blunders if blunder.side is side]
     blunders.sort(key=lambda each: -each.blunder.loss)
     newest, side = own[-1]
-    return PlayerProgress(newest.summary.name(side), Rating.of(all_rates), tuple(matches), tuple(blunders))
+    return PlayerProgress(newest.name(side), Rating.of(all_rates), tuple(matches), tuple(blunders))

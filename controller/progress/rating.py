@@ -7,7 +7,7 @@ from controller.engine.advice import BLUNDER
 from controller.feedback.exercise import Choice
 from controller.formats import CubeTurn, GameRecord, Situation
 from controller.formats.analysis import Analysis, ErrorRates, Mistake
-from controller.progress.summary import GameToAnalyse
+from controller.progress.games import GameToAnalyse
 from controller.rules import Play, Side, find_play
 
 PR_SCALE = 500

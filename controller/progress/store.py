@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,39 +12,34 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from controller.engine.errors import EngineError
-from controller.library.journal import Journal, StoredMatch
+from controller.library.catalogue import Catalogue
+from controller.library.names import player_key
+from controller.library.summary import Summary
+from controller.progress.games import games_to_analyse
 from controller.progress.rating import GameErrors
-from controller.progress.summary import MatchSummary, summarise
+from controller.rules import Side
 
-VERSION = 1
+VERSION = 2
 BUSY_TIMEOUT_S = 2.0
 """Every write is one row, so another program holds the file for one flush of an SD card at most."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS summaries (uid TEXT PRIMARY KEY, serial INTEGER NOT NULL, summary TEXT NOT NULL);
+DROP TABLE IF EXISTS summaries;
+CREATE TABLE IF NOT EXISTS games (uid TEXT PRIMARY KEY, serial INTEGER NOT NULL, keys TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS analyses (game TEXT PRIMARY KEY, errors TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS attempts (player TEXT NOT NULL, xgid TEXT NOT NULL, time REAL NOT NULL, solved NOT NULL);
 CREATE INDEX IF NOT EXISTS attempts_of_player ON attempts (player);
 PRAGMA user_version = {VERSION};
 COMMIT;
+VACUUM;
 """
-_SUMMARY, _ERRORS = TypeAdapter(MatchSummary), TypeAdapter(GameErrors)
+"""Version 1 had `summaries`, with the names even of deleted matches. They are now in the journal."""
+_ERRORS = TypeAdapter(GameErrors)
 
 
 class ProgressError(Exception):
     """The file cannot be used. The message names it, the cause and what to do."""
-
-
-@dataclass(frozen=True, slots=True)
-class ListedMatch:
-    journal: Journal
-    number: int
-    summary: MatchSummary
-
-    def open(self) -> StoredMatch | None:
-        """None if it has been deleted meanwhile."""
-        return self.journal.match(self.number)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,53 +55,44 @@ class PracticeTry:
 class ProgressStore:
     """Safe to use from any thread or process. Its methods raise `ProgressError` and `JournalError`."""
 
-    def __init__(self, path: Path, journal: Journal, others: Sequence[Journal] = ()) -> None:
-        """Imported matches go into `journal`. Those in `others` count too, as the real table's do in the simulator."""
-        self.path, self.journal = path, journal
-        self._journals = (journal, *others)
+    def __init__(self, path: Path, catalogue: Catalogue) -> None:
+        self.path, self.catalogue, self.journal = path, catalogue, catalogue.journal
         self.failures: dict[str, EngineError] = {}
         """Why games could not be analysed, by their keys. It is not stored, so a restart tries them again."""
 
-    def serials(self) -> list[dict[str, tuple[int, int]]]:
-        """It changes whenever a match is added, played on, corrected or deleted."""
-        return [journal.newest_serials() for journal in self._journals]
+    def matches(self) -> list[Summary]:
+        """Those that count, oldest first: each match in which something was played and someone is named, once."""
+        copies = self.catalogue.copies()
+        counted = (m for m in self.catalogue.matches() if m.games and any(m.players) and m.number not in copies)
+        return sorted(counted, key=lambda match: (match.day, match.number))
 
-    def outdated(self) -> list[tuple[Journal, int, int]]:
-        """The journal, number and newest serial of each match that has changed since it was last summarised."""
-        serials = self.serials()
-        known = dict(self._query("SELECT uid, serial FROM summaries")) if any(serials) else {}
-        return [
-            (journal, number, serial)
-            for journal, newest in zip(self._journals, serials, strict=True)
-            for uid, (number, serial) in newest.items()
-            if known.get(uid) != serial
-        ]
+    def game_keys(self, matches: Sequence[Summary]) -> dict[int, tuple[str, ...]]:
+        """By number, what the analyses of each match's games are stored under, as far as `find_keys` has found that."""
+        rows = self._query("SELECT uid, serial, keys FROM games") if matches else []
+        known = {(uid, serial): tuple(keys.split()) for uid, serial, keys in rows}
+        return {match.number: keys for match in matches if (keys := known.get((match.uid, match.serial)))}
 
-    def summarise(self, journal: Journal, number: int, serial: int) -> None:
-        if match := journal.match(number):
-            row = match.uid, serial, _SUMMARY.dump_json(summarise(match))
-            self._query("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)", *row)
+    def find_keys(self, matches: Sequence[Summary], go_on: Callable[[], bool] = lambda: True) -> None:
+        """Replays the matches that are new or have changed, which takes a Pi some tens of milliseconds each."""
+        known = self.game_keys(matches)
+        for summary in matches:
+            if summary.number not in known and go_on() and (match := self.journal.match(summary.number)):
+                keys = " ".join(game.key for game in games_to_analyse(match.state))
+                self._query("REPLACE INTO games VALUES (?, ?, ?)", match.uid, match.serial, keys)
 
-    def refresh(self) -> None:
-        """Replays the matches that have changed, which takes a Pi some tens of milliseconds each."""
-        for match in self.outdated():
-            self.summarise(*match)
-
-    def matches(self) -> list[ListedMatch]:
-        """Those in which something was played, oldest first, as of the last `refresh`."""
-        serials = self.serials()
-        if not any(serials):
-            return []
+    def forget(self, deleted: Summary) -> None:
+        """Drops what is kept about a match that has been deleted, and about its players if they have no other."""
+        if not self.path.exists():
+            return
+        self.catalogue.refresh()
+        gone = {player_key(deleted.name(side)) for side in Side}
+        gone -= {player_key(match.name(side)) for match in self.catalogue.matches() for side in Side}
         with self._connected() as connection:
-            summaries = dict(connection.execute("SELECT uid, summary FROM summaries"))
-            listed = [
-                ListedMatch(journal, number, _SUMMARY.validate_json(summaries[uid]))
-                for journal, newest in zip(self._journals, serials, strict=True)
-                for uid, (number, _) in newest.items()
-                if uid in summaries
-            ]
-        played = (match for match in listed if match.summary.game_keys)
-        return sorted(played, key=lambda match: (match.summary.day, match.number))
+            keys = dict(connection.execute("SELECT uid, keys FROM games"))
+            games = set(keys.pop(deleted.uid, "").split()).difference(*map(str.split, keys.values()))
+            connection.execute("DELETE FROM games WHERE uid = ?", (deleted.uid,))
+            connection.executemany("DELETE FROM analyses WHERE game = ?", zip(games))
+            connection.executemany("DELETE FROM attempts WHERE player = ?", zip(gone))
 
     def analysed_games(self) -> set[str]:
         return {key for (key,) in self._query("SELECT game FROM analyses")}
@@ -142,7 +128,8 @@ class ProgressStore:
                 version = connection.execute("PRAGMA user_version").fetchone()[0]
                 if version > VERSION:
                     raise ProgressError(f"{self.path}: it was written by a later release. Update gammoneye.")
-                if not version:
+                connection.execute("PRAGMA secure_delete = ON")
+                if version < VERSION:
                     connection.executescript(_SCHEMA)
                 yield connection
         except sqlite3.OperationalError as error:

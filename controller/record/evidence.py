@@ -83,6 +83,15 @@ class EvidencePictures:
     def delete(self, number: int) -> None:
         shutil.rmtree(self.folder_of(number), ignore_errors=True)
 
+    def move(self, number: int, to: int) -> None:
+        """Gives all that is kept about a match to another, which keeps its own pictures of the same moments."""
+        with suppress(OSError):
+            self.folder_of(to).mkdir(exist_ok=True)
+            for path in self.folder_of(number).iterdir():
+                if not (new := self.folder_of(to) / path.name).exists():
+                    path.rename(new)
+        self.delete(number)
+
     def _path(self, number: int, t: float, suffix: str) -> Path:
         """Names sort by age, which a Pi's file times do not: it has no clock until it finds a network."""
         return self.folder_of(number) / f"{t:016.3f}{suffix}"

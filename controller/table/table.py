@@ -72,7 +72,7 @@ class Table:
         """
         self.settings = settings or Settings()
         self.archive = archive
-        self.progress = progress or (ProgressStore(archive.paths.progress, archive.journal) if archive else None)
+        self.progress = progress or (ProgressStore(archive.paths.progress, archive.catalogue) if archive else None)
         self._sight = Sight(tracker or BoardTracker())
         self._options = options or self.settings.options
         self._rematches = started is None and not self.settings.tournament.enabled

@@ -1,7 +1,9 @@
-"""Where an unfinished transcription has got to, so that the same request goes on from there."""
+"""Where a transcription has got to, so that the same request goes on from there, or finds its work done."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -9,8 +11,9 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from controller.match.codec import encode
+from controller.match.events import Edited
 from controller.record.export import ExportError, save
-from controller.transcribing.request import TranscriptionRequest
+from controller.transcribing.request import TranscribedMatch, TranscriptionRequest
 from vision.profile import Profile
 
 
@@ -19,6 +22,12 @@ class Mark(BaseModel, frozen=True):
     numbers: tuple[int, ...] = ()
     """The matches stored so far. Their records and observations tell the rest."""
     profile: Profile | None = None
+    warnings: tuple[str, ...] = ()
+    """About the part of the recording that has been read."""
+    afresh: bool = False
+    """True if new matches were asked for, beside any that the library has."""
+    finished: str = ""
+    """Once the whole recording is stored, the `seal` of its matches."""
 
 
 class Bookmark:
@@ -49,10 +58,15 @@ class Bookmark:
         if self._lock.is_locked:
             with suppress(OSError):
                 self._path.unlink(missing_ok=True)
-                self._path.with_suffix(".lock").unlink()
 
     def close(self) -> None:
         self._lock.release()
+
+
+def seal(matches: Sequence[TranscribedMatch]) -> str:
+    """A digest that outlasts corrections, but not a later transcription that takes a match's place."""
+    recorded = (event for match in matches for event in takewhile(lambda e: not isinstance(e, Edited), match.events))
+    return hashlib.sha256("".join(map(encode, recorded)).encode()).hexdigest()[:24]
 
 
 def _fingerprint(request: TranscriptionRequest) -> str:

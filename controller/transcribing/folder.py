@@ -18,8 +18,9 @@ import cv2
 from controller.devices.video import VideoError
 from controller.library.journal import JournalError
 from controller.library.paths import Paths
-from controller.record.export import ExportError, check_output, render, save
+from controller.record.export import ExportError, check_output, render
 from controller.transcribing.interruption import children_deaf_to_ctrl_c, stop_request
+from controller.transcribing.outputs import Outputs
 from controller.transcribing.request import Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.transcription import Transcription
 
@@ -38,9 +39,25 @@ class FolderJob:
     separator: str = "-"
     """Before the number of a later match."""
 
-    @property
-    def done(self) -> bool:
-        return os.path.lexists(self.output)
+    def why_skipped(self, paths: Paths) -> str:
+        """Empty if it is to be done."""
+        outputs = Outputs(paths.transcribing, [self.video])
+        if not os.path.lexists(self.output):
+            return ""
+        if not outputs.outdated(self.output):
+            return f"{self.output.name} is already there"
+        if outputs.untouched(self.output):
+            return ""
+        return (
+            f"{self.output.name} has been edited. The video has changed too: move that file away to have it done again"
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    transcript: Transcript
+    files: tuple[Path, ...] = ()
+    """One for each match, unless it was interrupted."""
 
 
 def numbered(path: Path, index: int, separator: str = "-") -> Path:
@@ -82,7 +99,7 @@ class FolderRun:
 
     def transcribe(
         self, jobs: Sequence[FolderJob], workers: int, stop: threading.Event
-    ) -> Iterator[tuple[FolderJob, Transcript | str]]:
+    ) -> Iterator[tuple[FolderJob, Finished | str]]:
         """Each job as it ends, with its transcript or why it failed. After `stop`, no more are begun."""
         context, waiting = multiprocessing.get_context("spawn"), deque(jobs)
         running: dict[Connection, tuple[FolderJob, BaseProcess]] = {}
@@ -120,23 +137,27 @@ class FolderRun:
             except Exception as error:
                 answer.send(f"{job.video}: gammoneye failed on it ({error!r}). Please report this.")
 
-    def _transcribe(self, job: FolderJob, go_on: Callable[[float], bool]) -> Transcript:
+    def _transcribe(self, job: FolderJob, go_on: Callable[[float], bool]) -> Finished:
         check_output(job.output)
+        outputs = Outputs(self.paths.transcribing, [job.video])
         request = replace(self.request, videos=(job.video,), split=True)
         with closing(Transcription(request, self.paths, self.evidence_mb, resume=self.resume)) as transcription:
             transcript = transcription.run(go_on)
-        if transcript.finished:
-            for index, match in reversed(list(enumerate(transcript.matches))):
-                save(numbered(job.output, index, job.separator), render(".mat", match.events))
-        return transcript
+        files = [
+            outputs.write(
+                numbered(job.output, index, job.separator), render(".mat", match.events).encode(errors="replace")
+            )
+            for index, match in reversed(list(enumerate(transcript.matches if transcript.finished else ())))
+        ]
+        return Finished(transcript, tuple(reversed(files)))
 
 
-def _answer(job: FolderJob, connection: Connection, worker: BaseProcess, *, stopping: bool) -> Transcript | str:
+def _answer(job: FolderJob, connection: Connection, worker: BaseProcess, *, stopping: bool) -> Finished | str:
     try:
         with connection:
-            answer: Transcript | str = connection.recv()
+            answer: Finished | str = connection.recv()
     except EOFError:
         crashed = f"{job.video}: its transcription crashed, or ran out of memory. Try it alone, or with fewer --jobs."
-        answer = Transcript((), 0.0, finished=False) if stopping else crashed
+        answer = Finished(Transcript((), 0.0, finished=False)) if stopping else crashed
     worker.join()
     return answer

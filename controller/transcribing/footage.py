@@ -7,11 +7,14 @@ from itertools import accumulate
 from pathlib import Path
 
 from controller.devices.video import Recording
+from controller.feedback.wording import time_text
 from controller.match.details import SourceFile
 from vision.frame import Frame
 
 FRAMES_A_SECOND = 6.0
 """Dice that lie still for half a second are seen in the three frames that it takes to believe them."""
+LOST_S = 5.0
+"""A stretch without a picture that is this long may have hidden a turn."""
 NEW_VIEW_S = 5.0
 """The camera may have been set up afresh for a later file, so for this long a new view is no cut to another table."""
 
@@ -22,8 +25,8 @@ class Footage:
         self.paths = tuple(paths)
         self.date = ""
         """The day of filming as YYYY-MM-DD, if the camera noted it."""
-        self.breaks: list[tuple[Path, float]] = []
-        """The files that proved to be cut short, each with the time in it at which it ends."""
+        self.losses: list[str] = []
+        """In words, where the files proved to be cut short or damaged."""
         self._lengths: list[float | None] = []
         for path in paths:
             with Recording(path) as recording:
@@ -57,14 +60,22 @@ class Footage:
         for index, path in enumerate(self.paths):
             if offset >= end:
                 return
+            name = printable(str(path))
             if offset + (self._lengths[index] or math.inf) > start:
                 with Recording(path, FRAMES_A_SECOND, max(0.0, start - offset), end - offset) as recording:
+                    last = max(0.0, start - offset)
                     for frame in recording:
+                        if frame.t - last >= LOST_S:
+                            since, until = time_text(last), time_text(frame.t)
+                            self.losses.append(f"{name} is damaged, or has no pictures, from {since} to {until}.")
+                        last = frame.t
                         frame.t = round(frame.t + offset, 3)
                         yield frame
                 self._lengths[index] = recording.length
                 if recording.broke_off:
-                    self.breaks.append((path, recording.reached))
+                    self.losses.append(
+                        f"{name} breaks off at {time_text(recording.reached)}. What came after it in that file is lost."
+                    )
             offset += self._lengths[index] or end - offset
 
 

@@ -47,3 +47,5 @@ class Transcript:
     stored: bool = True
     """False when the journal could not be written."""
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What became of matches that the library had already."""

@@ -1,20 +1,22 @@
 """Referees one recording: frames in, stored matches out."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
 from controller.feedback.wording import time_text
 from controller.library.archive import Archive
+from controller.library.journal import PATIENCE_S, Journal
 from controller.library.paths import Paths
+from controller.library.storing import Draft, Fate, store_once
 from controller.match.events import Event, Filmed, GameEnded, GameStarted, MatchStarted
 from controller.match.state import apply
 from controller.record.observations import stored_observations
 from controller.referee.options import RECORDING, Options
 from controller.referee.referee import Referee
 from controller.rules import Match
-from controller.transcribing.bookmark import Bookmark, Mark
+from controller.transcribing.bookmark import Bookmark, Mark, seal
 from controller.transcribing.footage import FRAMES_A_SECOND, Footage, printable
 from controller.transcribing.request import TranscribedMatch, Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.watching import GuardedTracker
@@ -35,16 +37,18 @@ class Transcription:
         self._request = request
         if self.footage.length is not None and request.start >= self.footage.length:
             raise self._error(f"it ends at {time_text(self.footage.length)}, before --from. Give an earlier time.")
-        self._archive = Archive(paths, evidence_mb, pictures_aside=True)
-        self._bookmark = Bookmark(paths.home / "transcribing", request)
+        self._archive = Archive(paths, evidence_mb, Journal(paths.journal, PATIENCE_S), pictures_aside=True)
+        self._bookmark = Bookmark(paths.transcribing, request)
         self._earlier: list[TranscribedMatch] = []
         self._recent: deque[Observation] = deque(maxlen=round(LEAD_IN_S * FRAMES_A_SECOND))
         self._frame: Frame | None = None
         self.reached = request.start
         """The time up to which the recording has been refereed."""
-        mark = self._bookmark.read() if resume else Mark()
+        mark = self._bookmark.read() if resume else Mark(afresh=True)
         self._tracker = GuardedTracker(mark.profile, request.corners)
-        self.resumed = self._resume(mark.numbers)
+        self._done = self._stored_under(mark) if mark.finished else ()
+        self.resumed = not mark.finished and self._resume(mark.numbers)
+        self._mark = mark if self._done or self.resumed else Mark(afresh=not resume)
         if not self.resumed:
             self._begin(self._first_event())
 
@@ -54,6 +58,9 @@ class Transcription:
 
     def run(self, go_on: Callable[[float], bool]) -> Transcript:
         """`go_on` is given the time before each frame, and may interrupt."""
+        if self._done:
+            notes = tuple(_note(match.number, Fate.KNOWN, edited=False) for match in self._done)
+            return Transcript(self._done, self.reached, finished=True, warnings=self._mark.warnings, notes=notes)
         start = self.reached + self.resumed / FRAMES_A_SECOND
         with closing(self.footage.frames(start, self._request.stop)) as frames:
             for frame in frames:
@@ -61,10 +68,10 @@ class Transcription:
                     return self._transcript(finished=False)
                 self._see(frame)
         self._keep(self._referee.finish(self.reached))
-        self._bookmark.remove()
         if self._archive.number is None and not self._earlier:
+            self._bookmark.remove()
             raise self._error(self._why_nothing_was_seen())
-        return self._transcript(finished=True)
+        return self._settled(self._transcript(finished=True))
 
     def _first_event(self) -> MatchStarted:
         started = self._request.started
@@ -157,8 +164,20 @@ class Transcription:
             events, self._sources = [Filmed(events[0].t, sources), *events], sources
         self._archive.keep(self._events, events, self._referee.state, self._frame)
         self._events += events
-        numbers = tuple(match.number for match in (*self._earlier, *self._in_hand()))
-        self._bookmark.move(Mark(numbers=numbers, profile=self._tracker.profile))
+        self._move_bookmark([*self._earlier, *self._in_hand()])
+
+    def _move_bookmark(self, matches: Sequence[TranscribedMatch], finished: str = "") -> None:
+        numbers, profile = tuple(match.number for match in matches), self._tracker.profile
+        afresh = self._mark.afresh
+        self._bookmark.move(
+            Mark(numbers=numbers, profile=profile, warnings=self._warnings(), afresh=afresh, finished=finished)
+        )
+
+    def _stored_under(self, mark: Mark) -> tuple[TranscribedMatch, ...]:
+        """The matches of a finished transcription as they now stand. None at all if one is gone or replaced."""
+        stored = map(self._archive.journal.match, mark.numbers)
+        matches = tuple(TranscribedMatch(match.number, match.events) for match in stored if match and not match.damaged)
+        return matches if seal(matches) == mark.finished else ()
 
     def _in_hand(self) -> list[TranscribedMatch]:
         number = self._archive.number
@@ -173,17 +192,38 @@ class Transcription:
             self._archive.evidence.delete(empty := matches.pop().number)
             self._archive.journal.delete(empty)
         self._archive.journal.flush()
-        stored = self._archive.journal.trouble is None
-        return Transcript(tuple(matches), self.reached, finished, stored, tuple(self._warnings(stored=stored)))
+        if matches:
+            self._move_bookmark(matches)
+        return Transcript(tuple(matches), self.reached, finished, not self._archive.journal.trouble, self._warnings())
 
-    def _warnings(self, *, stored: bool) -> Iterator[str]:
-        for path, t in self.footage.breaks:
-            yield f"{path} breaks off at {time_text(t)}. What came after it in that file is lost."
-        yield from map(str, self._tracker.blind_spells)
+    def _settled(self, transcript: Transcript) -> Transcript:
+        """Each match takes its place in the library, which may be that of a record made earlier."""
+        if not transcript.stored:
+            return transcript
+        matches, notes, whole = list(transcript.matches), [], True
+        archive = self._archive
+        for index, match in enumerate(() if self._mark.afresh else transcript.matches):
+            stored = store_once(archive.catalogue, Draft(match.number, self.reached, archive.let_go))
+            number, edited = stored.match.number, stored.match.edited
+            if stored.fate is Fate.REPLACED:
+                archive.evidence.delete(number)
+            if stored.fate is not Fate.NEW:
+                archive.evidence.move(match.number, number)
+                notes.append(_note(number, stored.fate, edited=edited))
+            # Of a longer match that nobody has corrected, only the part that was asked for is given.
+            kept = archive.journal.match(number) if edited or stored.fate in (Fate.NEW, Fate.REPLACED) else None
+            matches[index], whole = TranscribedMatch(number, (kept or match).events), whole and kept is not None
+        if whole:
+            self._move_bookmark(matches, finished=seal(matches))
+        else:
+            self._bookmark.remove()
+        return replace(transcript, matches=tuple(matches), notes=tuple(notes))
+
+    def _warnings(self) -> tuple[str, ...]:
+        found = [*self._mark.warnings, *self.footage.losses, *map(str, self._tracker.blind_spells)]
         if faults := self._tracker.faults:
-            yield f"{len(faults)} of the frames could not be read, the first at {time_text(faults[0])}."
-        if not stored:
-            yield f"{self._archive.journal.path} cannot be written, so the match and its pictures are not stored."
+            found.append(f"{len(faults)} of the frames could not be read, the first at {time_text(faults[0])}.")
+        return tuple(dict.fromkeys(found))
 
     def _why_nothing_was_seen(self) -> str:
         if self._tracker.profile is None:
@@ -199,3 +239,11 @@ class Transcription:
 
     def _error(self, cause: str) -> TranscriptionError:
         return TranscriptionError(f"{', '.join(map(str, self._request.videos))}: {cause}")
+
+
+def _note(number: int, fate: Fate, *, edited: bool) -> str:
+    if fate is Fate.REPLACED:
+        return f"It takes the place of match {number}, an earlier record of it that nobody had corrected."
+    kept = ", and its corrections, names and terms are kept" if edited else ""
+    added = " What it lacked has been added." if fate is Fate.COMPLETED else ""
+    return f"It is already stored as match {number}{kept}.{added} --afresh would make a new one."

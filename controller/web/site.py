@@ -67,10 +67,12 @@ def open_site(
     progress: ProgressStore,
     first: MoreRoutes | None = None,
     appliance: Appliance | None = None,
+    library: Archive | None = None,
 ) -> Iterator[Site]:
     """Serves a table, and gives it the link for its QR code. Routes in `first` go before the table's own.
 
-    A table with an `appliance` has the set-up page. Raises `CannotListen`.
+    A table with an `appliance` has the set-up page. A simulated one also shows the user's `library`.
+    Raises `CannotListen`.
     """
     settings, paths = loop.snapshot.settings, archive.paths
     token = _kept_secret(paths.token)
@@ -82,7 +84,7 @@ def open_site(
         table_routes(loop, snapshots, door),
         camera_routes(loop, door),
         *([setup_routes(appliance, loop, door)] if appliance else []),
-        record_routes(MatchFinder(archive.journal, archive.evidence, door, loop)),
+        record_routes(MatchFinder(archive, door, loop, library)),
         progress_routes(progress, door, loop),
         door.director_routes(),
     ]
@@ -100,7 +102,7 @@ def open_records(archive: Archive, settings: Settings) -> Iterator[Site]:
     """Serves the stored matches alone. The token is a new one, since players know the table's."""
     token = new_token()
     door = Door(Key("table", token, lasting=True), usual_language=settings.language, has_table=False)
-    progress = ProgressStore(archive.paths.progress, archive.journal)
+    progress = ProgressStore(archive.paths.progress, archive.catalogue)
     home = APIRouter()
 
     @home.get("/")
@@ -109,7 +111,7 @@ def open_records(archive: Archive, settings: Settings) -> Iterator[Site]:
 
     routers = [
         home,
-        record_routes(MatchFinder(archive.journal, archive.evidence, door)),
+        record_routes(MatchFinder(archive, door)),
         progress_routes(progress, door),
     ]
     with _served(routers, settings, token) as site, background_analysis(progress, lambda: True):

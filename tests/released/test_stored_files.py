@@ -23,6 +23,7 @@ from controller.formats import replay_text
 from controller.hall.outbox import Outbox
 from controller.hall.store import Store, event_stem
 from controller.library.archive import Archive
+from controller.library.catalogue import Catalogue
 from controller.library.journal import Journal
 from controller.library.paths import Paths
 from controller.match.codec import decode, encode
@@ -153,7 +154,7 @@ def test_a_player_keeps_the_analyses_and_the_history_of_practice(gammoneye, path
     progress = json.loads(gammoneye("progress", "Ann", "--json", "--no-analysis")[1])
     assert cut_to(as_read["progress"], progress) == as_read["progress"]
     with Journal(paths.journal) as journal:
-        attempts = ProgressStore(paths.progress, journal).attempts("ann")
+        attempts = ProgressStore(paths.progress, Catalogue(journal)).attempts("ann")
     worst, second = (blunder["xgid"] for blunder in progress["blunders"][:2])
     assert [(attempt.xgid, attempt.solved) for attempt in attempts] == [(worst, False), (second, True)]
 

@@ -7,12 +7,20 @@ import typer
 
 from controller.cli.consoles import messages, results
 from controller.cli.refusal import EXIT_UNUSABLE
-from controller.cli.stored_progress import stored_progress
+from controller.cli.stored import refresh, stored_matches
 from controller.feedback.findings import finding_lines
 from controller.feedback.language import language
 from controller.formats import FormatError, read_match
 from controller.formats.writing import one_line
-from controller.progress.importing import Importer
+from controller.library.catalogue import Catalogue
+from controller.library.storing import Fate, import_match
+
+_FATES = {
+    Fate.NEW: "stored as match {}",
+    Fate.KNOWN: "already stored as match {}",
+    Fate.REPLACED: "already stored as match {}, which now follows this file",
+    Fate.COMPLETED: "already stored as match {}, which has gained what it lacked",
+}
 
 
 def command(
@@ -20,8 +28,8 @@ def command(
 ) -> None:
     """Store match files from other programs, each match once, so that they count for `progress` and practice."""
     unusable = added = False
-    with stored_progress() as store:
-        importer = Importer(store)
+    with stored_matches() as journal:
+        refresh(catalogue := Catalogue(journal))
         for file in files:
             try:
                 replay = read_match(file)
@@ -29,14 +37,12 @@ def command(
                 messages.print(f"gammoneye: {error}")
                 unusable = True
                 continue
-            record, imported = replay.record, importer.add(replay.record, file.name)
-            added |= imported.new
+            record, imported = replay.record, import_match(catalogue, replay.record, file.name)
+            added |= imported.fate is not Fate.KNOWN
             players = f"{record.light} {record.score.light}-{record.score.dark} {record.dark}"
-            stored = "stored as" if imported.new else "already stored as"
-            results.print(one_line(f"{file}: {players}, {stored} match {imported.number}."))
+            results.print(one_line(f"{file}: {players}, {_FATES[imported.fate].format(imported.match.number)}."))
             for line in finding_lines(language(), replay):
                 messages.print(one_line(f"{file}: {line}"))
-        store.refresh()  # So that no table has to.
     if added:
         messages.print("`gammoneye progress NAME` analyses a player's matches. A table does so between games.")
     if unusable:

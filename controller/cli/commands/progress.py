@@ -11,12 +11,13 @@ from rich.text import Text
 
 from controller.cli.consoles import messages, results
 from controller.cli.refusal import Refusal
+from controller.cli.stored import refresh
 from controller.cli.stored_progress import stored_progress
 from controller.feedback.language import language
 from controller.feedback.wording import choice_text
 from controller.formats.writing import one_line
 from controller.progress.analyst import Analyst
-from controller.progress.players import PlayerBlunder, PlayerMatch, PlayerProgress, player_names, player_progress
+from controller.progress.players import PlayerBlunder, PlayerMatch, PlayerProgress, fresh_progress, player_names
 from controller.progress.rating import Rating
 from controller.progress.store import ProgressStore
 
@@ -36,7 +37,7 @@ def command(
 ) -> None:
     """Show a player's results, performance rating and worst decisions."""
     with stored_progress() as store:
-        store.refresh()
+        refresh(store.catalogue)
         progress = _find(store, name)
         if analysis and progress.unanalysed:
             _analyse(store, progress)
@@ -50,10 +51,12 @@ def command(
 
 
 def _find(store: ProgressStore, name: str) -> PlayerProgress:
-    if progress := player_progress(store, name):
+    if progress := fresh_progress(store, name):
         return progress
     names = list(player_names(store.matches()))
     if not names:
+        if store.catalogue.matches():
+            raise Refusal(f"no match in {store.journal.path} has a named player. `gammoneye review` sets the names.")
         raise Refusal(f"{store.journal.path} holds no match yet. `gammoneye import FILE` or `gammoneye play` adds one.")
     likely = ", ".join(difflib.get_close_matches(name, names, SUGGESTED_NAMES) or names[:SUGGESTED_NAMES])
     raise Refusal(one_line(f"no match in {store.journal.path} has a player called {name}. Try one of: {likely}."))
@@ -62,7 +65,7 @@ def _find(store: ProgressStore, name: str) -> PlayerProgress:
 def _analyse(store: ProgressStore, progress: PlayerProgress) -> None:
     games = len(set(progress.unanalysed))
     messages.print(f"GNU Backgammon is analysing {games} new game{'s' * (games != 1)}. Ctrl-C keeps those it has done.")
-    analysed = Analyst(store).analyse(each.match for each in reversed(progress.matches))
+    analysed = Analyst(store).analyse([each.match for each in reversed(progress.matches)])
     for _ in track(analysed, "", games, console=messages, transient=True, disable=not messages.is_terminal):
         pass
 
@@ -88,9 +91,9 @@ def _rating_json(rating: Rating) -> dict[str, float | None]:
 def _match_json(played: PlayerMatch) -> dict[str, Any]:
     return {
         "id": played.match.number,
-        "date": played.match.summary.day.isoformat(),
+        "date": played.match.day.isoformat(),
         "opponent": played.opponent,
-        "length": played.match.summary.length,
+        "length": played.match.terms.length,
         "score": played.score,
         "won": played.won,
         **_rating_json(played.rating),
@@ -118,7 +121,7 @@ def _show(progress: PlayerProgress) -> None:
         results.print(f"Games not analysed: {len(progress.unanalysed)}.")
     table = Table("ID", "Date", "Opponent", "Score", "Checker", "Cube", "PR", "", box=None, pad_edge=False)
     for played in progress.matches[-LISTED_MATCHES:]:
-        summary, rating = played.match.summary, played.rating
+        summary, rating = played.match, played.rating
         cells = (played.match.number, summary.day, played.opponent, "{}-{}".format(*played.score))
         bar = "#" * min(round((rating.overall or 0) / BAR_PR), LONGEST_BAR)
         ratings = (_pr(rating.checker), _pr(rating.cube), _pr(rating.overall), bar)

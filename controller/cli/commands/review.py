@@ -2,15 +2,14 @@
 
 import signal
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from controller.cli.edited_library import edited_library
 from controller.cli.refusal import Refusal
-from controller.library.archive import Archive
 from controller.library.journal import JournalError
-from controller.library.paths import find_paths
 from controller.table.settings_file import SettingsError, load_settings
 from controller.web.serving.server import CannotListen
 from controller.web.site import open_in_browser, open_records
@@ -27,7 +26,7 @@ def command(
     try:
         # On this machine alone, and unless told otherwise on any free port, so that it can run beside a table.
         settings = load_settings(overrides={"web": {"host": "127.0.0.1", "port": port}})
-        with closing(Archive(find_paths(), settings.storage.evidence_mb)) as archive:
+        with edited_library(settings.storage.evidence_mb) as archive:
             stored = next(iter(archive.journal.matches(1)), None) if match is None else archive.journal.match(match)
             if stored is None:
                 missing = "no match is stored yet" if match is None else f"there is no match {match}"

@@ -138,6 +138,7 @@ def _serve(
     browser: bool,
 ) -> None:
     # The web framework takes seconds to load on a Pi, and a headless run has no use for it.
+    from controller.cli.edited_library import edited_library
     from controller.hall import publisher
     from controller.hall.broker import BrokerError
     from controller.simulation.page.site import open_simulator
@@ -152,7 +153,8 @@ def _serve(
     started = replace(script.started, details=MatchDetails(settings.hall.title)) if script else None
     virtual = VirtualTable(Pieces.set_up(), Random(), acting)
     try:
-        simulator = stack.enter_context(open_simulator(virtual, settings, paths, started, on_frame, find_paths()))
+        library = stack.enter_context(edited_library(settings.storage.evidence_mb))
+        simulator = stack.enter_context(open_simulator(virtual, settings, paths, library, started, on_frame))
         if settings.hall.broker:
             # A relative ca_file lies beside the real settings.
             reporting = publisher.attach(simulator.loop, simulator.journal, paths, messages.print, find_paths().home)

@@ -15,7 +15,7 @@ from rich.progress import Progress
 from controller.cli import match_options, transcript_text
 from controller.cli.consoles import messages
 from controller.cli.corners import CornersOption, parse_corners
-from controller.cli.exporting import write_match
+from controller.cli.exporting import match_file
 from controller.cli.options import LengthOption
 from controller.cli.refusal import EXIT_UNUSABLE, Refusal
 from controller.devices.awake import kept_awake
@@ -27,14 +27,15 @@ from controller.library.paths import find_paths
 from controller.match.details import MatchDetails
 from controller.match.events import MatchStarted
 from controller.match.transcript import as_json
-from controller.record.export import ExportError, check_output
+from controller.record.export import ExportError, check_output, save
 from controller.rules import Score, Terms
 from controller.table.match.openings import opening_events
 from controller.table.orders import NewMatch
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
-from controller.transcribing.folder import FolderRun, jobs_in, numbered
+from controller.transcribing.folder import Finished, FolderJob, FolderRun, jobs_in, numbered
 from controller.transcribing.interruption import EXIT_INTERRUPTED, stop_request
+from controller.transcribing.outputs import Outputs
 from controller.transcribing.request import Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.transcription import Transcription
 
@@ -81,7 +82,9 @@ def command(
     from_: Annotated[str, _text("TIME", "Begin here: seconds or h:mm:ss.", "Recording", "--from")] = "0",
     to: Annotated[str | None, _text("TIME", "End here.", "Recording")] = None,
     split: Annotated[bool, _switch("--split", "Begin a new match after match point.", "Recording")] = False,
-    afresh: Annotated[bool, _switch("--afresh", "Do not go on from an interrupted run.", "Recording")] = False,
+    afresh: Annotated[
+        bool, _switch("--afresh", "Begin again, and store a new match beside any earlier one.", "Recording")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="For a folder: recordings at once.", rich_help_panel="Recording")
     ] = None,
@@ -147,10 +150,10 @@ def _opening(
 def _one_recording(
     request: TranscriptionRequest, outputs: Sequence[Path], *, as_data: bool, analysed: bool, resume: bool
 ) -> None:
-    settings = load_settings()
+    settings, unnamed = load_settings(), Outputs(find_paths().transcribing, request.videos)
     transcript = _watch(request, settings, resume=resume)
     if not transcript.finished:
-        messages.print(f"Interrupted. {transcript_text.what_was_kept(transcript)} The same command goes on from there.")
+        messages.print(f"Interrupted. {transcript_text.what_was_kept(transcript)} {_going_on(resume)}")
         raise typer.Exit(EXIT_INTERRUPTED)
     for match in transcript.matches:
         if as_data:
@@ -159,10 +162,32 @@ def _one_recording(
             transcript_text.print_verdicts(match.state, language(settings.language))
     for line in transcript_text.advice(transcript):
         messages.print(line)
+    if not transcript.stored:
+        messages.print(_not_stored())
     for index, match in enumerate(transcript.matches):
-        for path in (numbered(output, index) for output in outputs):
-            write_match(path, match.number, match.events, analysed=analysed)
-            messages.print(f"Wrote {path}.")
+        for wanted in (numbered(output, index) for output in outputs):
+            content = match_file(wanted, match.number, match.events, analysed=analysed)
+            if index:
+                path = unnamed.write(wanted, content)
+            else:
+                save(path := wanted, content)
+            messages.print(f"Wrote {_place(path, wanted)}.")
+    if not transcript.stored:
+        raise typer.Exit(EXIT_UNUSABLE)
+
+
+def _going_on(resume: bool) -> str:
+    return f"The same command{'' if resume else ' without --afresh'} goes on from there."
+
+
+def _place(path: Path, wanted: Path) -> str:
+    return str(path) if path == wanted else f"{path}, as {wanted.name} is another file"
+
+
+def _not_stored() -> str:
+    return (
+        f"{find_paths().journal} cannot be written, so the match is not stored. Make room on its disk, and try again."
+    )
 
 
 def _watch(request: TranscriptionRequest, settings: Settings, *, resume: bool) -> Transcript:
@@ -187,10 +212,12 @@ def _watch(request: TranscriptionRequest, settings: Settings, *, resume: bool) -
 
 def _folder(request: TranscriptionRequest, workers: int, *, as_data: bool, resume: bool) -> None:
     every = jobs_in(request.videos[0])
-    jobs = [job for job in every if not job.done]
+    jobs = []
     for job in every:
-        if job not in jobs:
-            messages.print(f"{job.video.name}: skipped, as {job.output.name} is already there.")
+        if reason := job.why_skipped(find_paths()):
+            messages.print(f"{job.video.name}: skipped, as {reason}.")
+        else:
+            jobs.append(job)
     counts = Counter[str]()
     with (
         kept_awake(screen=False),
@@ -204,19 +231,25 @@ def _folder(request: TranscriptionRequest, workers: int, *, as_data: bool, resum
             if isinstance(result, str):
                 counts["failed"] += 1
                 messages.print(f"Failed: {result}")
-            elif not result.finished:
-                messages.print(f"{job.video.name}: interrupted. {transcript_text.what_was_kept(result)}")
+            elif not result.transcript.finished:
+                messages.print(f"{job.video.name}: interrupted. {transcript_text.what_was_kept(result.transcript)}")
             else:
-                counts["transcribed"] += 1
-                for index, match in enumerate(result.matches):
-                    file = numbered(job.output, index, job.separator)
-                    messages.print(f"{job.video.name}: wrote {file.name}: {transcript_text.summary(match)}.")
-                    if as_data:
-                        print(json.dumps({"file": str(file), **as_json(match.state)}), flush=True)
-                for line in transcript_text.advice(result):
-                    messages.print(f"  {line}")
+                counts["transcribed" if result.transcript.stored else "failed"] += 1
+                _tell_of(job, result, as_data=as_data)
     left = len(jobs) - counts.total()
     tally = f"{counts['transcribed']} transcribed, {len(every) - len(jobs)} already done, {counts['failed']} failed"
-    messages.print(f"{tally}, {left} left. The same command goes on from there." if left else f"{tally}.")
+    messages.print(f"{tally}, {left} left. {_going_on(resume)}" if left else f"{tally}.")
     if left or counts["failed"]:
         raise typer.Exit(EXIT_INTERRUPTED if left else EXIT_UNUSABLE)
+
+
+def _tell_of(job: FolderJob, result: Finished, *, as_data: bool) -> None:
+    for index, (match, file) in enumerate(zip(result.transcript.matches, result.files, strict=True)):
+        place = _place(Path(file.name), Path(numbered(job.output, index, job.separator).name))
+        messages.print(f"{job.video.name}: wrote {place}: {transcript_text.summary(match)}.")
+        if as_data:
+            print(json.dumps({"file": str(file), **as_json(match.state)}), flush=True)
+    for line in transcript_text.advice(result.transcript):
+        messages.print(f"  {line}")
+    if not result.transcript.stored:
+        messages.print(f"  {_not_stored()} Delete {job.output.name} first.")

@@ -1,14 +1,13 @@
 """The whole simulator: a virtual set and virtual devices around the real loop and the real pages."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from controller.library.archive import Archive
-from controller.library.journal import Journal, JournalError
+from controller.library.journal import Journal
 from controller.library.paths import Paths
 from controller.match.events import MatchStarted
 from controller.progress.store import ProgressStore
@@ -21,6 +20,9 @@ from controller.table.settings import Settings
 from controller.table.table import Table
 from controller.web.site import Site, open_site
 from vision.frame import Frame
+
+FIRST_SIMULATED = 1_000_001
+"""The number of the first simulated match, so that no match of the library shares an address with one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,26 +38,25 @@ def open_simulator(
     virtual: VirtualTable,
     settings: Settings,
     paths: Paths,
+    library: Archive,
     started: MatchStarted | None = None,
     on_frame: Callable[[Frame], None] = lambda _: None,
-    real_table: Paths | None = None,
 ) -> Iterator[Simulator]:
     """`started` gives the names and terms of a match that is acted out. Raises `CannotListen`.
 
-    The matches of `real_table` count for progress and can be practised. No simulated match joins them.
+    Simulated matches are kept under `paths`. The user's `library` is shown beside them, takes imports and practice,
+    and alone counts for the ratings.
     """
     with ExitStack() as stack:
-        archive = Archive(paths, settings.storage.evidence_mb)
-        progress = ProgressStore(paths.progress, archive.journal)
-        if real_table and real_table.journal.is_file() and os.access(real_table.home, os.W_OK):
-            with suppress(JournalError):
-                real_journal = stack.enter_context(Journal(real_table.journal))
-                progress = ProgressStore(real_table.progress, archive.journal, [real_journal])
+        archive = Archive(paths, settings.storage.evidence_mb, Journal(paths.journal, first_number=FIRST_SIMULATED))
+        progress = ProgressStore(library.paths.progress, library.catalogue)
         table = Table(settings, started=started, archive=archive, progress=progress, now=time.monotonic())
         loop = Loop(stack.enter_context(closing(table)))
         stack.enter_context(analysing_when_idle(loop, progress))
         outputs = Outputs(virtual)
-        site = stack.enter_context(open_site(loop, archive, progress, partial(simulator_routes, outputs)))
+        site = stack.enter_context(
+            open_site(loop, archive, progress, partial(simulator_routes, outputs), library=library)
+        )
         devices = virtual_devices(
             loop,
             on_leds=outputs.leds.publish,

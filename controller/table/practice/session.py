@@ -9,6 +9,7 @@ from controller.engine.engine import Engine
 from controller.feedback.exercise import Choice, Exercise
 from controller.feedback.view import Coaching, Notice, View
 from controller.library.journal import JournalError
+from controller.library.names import player_key
 from controller.match.events import Event, MatchStarted, Seated
 from controller.match.orders import Double, Drop, EndTurn, Objection, RefereeOrder, Refused, Take, Undo
 from controller.match.state import MatchState
@@ -16,7 +17,6 @@ from controller.match.turns import Turn
 from controller.progress.players import player_progress
 from controller.progress.repetition import Flashcard, cards_for, next_card, played_by
 from controller.progress.store import PracticeTry, ProgressError, ProgressStore
-from controller.progress.summary import player_key
 from controller.referee.progress import Phase, Progress
 from controller.referee.referee import Referee
 from controller.rules import CubeAction, Play, Position, Side, find_play, shifts

@@ -32,7 +32,7 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
     door, clips = finder.door, video.Clips()
     Match = Annotated[OpenedMatch, Depends(finder.open)]
     if finder.loop:
-        take_handed_edits(finder.journal, finder.loop)
+        take_handed_edits(finder.own.journal, finder.loop)
 
     def game_at(request: Request, match: OpenedMatch, game: int, start: int, stop: int) -> Game:
         games = (*match.state.past, match.state.game)
@@ -41,7 +41,7 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
         return games[game]
 
     def footage_at(match: OpenedMatch, file: int) -> video.PlayableFile:
-        sources = video.sources_of(match.state)
+        sources = match.state.sources
         if not (0 <= file < len(sources) and (footage := video.find_footage(sources[file]))):
             raise HTTPException(404)
         return footage
@@ -85,13 +85,14 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
         lang = door.language(request)
         if match.number is None:
             raise HTTPException(409, refusal_text(lang, Objection.NOT_BEGUN))
-        if refusal := save_edit(finder.journal, finder.loop, match.number, message, lang):
-            raise HTTPException(507 if finder.journal.trouble else 409, refusal)
+        journal = finder.archive_of(match.number).journal
+        if refusal := save_edit(journal, finder.loop, match.number, message, lang):
+            raise HTTPException(507 if journal.trouble else 409, refusal)
 
     @router.get("/video")
     def video_files(match: Match) -> list[Json]:
         files: list[Json] = []
-        for source in video.sources_of(match.state):
+        for source in match.state.sources:
             files.append({"name": Path(source.path).name, "offset": source.offset, "found": False})
             if footage := video.find_footage(source):
                 as_it_is = footage.path.suffix.lower() in video.BROWSER_TYPES

@@ -14,7 +14,6 @@ import av
 
 from controller.devices.video import USUAL_FPS, Recording, VideoError
 from controller.match.details import SourceFile
-from controller.match.state import MatchState
 
 CLIP_S = 8
 """Short enough to be made while the transcriber reads the turn, long enough to show most turns whole."""
@@ -34,12 +33,6 @@ class PlayableFile:
     path: Path
     duration: float | None
     frame_s: float
-
-
-def sources_of(state: MatchState) -> tuple[SourceFile, ...]:
-    """The first release kept only the name of a recording's one file. An imported match has no pictures."""
-    filmed = state.recording and any(entry.pictures for game in state.games for entry in game.entries)
-    return state.sources or ((SourceFile(state.recording),) if filmed else ())
 
 
 def find_footage(source: SourceFile) -> PlayableFile | None:

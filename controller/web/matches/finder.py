@@ -6,10 +6,11 @@ from typing import Literal
 
 from fastapi import HTTPException, Request
 
-from controller.library.journal import Journal, StoredMatch
+from controller.library.archive import Archive
+from controller.library.journal import StoredMatch
+from controller.library.summary import Summary, summarise
 from controller.match.events import Event
 from controller.match.state import MatchState
-from controller.record.evidence import EvidencePictures
 from controller.table.loop import Loop
 from controller.web.serving.visitors import Door
 
@@ -28,11 +29,27 @@ class OpenedMatch:
 
 
 class MatchFinder:
-    """The journal's matches. The one being played is read from the table, which may be ahead of a full disk."""
+    """The stored matches. The one being played is read from the table, which may be ahead of a full disk."""
 
-    def __init__(self, journal: Journal, evidence: EvidencePictures, door: Door, loop: Loop | None = None) -> None:
-        self.journal, self.evidence, self.door, self.loop = journal, evidence, door, loop
+    def __init__(self, own: Archive, door: Door, loop: Loop | None = None, library: Archive | None = None) -> None:
+        """`own` is where the table stores its matches. A simulated one has the user's `library` beside it."""
+        self.own, self.door, self.loop = own, door, loop
+        self._library = library
         self._last_read: tuple[tuple[int, int], StoredMatch | None] | None = None
+
+    def archive_of(self, number: int) -> Archive:
+        return self._library if self._library and number < self.own.journal.first_number else self.own
+
+    def listed(self) -> tuple[list[Summary], dict[int, int]]:
+        """All matches, the newest first, and for each copy the number of the match that counts."""
+        matches: dict[int, Summary] = {}
+        copies: dict[int, int] = {}
+        for archive in filter(None, (self.own, self._library)):
+            archive.catalogue.refresh()
+            matches |= {match.number: match for match in archive.catalogue.matches()}
+            matches |= {n: summarise(match) for n in archive.journal.unsaved() if (match := archive.journal.match(n))}
+            copies |= archive.catalogue.copies()
+        return [matches[number] for number in sorted(matches, reverse=True)], copies
 
     def open(self, request: Request, number: Number) -> OpenedMatch:
         self.door.require(request, self.door.keeper)
@@ -52,16 +69,17 @@ class MatchFinder:
         return OpenedMatch(stored.number, stored.events, stored.state, _date(stored), damaged=stored.damaged)
 
     def picture(self, match: OpenedMatch, t: float) -> bytes | None:
-        return self.evidence.picture(match.number, t) if match.number else None
+        return self.archive_of(match.number).evidence.picture(match.number, t) if match.number else None
 
     def _stored(self, number: int) -> StoredMatch | None:
         """The editor asks at every keystroke, so a match is replayed only when the journal has changed."""
-        if self.journal.trouble:
-            self.journal.flush()
-            return self.journal.match(number)
-        key, last = (number, self.journal.newest_serial()), self._last_read
+        journal = self.archive_of(number).journal
+        if journal.trouble:
+            journal.flush()
+            return journal.match(number)
+        key, last = (number, journal.newest_serial()), self._last_read
         if not last or last[0] != key:
-            last = self._last_read = key, self.journal.match(number)
+            last = self._last_read = key, journal.match(number)
         return last[1]
 
 

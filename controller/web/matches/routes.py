@@ -1,17 +1,19 @@
 """Stored matches: their list, pages, pictures and downloads. They hold every verdict."""
 
+import math
 import re
 import threading
 from functools import partial
 from typing import Annotated, Literal
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
+from controller import rules
 from controller.engine.analysis import analyse
 from controller.engine.errors import EngineError
 from controller.feedback import wording
-from controller.feedback.alerts import count_unsure
+from controller.library.catalogue import search
 from controller.match.orders import Objection
 from controller.match.transcript import as_record
 from controller.record.export import render
@@ -20,8 +22,9 @@ from controller.web.matches.finder import MatchFinder, Number, OpenedMatch
 from controller.web.matches.turns_json import Json, entry_detail
 
 LISTED = 30
-"""Matches on the list's first page. Each is replayed from its events, which takes a Pi some tens of milliseconds."""
+"""Matches on one page of the list."""
 MOST_LISTED = 2000
+LONGEST_SEARCH = 200
 
 
 def record_routes(finder: MatchFinder) -> APIRouter:
@@ -32,17 +35,35 @@ def record_routes(finder: MatchFinder) -> APIRouter:
     Match = Annotated[OpenedMatch, Depends(finder.open)]
 
     @router.get("")
-    def listing(request: Request, most: Annotated[int, Query(ge=1, le=MOST_LISTED)] = LISTED) -> Response:
-        matches = finder.journal.matches(most + 1) if door.admits(request, door.keeper) else []
+    def listing(
+        request: Request,
+        name: Annotated[str, Query(max_length=LONGEST_SEARCH)] = "",
+        page: Annotated[int, Query(ge=1)] = 1,
+        most: Annotated[int, Query(ge=1, le=MOST_LISTED)] = LISTED,
+    ) -> Response:
+        matches, copies = finder.listed() if door.admits(request, door.keeper) else ([], {})
+        matches, lang = search(matches, name), door.language(request)
+        pages = max(math.ceil(len(matches) / most), 1)
+        page = min(page, pages)
+
+        def address(of_page: int) -> str:
+            asked = {"name": name, "page": of_page, "most": most != LISTED and most}
+            return f"/matches?{urlencode({key: value for key, value in asked.items() if value})}"
+
         return door.page(
             request,
             "matches.html",
             door.keeper,
-            matches=matches[:most],
-            more=min(4 * most, MOST_LISTED) if len(matches) > most < MOST_LISTED else None,
+            matches=matches[(page - 1) * most : page * most],
+            found=len(matches),
+            copies=copies,
+            wanted=name,
+            page=page,
+            pages=pages,
+            address=address,
             live=finder.loop.snapshot.match_id if finder.loop else None,
-            terms_text=partial(wording.terms_text, door.language(request)),
-            count_unsure=count_unsure,
+            simulated_from=finder.own.journal.first_number if finder.own.journal.first_number > 1 else None,
+            terms_text=lambda terms: wording.terms_text(lang, rules.Match(terms)),
         )
 
     @router.get("/{number}")

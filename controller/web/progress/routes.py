@@ -17,12 +17,13 @@ from controller.feedback.findings import finding_lines
 from controller.feedback.language import Language
 from controller.formats import FormatError, read_match
 from controller.formats.files import MOST_BYTES
+from controller.library.journal import JournalError
+from controller.library.names import player_key
+from controller.library.storing import Fate, import_match
 from controller.match.orders import Objection
-from controller.progress.importing import Importer
-from controller.progress.players import PlayerBlunder, PlayerProgress, player_names, player_progress
+from controller.progress.players import PlayerBlunder, PlayerProgress, fresh_progress, player_names
 from controller.progress.repetition import cards_for, played_by
 from controller.progress.store import ProgressError, ProgressStore
-from controller.progress.summary import player_key
 from controller.rules import Side
 from controller.table.loop import Loop
 from controller.table.practice.orders import (
@@ -66,12 +67,8 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
         if door.director_key:
             raise HTTPException(409, wording.refusal_text(door.language(request), Objection.AID_OFF))
 
-    def progress_of(player: str) -> PlayerProgress | None:
-        store.refresh()
-        return player_progress(store, player)
-
     def players_page(request: Request, problem: str = "") -> Response:
-        return door.page(request, "players.html", door.keeper, players={}, problem=problem)
+        return door.page(request, "players.html", door.keeper, players={}, unnamed=False, problem=problem)
 
     @router.get("/progress")
     def page(
@@ -82,10 +79,13 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
         admit(request)
         lang = door.language(request)
         try:
-            if (progress := progress_of(player)) is None:
+            if (progress := fresh_progress(store, player)) is None:
                 missing = lang.gettext("No stored match has a player called {name}.", name=player) if player else ""
                 players = player_names(store.matches())
-                listing = door.page(request, "players.html", door.keeper, players=players, problem=missing)
+                unnamed = any(match.games and not all(match.players) for match in store.catalogue.matches())
+                listing = door.page(
+                    request, "players.html", door.keeper, players=players, problem=missing, unnamed=unnamed
+                )
                 listing.status_code = 404 if player else 200
                 return listing
             cards = cards_for(progress.blunders, store.attempts(player_key(player)))
@@ -105,7 +105,6 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
             more=min(4 * most, MOST_BLUNDERS) if len(progress.blunders) > most < MOST_BLUNDERS else None,
             cards=cards,
             due=sum(card.due <= time.time() for card in cards.values()),
-            journal=store.journal,
             diagram=_diagram,
             choice_text=partial(wording.choice_text, lang),
             terms_text=partial(wording.terms_text, lang),
@@ -115,7 +114,7 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
     def analysis(request: Request, player: Text) -> Json:
         admit(request)
         try:
-            progress = progress_of(player)
+            progress = fresh_progress(store, player)
         except ProgressError as error:
             raise HTTPException(500, str(error)) from None
         return _analysis_state(store, progress, door.language(request)) if progress else {"waiting": 0, "failures": []}
@@ -126,12 +125,17 @@ def progress_routes(store: ProgressStore, door: Door, loop: Loop | None = None) 
             try:
                 path.write_bytes(data)
                 replay = read_match(path)
-                imported = Importer(store).add(replay.record, name)
+                imported = import_match(store.catalogue, replay.record, name)
             except FormatError as error:
                 raise HTTPException(422, str(error).replace(str(path), name)) from None
-            except (OSError, ProgressError) as error:
+            except (OSError, JournalError) as error:
                 raise HTTPException(507, f"{name}: {error}") from None
-        return {"new": imported.new, "match": imported.number, "findings": finding_lines(lang, replay)}
+        return {
+            "new": imported.fate is Fate.NEW,
+            "changed": imported.fate is not Fate.KNOWN,
+            "match": imported.match.number,
+            "findings": finding_lines(lang, replay),
+        }
 
     @router.post("/progress/import")
     async def import_file(request: Request, name: Text = "match") -> Json:

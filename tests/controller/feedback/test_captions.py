@@ -76,7 +76,7 @@ def test_alerts_stay_new_until_the_director_has_looked():
     view = replace(VIEWS["illegal"], calls=(DirectorCalled(10),))
     assert [(alert.concern, alert.new) for alert in alerts_for(view)] == [(Concern.ILLEGAL, True), (Concern.CALL, True)]
     assert (alerts_for(view)[0].game, alerts_for(view)[0].index) == (0, 1)
-    assert not any(alert.new for alert in alerts_for(replace(view, calls=(*view.calls, AlertSeen(11)))))
+    assert not any(alert.new for alert in alerts_for(replace(view, calls=(*view.calls, AlertSeen(11, "all")))))
 
 
 def test_the_table_asks_for_the_dice_to_be_lifted_only_when_they_lie_there():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from controller.library.handover import MatchLock
-from controller.library.journal import Journal, JournalError, WriteTrouble
+from controller.library.journal import Journal, JournalError, Origin, WriteTrouble
 from controller.match.events import Edited, MatchClosed, MatchStarted, Remark
 from controller.rules import Match, Terms
 
@@ -52,8 +52,8 @@ def test_correcting_an_old_match_does_not_make_it_the_last_played(path):
         for started in (START, MatchStarted(0.0), MatchStarted(0.0, recording="film.mp4")):
             journal.begin([started])
         journal.append(1, [Edited(0.0, names=("Cy", "Di"))])
-        assert [match.number for match in journal.by_last_play()] == [3, 2, 1]
-        assert [match.number for match in journal.by_last_play(recordings=False)] == [2, 1]
+        assert [match.number for match in journal.by_last_play(*Origin)] == [3, 2, 1]
+        assert [match.number for match in journal.by_last_play(Origin.TABLE)] == [2, 1]
 
 
 @pytest.mark.parametrize("date", ["'last Tuesday'", "x'ff00'", "'0001-01-01T00:00:00+14:00'"])

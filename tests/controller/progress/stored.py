@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from controller.formats import read_match
+from controller.library.catalogue import Catalogue
 from controller.library.journal import Journal
 from controller.library.paths import Paths
+from controller.library.storing import import_match
 from controller.progress.analyst import Analyst
-from controller.progress.importing import Importer
 from controller.progress.store import ProgressStore
 
 BLUNDERS = Path(__file__).with_name("blunders.mat")
@@ -14,12 +15,11 @@ BLUNDERS = Path(__file__).with_name("blunders.mat")
 
 
 def store_in(home):
-    return ProgressStore(Paths(home).progress, Journal(Paths(home).journal))
+    return ProgressStore(Paths(home).progress, Catalogue(Journal(Paths(home).journal)))
 
 
 def analysed(store, *records, plies=0):
-    importer = Importer(store)
     for record in records or [read_match(BLUNDERS).record]:
-        importer.add(record, "match.mat")
+        import_match(store.catalogue, record, "match.mat")
     Analyst(store, plies).catch_up()
     return store

@@ -2,33 +2,17 @@ import json
 import sqlite3
 import sys
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from controller.cli.main import main
-from controller.formats import read_match, replay_text, write_sgf
+from controller.formats import read_match
 from controller.library.conversion import events_of
 from controller.match.state import fold
 from controller.match.transcript import as_record
-from controller.progress.importing import Importer
 from controller.rules import Terms
 from tests.controller.formats.records import random_record
 from tests.controller.progress.stored import BLUNDERS, analysed, store_in
-
-SWAPPED = """
- 5 point match
- Game 1
- Robert : 0                     ann : 0
-  1)                             13: 6/5 8/5
-  2) 24: 8/4 6/4                 61: 8/7 8/2
-  3)  Doubles => 2                Drops
-      Wins 1 point
- Game 2
- Robert : 1                     ann : 0
-  1)                             31: 6/5 6/3
-  2) 65: 24/18 18/13              Wins 1 point
-"""
 
 
 @pytest.fixture
@@ -60,23 +44,6 @@ def test_real_files_keep_their_games_and_their_scores(reference_data):
         state = fold(events_of(record, "a.mat"))
         assert state.match.capped_score == record.score
         assert [game.opening for game in state.games] == [game.match for game in record.games]
-
-
-def test_a_match_is_stored_once_whatever_its_format_and_columns(tmp_path):
-    store, record = store_in(tmp_path), read_match(BLUNDERS).record
-    assert Importer(store).add(record, "a.mat").new
-    again = [replay_text(text).record for text in (write_sgf(record), SWAPPED)]
-    assert [(found.number, found.new) for found in (Importer(store).add(r, "b") for r in again)] == [(1, False)] * 2
-    assert Importer(store).add(replace(record, light="Cy", dark="Di"), "c.mat").new
-    assert store.journal.delete(1)
-    assert Importer(store).add(record, "a.mat").new
-
-
-def test_two_forfeits_after_the_same_opening_are_two_matches(tmp_path):
-    forfeit = " 1 point match\n Game 1\n Ann : 0     {} : 0\n  1) 31: 8/5 6/5\n      Wins 1 point\n"
-    importer = Importer(store_in(tmp_path))
-    added = [importer.add(replay_text(forfeit.format(name)).record, "f.mat").new for name in ("Bob", "Cy", "Cy")]
-    assert added == [True, True, False]
 
 
 def test_import_goes_on_past_a_bad_file_and_progress_reports(run, tmp_path, program):
@@ -111,7 +78,7 @@ def test_an_unknown_player_is_refused_with_the_names_that_are_known(run, tmp_pat
 
 @pytest.mark.parametrize(
     ("damage", "advice"),
-    [("PRAGMA user_version = 2", "Update gammoneye"), ("UPDATE analyses SET errors = '['", "Move it aside")],
+    [("PRAGMA user_version = 3", "Update gammoneye"), ("UPDATE analyses SET errors = '['", "Move it aside")],
 )
 def test_a_store_that_cannot_be_read_says_what_to_do(run, tmp_path, program, damage, advice):
     program("gnubg")

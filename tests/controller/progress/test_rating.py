@@ -8,12 +8,12 @@ import pytest
 
 from controller.formats import read_match, write_mat
 from controller.library.conversion import events_of
+from controller.library.storing import import_match
 from controller.match.events import Played, Revised
 from controller.match.turns import Doubt
 from controller.progress import analyst
 from controller.progress.analyst import Analyst, background_analysis
-from controller.progress.importing import Importer
-from controller.progress.players import player_progress
+from controller.progress.players import fresh_progress, player_progress
 from controller.rules import CubeAction, Side, Terms, notation
 from tests.controller.formats.records import random_record
 from tests.controller.progress.stored import BLUNDERS, analysed, store_in
@@ -87,7 +87,7 @@ def test_nobody_is_blamed_for_an_unsure_turn_until_it_is_confirmed(store):
     assert [each.game for each in unsure.blunders] == [1, 1]
 
     store.journal.append(number, [Revised(0.0, 1, 0, 1, (turn,))])
-    store.refresh()
+    fresh_progress(store, "Ann")
     assert len(list(Analyst(store, 0).analyse(store.matches()))) == 1
     confirmed = player_progress(store, "Ann")
     assert [each.game for each in confirmed.blunders] == [1, 1, 2]
@@ -124,7 +124,7 @@ def test_background_analysis_stops_when_play_begins_and_goes_on_afterwards(store
         return analyse(gnubg, record, plies)
 
     monkeypatch.setattr(analyst, "analyse_with", play_begins_during_the_first)
-    Importer(store).add(read_match(BLUNDERS).record, "match.mat")
+    import_match(store.catalogue, read_match(BLUNDERS).record, "match.mat")
     idle.set()
     with background_analysis(store, idle.is_set, plies=0):
         wait_until(lambda: running and not running[0].alive)

@@ -5,6 +5,7 @@ from controller.feedback.language import language
 from controller.formats import replay_text
 from controller.match import events as ev
 from controller.match import orders
+from controller.match.codec import decode, encode
 from controller.match.state import fold
 from controller.match.turns import Doubt, Illegal
 from controller.record.export import render
@@ -44,7 +45,7 @@ def test_an_impossible_turn_that_a_person_confirms_is_illegal_in_report_and_matc
 def test_so_is_one_that_was_confirmed_with_the_first_release():
     events = doubtful_and_impossible()
     confirmed = replace(events[-1].turn, doubts=(), by_hand=True)
-    assert verdicts([*events, ev.Revised(events[-1].t, 0, 1, 2, (confirmed,))]) == (1, 1)
+    assert verdicts([*events, decode(encode(ev.Revised(events[-1].t, 0, 1, 2, (confirmed,))))]) == (1, 1)
 
 
 def test_a_turn_that_is_only_doubtful_or_no_longer_fits_is_illegal_in_neither():

@@ -134,7 +134,7 @@ def test_dark_practises_a_double_from_the_near_side(players):
 def test_the_match_on_the_table_waits_and_practice_is_never_journalled(players):
     players.open()
     journal, before = players.table.archive.journal, players.table.state
-    serials = journal.newest_serials()
+    serials = journal.newest_serial()
     practise(players, THREE_ONE)
     for order in (orders.Hint(), Resign(DARK)):
         with pytest.raises(Refused, match=Objection.PRACTISING):
@@ -142,7 +142,7 @@ def test_the_match_on_the_table_waits_and_practice_is_never_journalled(players):
     players.move(LIGHT, (24, 20))
     players.press(LIGHT)
     solution(players)
-    assert journal.newest_serials() == serials
+    assert journal.newest_serial() == serials
     players.choose("Stop practising")
     players.wait(5)
     assert players.says.startswith("Restore the board")

@@ -95,7 +95,7 @@ def test_marking_as_seen_spares_an_alert_that_came_meanwhile(disputed):
 
 
 def test_what_the_first_release_marked_as_seen_stays_so(disputed):
-    (alert,) = alerts_of(disputed.table.state, [AlertSeen(disputed.table.events[-1].t)])
+    (alert,) = alerts_of(disputed.table.state, [AlertSeen(disputed.table.events[-1].t, "all")])
     assert not alert.new
 
 

@@ -46,6 +46,7 @@ def test_after_ctrl_c_the_same_command_goes_on_to_the_same_match(gammoneye, visi
     command = ("transcribe", film, "--length", 3, "--json", "-o", "match.mat")
     whole = gammoneye(*command)[1]
     (tmp_path / "match.mat").unlink()
+    gammoneye("matches", "--delete", 1)
     vision.at[cut := round(share * len(vision.observations))] = ctrl_c
     status, out, err = gammoneye(*command)
     assert (status, out, (tmp_path / "match.mat").exists()) == (130, "", False)
@@ -53,7 +54,7 @@ def test_after_ctrl_c_the_same_command_goes_on_to_the_same_match(gammoneye, visi
     vision.looked_at.clear()
     assert gammoneye(*command)[:2] == (0, whole)
     assert vision.looked_at[0] == cut + 1
-    assert [match["id"] for match in json.loads(gammoneye("matches", "--json")[1])] == [1, 2]
+    assert [match["id"] for match in json.loads(gammoneye("matches", "--json")[1])] == [2]
 
 
 def test_without_its_observations_an_interrupted_match_goes_on_from_the_record(gammoneye, vision, film):

@@ -1,13 +1,17 @@
 """Progress and practice as a visitor meets them."""
 
+import json
+import re
+from contextlib import contextmanager
 from urllib.parse import quote
 
 import httpx
 from playwright.sync_api import expect
 
 from controller.feedback.view import Role
-from controller.library.paths import Paths
-from tests.controller.progress.stored import BLUNDERS, analysed, store_in
+from controller.match.events import MatchStarted
+from tests.controller.progress.stored import BLUNDERS
+from tests.controller.record.typed import PLAYS, played
 from tests.controller.web.gestures import drag, press
 from tests.controller.web.served import tournament
 from tests.controller.web.test_simulator_page import running, says
@@ -50,18 +54,43 @@ def test_a_match_is_imported_and_its_worst_play_set_up_and_played_right(visit, p
         expect(worst).to_contain_text("solved")
 
 
-def test_the_simulator_counts_the_real_tables_matches_and_adds_none_to_them(program, tmp_path):
-    program("gnubg")
-    real = analysed(store_in(tmp_path / "real"))
-    with (
-        running(tmp_path / "home", real_table=Paths(tmp_path / "real")) as simulator,
-        httpx.Client(base_url=simulator.site.watch_url, timeout=60) as client,
-    ):
+@contextmanager
+def simulated(home, library):
+    with running(home, library=library) as simulator, httpx.Client(base_url=simulator.site.watch_url) as client:
         client.get(simulator.site.control_url)
-        client.post("/progress/import", content=ONE_BLUNDER).raise_for_status()
+        yield simulator, client
+
+
+def test_the_simulator_shares_the_library_and_its_own_games_stay_out(gammoneye, tmp_path):
+    library = tmp_path / "home"
+    with simulated(tmp_path / "first", library) as (simulator, client):
+        own = simulator.journal.begin(played(PLAYS))
+        assert client.post("/progress/import", content=ONE_BLUNDER).json()["match"] == 1
+        gammoneye("import", BLUNDERS)
         page = client.get("/progress?player=Ann").text
-    assert ("2 matches" in page, "Played</span> Drop" in page) == (True, True)
-    assert len(real.journal.matches()) == 1
+        assert "2 matches" in page and 'href="/matches/2"' in page
+        listing = client.get("/matches").text
+        assert re.findall(r'href="/matches/(\d+)"', listing) == [str(own), "2", "1"]
+        assert listing.count("simulated, and not kept") == 1
+        for number in (1, own):
+            client.post(f"/matches/{number}/corrections", json={"do": "set-details", "dark": "Cy"}).raise_for_status()
+    with simulated(tmp_path / "second", library) as (_, client):
+        assert "1 match" in client.get("/progress?player=Cy").text
+    assert [match["id"] for match in json.loads(gammoneye("matches", "--json")[1])] == [1, 2]
+
+
+def test_the_list_of_matches_has_pages_and_is_searched(serve, visit):
+    table = serve()
+    for number in range(1, 71):
+        table.archive.journal.begin([MatchStarted(0.0, light=f"Jiří <{number}>" if number % 2 else "Ann")])
+    page = visit(table.site.control_url, (390, 800))
+    page.goto(f"{table.site.watch_url}matches")
+    page.get_by_role("searchbox").fill("jiri")
+    page.get_by_role("button", name="Search").click()
+    expect(page.locator("article .name").first).to_have_text("Jiří <69>")
+    page.get_by_role("link", name="Show older matches").click()
+    expect(page.locator("article")).to_have_count(5)
+    expect(page.locator("main nav")).to_contain_text("2 / 2 · 35 matches")
 
 
 def test_an_upload_is_stored_once_and_names_stay_text(serve, tmp_path):

@@ -2,7 +2,7 @@
 
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from random import Random
 
 import httpx
@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.devices.ledmap import standard_map
+from controller.library.archive import Archive
 from controller.library.paths import Paths
 from controller.simulation.page.site import open_simulator
 from controller.simulation.pieces import SEATING, Pieces
@@ -31,9 +32,12 @@ SHINES_RED = """(index) => {
 
 
 @contextmanager
-def running(home, settings=None, **more):
+def running(home, settings=None, library=None, **more):
     virtual = VirtualTable(Pieces.set_up(), Random(4))
-    with open_simulator(virtual, Settings(web={"port": 0}, **settings or {}), Paths(home), **more) as simulator:
+    with (
+        closing(Archive(Paths(library or home / "library"))) as archive,
+        open_simulator(virtual, Settings(web={"port": 0}, **settings or {}), Paths(home), archive, **more) as simulator,
+    ):
         thread = threading.Thread(target=simulator.loop.run)
         thread.start()
         try:

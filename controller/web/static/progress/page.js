@@ -8,12 +8,18 @@ import { _ } from "../words.js";
 
 const ASK_EVERY_MS = 3_000;
 
+function fate(stored, name) {
+  if (stored.new) return _("{name} is imported.", { name });
+  if (stored.changed) return _("{name} has updated the match that was already stored.", { name });
+  return _("{name} was already stored.", { name });
+}
+
 async function importFiles({ target: input }) {
   for (const file of [...input.files]) {
     const { name } = file;
     const notices = await get(`/progress/import?${new URLSearchParams({ name })}`, { method: "POST", body: file })
       .then((stored) => [
-        stored.new ? ["good", _("{name} is imported.", { name })] : ["", _("{name} was already stored.", { name })],
+        [stored.changed ? "good" : "", fate(stored, name)],
         ...stored.findings.map((line) => ["warn", `${name}: ${line}`]),
       ])
       .catch(({ message }) => [["bad", message.startsWith(name) ? message : `${name}: ${message}`]]);

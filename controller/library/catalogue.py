@@ -1,0 +1,148 @@
+"""The summaries of a journal's matches, kept up to date in memory and in the journal."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from pydantic import TypeAdapter
+
+from controller.library.identity import Key, keys_of, same_match
+from controller.library.journal import Journal, JournalError, Origin
+from controller.library.names import letters
+from controller.library.summary import EDITION, Standing, Summary, summarise
+
+BATCH = 50
+"""Matches that are summarised between two writes: about a second's work, which is all that a stop can cost."""
+_SUMMARY = TypeAdapter(Summary)
+
+
+class Catalogue:
+    """Safe to use from any thread. Its methods raise `JournalError`. Only `refresh` replays any match."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self._known: dict[int, Summary] = {}
+        self._filed: dict[Key, dict[int, None]] = defaultdict(dict)
+        self._outdated: dict[int, int] = {}
+        """By number, a serial that the match's next summary must cover."""
+        self._serial = 0
+        self._copies: dict[int, int] | None = None
+
+    def outdated(self) -> int:
+        """How many matches `refresh` would replay."""
+        with self.journal.lock:
+            self._look()
+            return len(self._outdated)
+
+    def refresh(self, go_on: Callable[[], bool] = lambda: True) -> None:
+        """Summarises what has changed, the newest first. What the disk refuses is kept in memory alone."""
+        with self.journal.lock:
+            self._look()
+            numbers = iter(sorted(self._outdated, reverse=True))
+        while go_on() and (batch := list(islice(numbers, BATCH))):
+            summaries = [summary for number in batch if go_on() and (summary := self._summarise(number))]
+            if summaries and not self.journal.trouble:
+                with suppress(JournalError), self.journal.transaction():
+                    for summary in summaries:
+                        self.keep(summary)
+
+    def catch_up_within_transaction(self) -> None:
+        """Like `refresh`, for the few matches that other programs have stored since."""
+        self._look()
+        for number in sorted(self._outdated):
+            if summary := self._summarise(number):
+                self.keep(summary)
+
+    def keep(self, summary: Summary) -> None:
+        """Within a transaction of the journal: stores the summary beside the match's events."""
+        self.journal.keep_summary(summary.number, summary.serial, EDITION, _SUMMARY.dump_json(summary).decode())
+
+    def matches(self) -> list[Summary]:
+        """All, the newest first, as of the last `refresh` by any program."""
+        with self.journal.lock:
+            self._look()
+            return [self._known[number] for number in sorted(self._known, reverse=True)]
+
+    def copies(self) -> dict[int, int]:
+        """By the number of each match that is stored more than once, the number of the copy that counts instead."""
+        with self.journal.lock:
+            self._look()
+            if self._copies is None:
+                self._copies = _copies_among(self._known.values())
+            return self._copies
+
+    def same_as(self, match: Summary) -> list[Summary]:
+        """The other stored records of this match, the one that counts first."""
+        with self.journal.lock:
+            others = (self._known[number] for number in _looked_up(self._filed, match) if number != match.number)
+            return sorted((other for other in others if same_match(match, other)), key=_rank, reverse=True)
+
+    def _summarise(self, number: int) -> Summary | None:
+        match = self.journal.match(number)
+        summary = summarise(match) if match else None
+        with self.journal.lock:
+            self._file(number, summary)
+        return summary
+
+    def _file(self, number: int, summary: Summary | None) -> None:
+        """None stands for a match that is gone. A summary that another thread has overtaken leaves it outdated."""
+        if old := self._known.pop(number, None):
+            for key, _ in keys_of(old):
+                self._filed[key].pop(number, None)
+            if summary and old.serial > summary.serial:
+                summary = old
+        if summary:
+            self._known[number] = summary
+            for key, _ in keys_of(summary):
+                self._filed[key][number] = None
+        if not summary or summary.serial >= self._outdated.get(number, 0):
+            self._outdated.pop(number, None)
+        self._copies = None
+
+    def _look(self) -> None:
+        if (newest := self.journal.newest_serial()) == self._serial:
+            return
+        for number, serial, text in self.journal.summaries(EDITION, self._serial):
+            self._outdated[number] = serial or 0
+            with suppress(ValueError):
+                self._file(number, _SUMMARY.validate_json(text or "") if serial else None)
+        self._serial = newest
+
+
+def search(matches: Iterable[Summary], words: str) -> list[Summary]:
+    """Those in which each word is part of a player's name or of the event's. Case and accents do not matter."""
+    wanted = [letters(word) or word for word in words.split()]
+    return [
+        match
+        for match in matches
+        if all(any(word in letters(text) for text in (match.light, match.dark, match.details.event)) for word in wanted)
+    ]
+
+
+def _rank(match: Summary) -> tuple[object, ...]:
+    """Of several copies the one that counts is readable, corrected, longest, named, and from a table.
+
+    After that, it is the last reading of a recording, and else the first that was stored.
+    """
+    whole, named = match.standing is not Standing.DAMAGED, sum(map(bool, match.players))
+    age = match.number if match.origin is Origin.RECORDING else -match.number
+    return whole, match.edited, match.extent, named, match.origin is Origin.TABLE, age
+
+
+def _looked_up(filed: dict[Key, dict[int, None]], match: Summary) -> Iterator[int]:
+    return iter({number: None for _, key in keys_of(match) for number in filed.get(key, ())})
+
+
+def _copies_among(matches: Iterable[Summary]) -> dict[int, int]:
+    counted: dict[int, Summary] = {}
+    filed: dict[Key, dict[int, None]] = defaultdict(dict)
+    copies = {}
+    for match in sorted(matches, key=_rank, reverse=True):
+        if first := next((each for each in _looked_up(filed, match) if same_match(match, counted[each])), None):
+            copies[match.number] = first
+            continue
+        counted[match.number] = match
+        for key, _ in keys_of(match):
+            filed[key][match.number] = None
+    return copies

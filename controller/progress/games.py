@@ -1,0 +1,58 @@
+"""A stored match's games as GNU Backgammon is given them, each with the key that its analysis is stored under."""
+
+import hashlib
+from dataclasses import dataclass
+
+from controller.formats import CubeTurn, GameRecord, Situation, write_xgid
+from controller.library.summary import played_games
+from controller.match.state import Game, MatchState
+from controller.match.transcript import as_record
+from controller.match.turns import Turn
+from controller.rules import Position, Side
+
+
+@dataclass(frozen=True, slots=True)
+class GameToAnalyse:
+    game: GameRecord
+    doubtful: frozenset[Position]
+    """Positions around the turns of which the referee was unsure. Nobody is blamed for a decision in one."""
+
+    @property
+    def key(self) -> str:
+        """It changes with every correction that could change the analysis, and with nothing else."""
+        game, terms = self.game, self.game.match.terms
+        start = write_xgid(Situation(game.start, Side.LIGHT, None, game.match))
+        sides = [str(action.side) for action in game.actions[:1]]
+        return _digest([start, terms.cube, terms.crawford, sides, _plays(game), sorted(map(tuple, self.doubtful))])
+
+
+def games_to_analyse(state: MatchState) -> list[GameToAnalyse]:
+    played = played_games(state)
+    return [GameToAnalyse(record, _doubtful(game)) for record, game in zip(as_record(state).games, played, strict=True)]
+
+
+def _doubtful(game: Game) -> frozenset[Position]:
+    doubtful: set[Position] = set()
+    position = game.start
+    for entry in game.entries:
+        before, position = position, entry.after if isinstance(entry, Turn) else position
+        if entry.unsure:
+            doubtful |= {before, position}
+    return frozenset(doubtful)
+
+
+def _plays(game: GameRecord) -> list[object]:
+    """Seen from each mover's side. A turn that moved nothing is left out, as some programs leave it out."""
+    plays: list[object] = []
+    position = game.start
+    for action in game.actions:
+        if isinstance(action, CubeTurn):
+            plays.append(str(action.action))
+        elif action.after and action.after != position:
+            position = action.after
+            plays.append((str(action.roll), position.of(action.side), position.of(action.side.opponent)))
+    return plays
+
+
+def _digest(facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
