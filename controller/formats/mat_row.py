@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from controller.formats.errors import FormatError, quoted
@@ -113,6 +114,7 @@ def cut_row(text: str, start: int) -> tuple[list[Cell], str]:
     return cells, " ".join(remarks)
 
 
+@lru_cache(8192)
 def read_hops(text: str) -> tuple[Move, ...]:
     """Such as `bar/22* 13/7/5(2)`."""
 

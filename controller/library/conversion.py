@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import reduce
 
 from controller import formats
 from controller.formats import GameRecord, MatchRecord
@@ -29,9 +30,9 @@ def events_of(record: MatchRecord, file_name: str) -> list[ev.Event]:
     events: list[ev.Event] = [started]
     state = fold(events)
     for game in record.games:
-        for event in _game_events(game, state):
-            events.append(event)
-            state = apply(state, event)
+        events += (added := list(_game_events(game, state)))
+        # The next game needs only to know that this one was played, and how it ended.
+        state = reduce(apply, [*added[:3], *added[3:][-1:]], state)
     return events
 
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from controller.match.details import SourceFile
-from controller.match.events import Event, MatchStarted, Remark, Revised
+from controller.match.events import Event, MatchStarted, Played, Remark, Revised
 from controller.match.table_events import ALL_ALERTS, TABLE_EVENTS, AlertSeen, TableEvent
 from controller.match.turns import Entry, Turn
 
@@ -31,6 +31,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 def encode(event: Event) -> str:
     """One line of ASCII."""
+    if isinstance(event, Played):  # Nearly all events are, and without free text Pydantic's faster JSON is the same.
+        return f'{{"version":{VERSION},"event":"Played",{_adapter(Played).dump_json(event).decode()[1:]}'
     stored_as: type = type(event)
     fields = _adapter(stored_as).dump_python(event, mode="json")
     if isinstance(event, TableEvent):

@@ -65,7 +65,7 @@ class Game:
         return match
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class MatchState:
     light: str
     dark: str
@@ -185,8 +185,15 @@ def apply(state: MatchState, event: ev.Event) -> MatchState:
     after = _changed(state, event)
     if isinstance(event, LEAVES_RECORD):
         return after
-    change = Change(event, replace(state, history=(), undone=()))
-    return replace(after, history=(*state.history, change), undone=_undone(state, event))
+    change = Change(event, _copy(state, history=(), undone=()))
+    return _copy(after, history=(*state.history, change), undone=_undone(state, event))
+
+
+def _copy(state: MatchState, **changes: object) -> MatchState:
+    """Like `replace`, in a tenth of its time. A fold makes three copies for each turn."""
+    copy = object.__new__(MatchState)
+    vars(copy).update(vars(state), **changes)
+    return copy
 
 
 def _undone(state: MatchState, event: ev.Event) -> tuple[int, ...]:
@@ -217,7 +224,7 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
                 game = replace(game, opening=game.opening.after_tied_opening())
             return replace(state, game=game, roll=None, roll_by_hand=False)
         case ev.Played(turn=entry) | ev.Cubed(call=entry):
-            return replace(state, game=replace(game, entries=(*game.entries, entry)), roll=None, roll_by_hand=False)
+            return _copy(state, game=replace(game, entries=(*game.entries, entry)), roll=None, roll_by_hand=False)
         case ev.Revised():
             game = (*state.past, game)[event.game]
             entries = (*game.entries[: event.start], *event.entries, *game.entries[event.stop :])

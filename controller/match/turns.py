@@ -5,7 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from controller.rules import CubeAction, Ending, Fault, Move, Position, Roll, Side, diagnose, find_play, notation
+from controller.rules import (
+    CubeAction,
+    Ending,
+    Fault,
+    Move,
+    Position,
+    Roll,
+    Side,
+    diagnose,
+    find_play,
+    is_legal,
+    notation,
+)
 
 
 class Illegal(StrEnum):
@@ -90,7 +102,7 @@ class Turn:
             return False
         if self.roll is None:
             return self.after == self.before
-        return find_play(self.before, self.side, self.roll, self.after) is not None
+        return is_legal(self.before, self.side, self.roll, self.after)
 
     @property
     def seen(self) -> bool:
@@ -108,7 +120,7 @@ class Turn:
             return replace(self, illegal=illegal, attempt=self.after)
         if self.illegal is Illegal.CORRECTED and self.attempt and not replace(self, after=self.attempt).legal:
             return self
-        return replace(self, illegal=None, attempt=None)
+        return replace(self, illegal=None, attempt=None) if self.illegal or self.attempt else self
 
     @property
     def fault(self) -> Fault | None:

@@ -53,9 +53,9 @@ _Board = tuple[Counts, Counts]
 _QUIET_MOVES = {die: [Move(start, max(start - die, OFF)) for start in range(BAR + 1)] for die in FACES}
 
 
-def _steps(own: Counts, opposing: Counts, die: int, highest: int = BAR) -> list[tuple[Move, _Board]]:
-    """Each move that one die allows from points up to `highest`, with the board after it."""
-    starts = [BAR] if own[BAR - 1] else [point for point in range(highest, OFF, -1) if own[point - 1]]
+def _steps(own: Counts, opposing: Counts, die: int, highest: int = BAR, lowest: int = 1) -> list[tuple[Move, _Board]]:
+    """Each move that one die allows from the points `highest` to `lowest`, with the board after it."""
+    starts = [BAR] if own[BAR - 1] else [point for point in range(highest, lowest - 1, -1) if own[point - 1]]
     found, quiet = [], _QUIET_MOVES[die]
     for start in starts:
         end = start - die
@@ -115,6 +115,23 @@ def find_play(before: Position, side: Side, roll: Roll, after: Position) -> Play
     """The legal play that gives `after`, if any. When nothing can move, leaving the board alone is that play."""
     plays = legal_plays(before, side, roll) or (Play((), before),)
     return next((play for play in plays if play.after == after), None)
+
+
+def is_legal(before: Position, side: Side, roll: Roll, after: Position) -> bool:
+    """True if `find_play` would find a play. Most that use every die are recognised without listing the others."""
+    goal = (after.of(side), after.of(side.opponent))
+    for dice in (roll.dice,) if roll.is_double else (roll.dice, roll.dice[::-1]):
+        board, start = (before.of(side), before.of(side.opponent)), BAR
+        for die in dice:
+            while start > 1 and board[0][start - 1] <= goal[0][start - 1]:
+                start -= 1
+            if not (steps := _steps(*board, die, start, start)):
+                break
+            board = steps[0][1]
+        else:
+            if board == goal:
+                return True
+    return find_play(before, side, roll, after) is not None
 
 
 @lru_cache(CACHED_ROLLS // 8)

@@ -1,13 +1,12 @@
 """Judging a play from the hops that a match file gives for it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from controller.rules.dice import Roll
 from controller.rules.faults import Fault, Reason, diagnose, first_fault
-from controller.rules.plays import Move, find_play, legal_plays, moved
+from controller.rules.plays import Move, is_legal, legal_plays, moved
 from controller.rules.position import BAR, OFF, Position, Side
 
 
@@ -20,13 +19,12 @@ class Judgement(NamedTuple):
 def judge_hops(before: Position, side: Side, roll: Roll, hops: Sequence[Move]) -> Judgement:
     """A hop may cover several dice, come in any order and lack its `*`: only the resulting position counts."""
     moves = _with_hits(before, side, hops)
-    leaving = Counter(hop.start for hop in hops)
-    leaving.subtract(hop.end for hop in hops)
-    for point, number in leaving.items():
-        if number > before.at(side, point):
+    starts, ends = [hop.start for hop in hops], [hop.end for hop in hops]
+    for point in dict.fromkeys(starts):
+        if starts.count(point) - ends.count(point) > before.at(side, point):
             return Judgement(None, Fault(Reason.NO_CHECKER, point, moves=moves))
     after = moved(before, side, moves)
-    if find_play(before, side, roll, after):
+    if is_legal(before, side, roll, after):
         return Judgement(after, None)
     hits = {move.end for move in moves if move.hit}
     with_hits_on_the_way = [
@@ -44,7 +42,8 @@ def judge_hops(before: Position, side: Side, roll: Roll, hops: Sequence[Move]) -
 
 def _with_hits(before: Position, side: Side, hops: Sequence[Move]) -> tuple[Move, ...]:
     """The hops, each marked as a hit exactly if it is the first to land on a blot."""
-    blots = {point for point in range(OFF + 1, BAR) if before.at(side.opponent, BAR - point) == 1}
+    opposing = before.of(side.opponent)
+    blots = {hop.end for hop in hops if OFF < hop.end < BAR and opposing[BAR - 1 - hop.end] == 1}
     moves = []
     for hop in hops:
         moves.append(Move(hop.start, hop.end, hop.end in blots))

@@ -14,6 +14,7 @@ from controller.rules import (
     Roll,
     Side,
     find_play,
+    is_legal,
     legal_plays,
     moved,
     notation,
@@ -131,3 +132,10 @@ def test_following_the_stages_leads_to_exactly_the_legal_plays(position, roll):
     for at, stage in stages.items():
         assert stage.complete or stage.next_moves
         assert all(moved(at, LIGHT, [move]) in stages for move in stage.next_moves)
+
+
+@given(positions(), rolls, rolls)
+def test_a_play_is_legal_exactly_if_it_is_among_the_legal_plays(position, roll, other):
+    legal = {play.after for play in legal_plays(position, Side.LIGHT, roll)} or {position}
+    for after in {*partial_plays(position, Side.LIGHT, roll), *partial_plays(position, Side.LIGHT, other)}:
+        assert is_legal(position, Side.LIGHT, roll, after) == (after in legal)
