@@ -54,6 +54,9 @@ def phone_table(home: Path, first: Picture, fps: int) -> Iterator[tuple[Any, Cal
     ):
         browser.open(terminal.says(r"https://\S+"))
         yield terminal, lambda shot: browser.show(shot.video_frame)
+        times, sizes = zip(*browser.page.evaluate("sent"), strict=True)
+        rate, size = len(times) / (times[-1] - times[0]), statistics.mean(sizes)
+        print(f"the phone sent {rate:.1f} pictures a second of {size / 1000:.0f} kB: {rate * size * 8e-6:.1f} Mbit/s")
 
 
 def delays(terminal: Any, show: Callable[[Shot], object], shots: list[Shot]) -> dict[str, list[float]]:

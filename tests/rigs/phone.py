@@ -13,6 +13,15 @@ from tests.rigs.waiting import PATIENCE_S
 
 NAME = "table.test"
 """Mapped to loopback. Browsers trust `localhost` without HTTPS, so that name would prove nothing."""
+COUNTING = """
+window.sent = [];
+const send = fetch;
+window.fetch = (address, request) => {
+  if (request?.body instanceof Blob) sent.push([performance.now() / 1000, request.body.size]);
+  return send(address, request);
+};
+"""
+"""Notes the time and the bytes of each picture in `sent`."""
 
 
 def as_video_frame(picture):
@@ -23,6 +32,7 @@ class Phone:
     def __init__(self, page, film, offset):
         self.page, self._film, self._offset = page, film, offset
         self.faults = []
+        page.add_init_script(COUNTING)
         page.set_default_timeout(PATIENCE_S * 1000)
         page.on("pageerror", lambda error: self.faults.append(error))
 

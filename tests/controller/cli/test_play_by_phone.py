@@ -14,20 +14,22 @@ from controller.simulation.players import short_game
 from controller.simulation.script import Script
 from tests.rigs.phone import as_video_frame, phone_over
 from tests.rigs.playing import free_port, playing
-from tests.rigs.waiting import PATIENCE_S
+from tests.rigs.waiting import PATIENCE_S, wait_until
 from vision.synthetic.studio import Studio
 
 FPS = 5
 """Of the drawn film and of the fake camera, so that each of the film's frames is delivered once."""
+RESTING_FPS = 2
 CONTROLS = """
 window.applied = [];
 MediaStreamTrack.prototype.applyConstraints = async (constraints) => applied.push(constraints);
 MediaStreamTrack.prototype.getCapabilities = () => ({
   focusMode: ["manual", "single-shot", "continuous"],
-  exposureMode: ["manual", "continuous"],
+  whiteBalanceMode: ["manual", "continuous"],
 });
 """
 """The fake camera has none of its own to lock."""
+LOCKED = [{"whiteBalanceMode": "manual"}, {"focusMode": "manual"}]
 
 
 def shorter_game():
@@ -71,11 +73,11 @@ def test_a_match_is_recorded_across_a_reload_of_the_page_and_a_restart_of_the_ta
             assert len(page.locator("#outline polygon").get_attribute("points").split()) == 4
             assert "▀" in terminal.text and "token" not in page.url
             film(turns=1)
-            assert page.evaluate("applied[0].advanced") == [{"focusMode": "single-shot"}, {"exposureMode": "manual"}]
+            wait_until(lambda: page.evaluate("applied.at(-1)?.advanced") == LOCKED)
             page.reload()
             # As when a knock turns the screen of a phone that lies flat. The table waits to see whether it turns back.
             phone.show(as_video_frame(cv2.flip(studio.draw(shots[0][0]), -1)))
-            phone.deliver(7 * FPS)
+            phone.deliver(2 * FPS + 5 * RESTING_FPS)
             film(turns=1, upside_down=True)
             terminal.says("62: 24/18 13/11")
             certificate = Paths(home).certificate.read_bytes()

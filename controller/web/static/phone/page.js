@@ -15,6 +15,7 @@ const LEAST_FPS = 3; // Below this, a verdict takes most of a second.
 
 const fps = Number($("#phone").dataset.fps);
 let arrived = 0;
+let rested = false;
 let sending = false;
 let underWay = false;
 let awake;
@@ -29,8 +30,9 @@ function onTrouble(words) {
   say($("#trouble"), words);
 }
 
-function onSent(ok) {
+function onSent(ok, atRest) {
   arrived += ok;
+  rested ||= atRest;
   onTrouble(ok ? "" : _("The table cannot be reached. This page goes on trying."));
 }
 
@@ -57,9 +59,9 @@ async function showAim() {
 
 function showRate() {
   const rate = Math.round((arrived * 1000) / COUNTED_MS);
-  const slow = sending && rate < Math.min(LEAST_FPS, fps / 2) && _("That is slow. Move nearer to the Wi-Fi.");
+  const slow = sending && !rested && rate < Math.min(LEAST_FPS, fps / 2) && _("That is slow. Move nearer to the Wi-Fi.");
   fill($("#rate"), _("Pictures a second: {rate}.", { rate }), " ", slow);
-  arrived = 0;
+  [arrived, rested] = [0, false];
 }
 
 function table(shown) {

@@ -3,11 +3,14 @@
 
 import { _ } from "../words.js";
 import { openLens } from "./lens.js";
+import { glance, moved } from "./looks.js";
 import { uprightPicture } from "./upright.js";
 
-const QUALITY = 0.85;
+const QUALITY = 0.7;
 const LEAST_QUALITY = 0.55; // Lower smears the pips.
 const SLOW_S = 0.35; // A picture that takes longer to deliver makes the next one smaller.
+const AT_REST_S = 2; // With nothing moving for this long, the table has read all that there is, and the camera has settled.
+const RESTING_FPS = 2;
 const PATIENCE_MS = 5_000;
 const RETRY_MS = 500;
 
@@ -35,23 +38,30 @@ async function deliver(jpeg, query) {
 
 async function sendFrom(lens, video, page, fps, onSent) {
   let quality = QUALITY;
-  for (let due = 0; ; ) {
+  for (let due = 0, sentAt = 0, movedAt = 0, still; ; ) {
     const taken = await lens.next();
     if (taken < due) continue;
     due = Math.max(due + 1 / fps, taken + 0.5 / fps);
-    const jpeg = encoded(uprightPicture(video), quality);
+    const picture = uprightPicture(video);
+    const seen = glance(picture);
+    if (!still || moved(still, seen)) [still, movedAt] = [seen, taken];
+    const atRest = taken - movedAt > AT_REST_S;
+    if (atRest && taken - sentAt < 1 / RESTING_FPS - 0.5 / fps) continue;
+    sentAt = taken;
+    const jpeg = encoded(picture, quality);
     const began = seconds();
-    const answer = await deliver(jpeg, { page, taken, can_lock: lens.canLock });
+    const answer = await deliver(jpeg, { page, taken, can_lock: lens.locks.canLock });
     quality = Math.min(QUALITY, Math.max(LEAST_QUALITY, quality + (seconds() - began > SLOW_S ? -0.05 : 0.01)));
-    onSent(Boolean(answer));
-    if (answer) lens.lock(answer.lock);
+    onSent(Boolean(answer), atRest);
+    if (answer) await lens.locks.follow(answer.lock, atRest);
     else await pause(RETRY_MS);
   }
 }
 
 /**
  * Goes on through a lost network, a restarted table and a camera that was taken away, and resolves only when the
- * phone's owner must act. `onSent` is told whether each picture arrived, and `onTrouble` what is wrong with the camera.
+ * phone's owner must act. `onSent` is told whether each picture arrived and whether the board is at rest, when few are
+ * sent. `onTrouble` is told what is wrong with the camera.
  */
 export async function beTheCamera(video, fps, { onSent, onTrouble }) {
   const page = crypto.randomUUID();
