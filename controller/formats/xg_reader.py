@@ -148,7 +148,7 @@ class _Game:
 def read_xg(data: bytes) -> MatchSheet:
     """The file has no lines, so an entry's `line` is its turn in its game, and 0 stands for the game as a whole."""
     header, games = _contents(data)
-    if _is_position(games):
+    if _is_one_turn(games) and not games[0].end:
         xgid = write_xgid(_situation(header, games[0]))
         raise FormatError(f"it holds one position and no match. `gammoneye plays` takes this file, or its ID: {xgid}")
     terms, version = _terms(header, games), header.number(552)
@@ -173,7 +173,7 @@ def read_xgp(data: bytes) -> Situation:
     if not data.startswith(MAGIC):
         raise FormatError("it is not a position file of eXtreme Gammon. Give the XGID instead")
     header, games = _contents(data)
-    if not _is_position(games):
+    if not _is_one_turn(games):
         raise FormatError("it holds a match, not one position. Give an .xgp file or an XGID")
     return _situation(header, games[0])
 
@@ -224,9 +224,8 @@ def _terms(header: _Record, games: list[_Game]) -> Terms:
     )
 
 
-def _is_position(games: list[_Game]) -> bool:
-    """Whether the file is one turn of one game, as an .xgp is."""
-    return len(games) == 1 and not games[0].end and 0 < len(games[0].turns) <= 2
+def _is_one_turn(games: list[_Game]) -> bool:
+    return len(games) == 1 and 0 < len(games[0].turns) <= 2
 
 
 def _situation(header: _Record, game: _Game) -> Situation:
@@ -242,9 +241,10 @@ def _game_sheet(game: _Game, terms: Terms) -> GameSheet:
     sheet = GameSheet(0, game.score, number=game.header.count(48, "the number of a game"))
     entries, position, turn = sheet.entries, None, 0
     stake = 2**game.automatic_doubles if terms.automatic_doubles else 1
-    for record in game.turns:
+    records = [record for record in game.turns if record.kind == _Kind.ROLL or record.doubles] or game.turns
+    for record in records:
         before, side = record.before, record.mover
-        if record is game.turns[0]:
+        if record is records[0]:
             # The game header's own board is blank in many transcribed files.
             cube = replace(record.cube, value=record.cube.value * stake)
             position = before or terms.start

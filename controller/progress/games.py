@@ -23,7 +23,8 @@ class GameToAnalyse:
         game, terms = self.game, self.game.match.terms
         start = write_xgid(Situation(game.start, Side.LIGHT, None, game.match))
         sides = [str(action.side) for action in game.actions[:1]]
-        return _digest([start, terms.cube, terms.crawford, sides, _plays(game), sorted(map(tuple, self.doubtful))])
+        facts = [start, terms.cube, terms.crawford, sides, _plays(game), sorted(map(tuple, self.doubtful))]
+        return _digest([*facts, *_unrated_after(game)])
 
 
 def games_to_analyse(state: MatchState) -> list[GameToAnalyse]:
@@ -36,7 +37,7 @@ def _doubtful(game: Game) -> frozenset[Position]:
     position = game.start
     for entry in game.entries:
         before, position = position, entry.after if isinstance(entry, Turn) else position
-        if entry.unsure:
+        if entry.unsure and (not isinstance(entry, Turn) or entry.placed):
             doubtful |= {before, position}
     return frozenset(doubtful)
 
@@ -52,6 +53,12 @@ def _plays(game: GameRecord) -> list[object]:
             position = action.after
             plays.append((str(action.roll), position.of(action.side), position.of(action.side.opponent)))
     return plays
+
+
+def _unrated_after(game: GameRecord) -> list[int]:
+    """The places of the turns that play goes on from although their board is not known, or is one that no game has."""
+    turns = [(index, action) for index, action in enumerate(game.actions[:-1]) if not isinstance(action, CubeTurn)]
+    return [index for index, turn in turns if turn.after is None or turn.after.fault]
 
 
 def _digest(facts: object) -> str:

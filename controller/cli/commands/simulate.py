@@ -43,7 +43,7 @@ MOST_TABLES = 16
 
 
 def command(
-    match: Annotated[Path | None, typer.Option(metavar="FILE", help="Act out this .mat or .sgf file.")] = None,
+    match: Annotated[Path | None, typer.Option(metavar="FILE", help="Act out this .mat, .sgf or .xg file.")] = None,
     seed: Annotated[
         int | None, typer.Option(min=0, help="Let virtual players, who sometimes err, play a match.")
     ] = None,

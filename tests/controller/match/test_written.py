@@ -8,11 +8,13 @@ from controller.formats.xgid import write_board
 from controller.library.conversion import events_of
 from controller.match import orders
 from controller.match.codec import decode, encode
+from controller.match.events import Played
 from controller.match.orders import Objection, Refused
 from controller.match.ranking import Agreement, ranked_plays
 from controller.match.state import fold
 from controller.match.transcript import as_json, as_record
 from controller.match.turns import Doubt, Turn
+from controller.progress.games import games_to_analyse
 from controller.rules import Ending, Roll, Side, Terms, Win, moved, notation
 from tests.controller.formats.records import random_record
 from tests.controller.record.typed import edited
@@ -118,6 +120,13 @@ def test_only_what_has_a_known_position_is_rated(cell, program):
     analysis = analyse(as_record(fold(with_gap(cell))), 0, program("gnubg"))
     assert [standing.action for standing in analysis.standings] == [0, 1]
     assert (analysis.mistakes, analysis.dark.cube_loss, analysis.dark.unforced_plays) == ((), 0, 1)
+
+
+def test_the_analysis_of_a_game_that_was_stored_without_its_gap_is_not_used_again():
+    events = with_gap("???")
+    closed_up = [event for event in events if not isinstance(event, Played) or event.turn.placed]
+    (game,), (other,) = (games_to_analyse(fold(each)) for each in (events, closed_up))
+    assert game.key != other.key and not game.doubtful
 
 
 def test_rating_goes_on_where_the_file_sets_the_board_up_again(program):

@@ -10,6 +10,8 @@ from controller.library.handover import MatchLock
 from controller.match.details import SourceFile
 from controller.rules import Roll
 from controller.table.orders import NewMatch
+from tests.controller.formats.xg_files import records_of, xg_file
+from tests.controller.match.test_written import WHOLE
 from tests.controller.record.typed import PLAYS, played
 from tests.controller.web.editor.films import counting_film, number_shown
 from tests.controller.web.served import LIMIT_S
@@ -132,3 +134,11 @@ def test_a_video_that_no_browser_plays_is_served_as_h264_clips(review, tmp_path)
     for missing in ("0", "0/clips/2", "1", "1/clips/0", "2"):
         assert served.client.get(f"/matches/1/video/{missing}").status_code == 404
     assert httpx.get(f"{served.site.watch_url}matches/1/video/0/clips/1").status_code == 403
+
+
+def test_an_xg_file_is_imported_with_its_findings_and_opens_in_the_editor(review):
+    served, record = review(), replay_text(WHOLE.replace("65: 24/13", "65: 24/18").replace("????", "13/6")).record
+    answer = served.client.post("/progress/import?name=final.xg", content=xg_file(records_of(record))).json()
+    assert [line.split(":")[0] for line in answer["findings"]] == ["Illegal in game 1, turn 9"]
+    entries = served.client.get(f"/matches/{answer['match']}/record").json()["games"][0]["entries"]
+    assert [entry["index"] + 1 for entry in entries if entry.get("illegal")] == [9]
