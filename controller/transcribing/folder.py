@@ -114,7 +114,10 @@ class FolderRun:
                         process.start()
                     theirs.close()
                     running[ours] = job, process
-                ready = wait(list(running), POLL_S)
+                try:
+                    ready = wait(list(running), POLL_S)
+                except InterruptedError:  # Ctrl-C on Windows, even though it has a handler.
+                    ready = []
                 for connection in [each for each in running if each in ready]:
                     job, worker = running.pop(connection)
                     yield job, _answer(job, connection, worker, stopping=stop.is_set())
