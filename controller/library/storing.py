@@ -102,9 +102,8 @@ def _merged(
         return _renamed(offered, names, best_details(new.details, old.details))
     if draft and (new.edited or not same_footage(old, new)):
         return None
-    t, known = max(event.t for event in stored.events), max(old.plays, key=length)
-    later = continuation(stored.state, offered.state, len(known), t) if known and new.extent > old.extent else []
-    if later is None or (not later and new.extent[0] > old.extent[0]):
+    t, later = old.span[1], _later_play(stored, old, offered, new, filmed=draft is not None)
+    if later is None:
         return None
     if later and draft:
         later.insert(0, Filmed(t, offered.state.sources))
@@ -112,6 +111,22 @@ def _merged(
     if old.edited or old.origin is Origin.TABLE:
         return (*stored.events, *later, *[Edited(t, names=names)] * (names != (old.light, old.dark)))
     return (*_renamed(stored, names, old.details), *later)
+
+
+def _later_play(
+    stored: StoredMatch, old: Summary, offered: StoredMatch, new: Summary, *, filmed: bool
+) -> list[Event] | None:
+    """The events that bring the stored match as far as the offered one. None if it has more that cannot be joined."""
+    end, games = old.span[1], [game for game in offered.state.games if game.entries]
+    if filmed:
+        # Two readings of a film may count its turns and games differently, but they share its clock.
+        has_more, known = new.span[1] > end, sum(game.entries[0].t <= end for game in games)
+    else:
+        has_more, known = new.extent > old.extent, len(max(old.plays, key=length))
+    if not has_more:
+        return []
+    later = continuation(stored.state, offered.state, known, end) if 0 < known <= len(games) else None
+    return None if not (later or filmed) and new.extent[0] > old.extent[0] else later
 
 
 def _renamed(match: StoredMatch, names: tuple[str, str], details: MatchDetails) -> tuple[Event, ...]:

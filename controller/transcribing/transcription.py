@@ -11,7 +11,7 @@ from controller.library.journal import PATIENCE_S, Journal
 from controller.library.paths import Paths
 from controller.library.storing import Draft, Fate, store_once
 from controller.match.events import Event, Filmed, GameEnded, GameStarted, MatchStarted
-from controller.match.state import apply
+from controller.match.state import apply, fold
 from controller.record.observations import stored_observations
 from controller.referee.options import RECORDING, Options
 from controller.referee.referee import Referee
@@ -47,7 +47,7 @@ class Transcription:
         mark = self._bookmark.read() if resume else Mark(afresh=True)
         self._tracker = GuardedTracker(mark.profile, request.corners)
         self._done = self._stored_under(mark) if mark.finished else ()
-        self.resumed = not mark.finished and self._resume(mark.numbers)
+        self.resumed = not mark.finished and self._still_ours(mark) and self._resume(mark.numbers)
         self._mark = mark if self._done or self.resumed else Mark(afresh=not resume)
         if not self.resumed:
             self._begin(self._first_event())
@@ -172,6 +172,12 @@ class Transcription:
         self._bookmark.move(
             Mark(numbers=numbers, profile=profile, warnings=self._warnings(), afresh=afresh, finished=finished)
         )
+
+    def _still_ours(self, mark: Mark) -> bool:
+        """False if a run with other names or terms has taken the place of the match that this request had begun."""
+        stored = self._archive.journal.match(mark.numbers[0]) if mark.numbers else None
+        first, asked = fold(stored.events[:1]) if stored else None, self._request.started
+        return first is not None and (first.match, first.light, first.dark) == (asked.match, asked.light, asked.dark)
 
     def _stored_under(self, mark: Mark) -> tuple[TranscribedMatch, ...]:
         """The matches of a finished transcription as they now stand. None at all if one is gone or replaced."""

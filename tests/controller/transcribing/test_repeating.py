@@ -12,6 +12,7 @@ from controller.library.journal import Journal
 from controller.library.paths import find_paths
 from controller.match import orders
 from controller.match.edits import edit
+from controller.match.events import Cubed
 from controller.simulation.players import short_game
 from controller.simulation.script import Script
 from controller.transcribing import folder
@@ -89,6 +90,22 @@ def test_a_part_and_the_whole_are_one_match(gammoneye, vision, film, stored, sha
     assert gammoneye(*part)[1] == (whole if corrected else first)
     gammoneye("export", 1, "-o", "1.json")
     assert Path("1.json").read_text() == whole and len(stored()) == 1
+
+
+def test_an_interrupted_run_does_not_take_up_the_match_of_one_with_other_options(gammoneye, vision, film, stored):
+    vision.at[100] = ctrl_c
+    for length in (3, 5, 3):
+        gammoneye("transcribe", film, "--length", length)
+    assert [(match["id"], match["length"]) for match in stored()] == [(1, 3)]
+
+
+def test_another_reading_of_a_corrected_film_adds_nothing_though_it_finds_more(gammoneye, vision, film, stored):
+    gammoneye("transcribe", film, "--length", 3)
+    with Journal(find_paths().journal) as journal, journal.transaction():
+        events = journal.match(1).events
+        journal.rewrite(1, [event for event in events if not isinstance(event, Cubed)])
+    correct(orders.SetDetails("Ann"))
+    assert "its corrections" in gammoneye("transcribe", film, "--length", 3)[2] and len(stored()) == 1
 
 
 def test_two_runs_at_once_store_one_match(gammoneye, vision, film, stored):
