@@ -18,13 +18,14 @@ from pathlib import Path
 import httpx
 import typer
 
-from controller.formats import FormatError, MatchRecord, read_match, write_mat
+from controller.formats import FormatError, GameRecord, MatchRecord, Result, Turn, read_match, write_mat
 from controller.library.archive import Archive
 from controller.library.conversion import events_of
 from controller.library.paths import Paths
 from controller.match.state import fold
 from controller.progress.analyst import Analyst
 from controller.progress.store import ProgressStore
+from controller.rules import OPENING, Ending, Match, Roll, Side, legal_plays
 from controller.table.settings import Settings
 from controller.web.site import open_records
 
@@ -49,8 +50,17 @@ def run(what: str, home: Path, *words: object) -> None:
     print(f"{what}: {seconds:.2f} s, {peak / 1000:.0f} MB")
 
 
+def short_game(luck: random.Random) -> GameRecord:
+    turns, position = [], OPENING
+    for side in [*Side] * 3:
+        roll = Roll(*luck.sample(range(1, 7), 2))
+        position = luck.choice([play.after for play in legal_plays(position, side, roll)] or [position])
+        turns.append(Turn(side, roll, position))
+    return GameRecord(Match(), tuple(turns), Result(Side.LIGHT, 1, Ending.RESIGNATION))
+
+
 def distinct(files: list[Path]) -> Iterator[MatchRecord]:
-    """Matches as long as those in the files, each of games drawn from them all."""
+    """Matches as long as those in the files, of games drawn from them all after a short one that is new."""
     luck, records = random.Random(0), []
     for file in files:
         try:
@@ -63,7 +73,7 @@ def distinct(files: list[Path]) -> Iterator[MatchRecord]:
     for record in cycle(records):
         match = replace(record.games[0].match, terms=replace(record.terms, length=0, nackgammon=False), crawford=False)
         drawn = []
-        for game in luck.sample(games, max(len(record.games), 2)):
+        for game in [short_game(luck), *luck.sample(games, len(record.games))]:
             drawn.append(replace(game, match=match))
             match = match.after_game(game.result.winner, game.result.points)
         light, dark = (f"Player number {number}" for number in luck.sample(range(PLAYERS), 2))

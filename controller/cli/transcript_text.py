@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from controller.cli.consoles import results
 from controller.feedback import wording
-from controller.feedback.alerts import count_unsure
 from controller.feedback.language import Language
 from controller.feedback.wording import time_text
 from controller.match.events import Breach, GameStarted
-from controller.match.state import MatchState
+from controller.match.state import MatchState, count_unsure
 from controller.transcribing.request import TranscribedMatch, Transcript
 
 LATE_START_S = 60.0

@@ -114,8 +114,3 @@ def _positions(turn: Turn) -> tuple[tuple[int, ...], ...]:
 def _key(concern: Concern, *marks: object) -> str:
     """Keys are stored in the journal, so they are made from plain values alone."""
     return f"{concern}-{zlib.crc32(json.dumps(marks).encode()):08x}"
-
-
-def count_unsure(state: MatchState) -> int:
-    """Turns, cube actions and results that a person should look at."""
-    return sum(item.unsure for game in state.games for item in (*game.entries, game.outcome) if item)

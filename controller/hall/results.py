@@ -8,8 +8,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from controller.feedback.alerts import count_unsure
-from controller.match.state import MatchState
+from controller.match.state import MatchState, count_unsure
 from controller.rules import Side
 
 COLUMNS = ("table", "started", "light", "dark", "length", "light_score", "dark_score", "winner", "ending", "round")

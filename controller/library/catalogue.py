@@ -7,7 +7,7 @@ from itertools import islice
 
 from pydantic import TypeAdapter
 
-from controller.library.identity import Key, keys_of, same_match
+from controller.library.identity import Key, keys_of, same_match, with_kin
 from controller.library.journal import Journal, JournalError, Origin
 from controller.library.names import letters
 from controller.library.summary import EDITION, Standing, Summary, summarise
@@ -23,7 +23,8 @@ class Catalogue:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._known: dict[int, Summary] = {}
-        self._filed: dict[Key, dict[int, None]] = defaultdict(dict)
+        self._index: _Index | None = None
+        """Made when it is first needed, which a list never does."""
         self._outdated: dict[int, int] = {}
         """By number, a serial that the match's next summary must cover."""
         self._serial = 0
@@ -69,14 +70,14 @@ class Catalogue:
         with self.journal.lock:
             self._look()
             if self._copies is None:
-                self._copies = _copies_among(self._known.values())
+                self._copies = _copies_among(with_kin(self._known.values()))
             return self._copies
 
     def same_as(self, match: Summary) -> list[Summary]:
         """The other stored records of this match, the one that counts first."""
         with self.journal.lock:
-            others = (self._known[number] for number in _looked_up(self._filed, match) if number != match.number)
-            return sorted((other for other in others if same_match(match, other)), key=_rank, reverse=True)
+            self._index = self._index or _Index(self._known.values())
+            return sorted(self._index.same_as(match), key=_rank, reverse=True)
 
     def _summarise(self, number: int) -> Summary | None:
         match = self.journal.match(number)
@@ -88,14 +89,14 @@ class Catalogue:
     def _file(self, number: int, summary: Summary | None) -> None:
         """None stands for a match that is gone. A summary that another thread has overtaken leaves it outdated."""
         if old := self._known.pop(number, None):
-            for key, _ in keys_of(old):
-                self._filed[key].pop(number, None)
+            if self._index:
+                self._index.remove(old)
             if summary and old.serial > summary.serial:
                 summary = old
         if summary:
             self._known[number] = summary
-            for key, _ in keys_of(summary):
-                self._filed[key][number] = None
+            if self._index:
+                self._index.add(summary)
         if not summary or summary.serial >= self._outdated.get(number, 0):
             self._outdated.pop(number, None)
         self._copies = None
@@ -113,11 +114,10 @@ class Catalogue:
 def search(matches: Iterable[Summary], words: str) -> list[Summary]:
     """Those in which each word is part of a player's name or of the event's. Case and accents do not matter."""
     wanted = [letters(word) or word for word in words.split()]
-    return [
-        match
-        for match in matches
-        if all(any(word in letters(text) for text in (match.light, match.dark, match.details.event)) for word in wanted)
-    ]
+    found = list(matches)
+    for word in wanted:
+        found = [m for m in found if word in f"{letters(m.light)} {letters(m.dark)} {letters(m.details.event)}"]
+    return found
 
 
 def _rank(match: Summary) -> tuple[object, ...]:
@@ -130,19 +130,36 @@ def _rank(match: Summary) -> tuple[object, ...]:
     return whole, match.edited, match.extent, named, match.origin is Origin.TABLE, age
 
 
-def _looked_up(filed: dict[Key, dict[int, None]], match: Summary) -> Iterator[int]:
-    return iter({number: None for _, key in keys_of(match) for number in filed.get(key, ())})
+class _Index:
+    """Finds the records of one match among many."""
+
+    def __init__(self, matches: Iterable[Summary] = ()) -> None:
+        self._filed: dict[Key, dict[int, Summary]] = defaultdict(dict)
+        for match in matches:
+            self.add(match)
+
+    def add(self, match: Summary) -> None:
+        for key, _ in keys_of(match):
+            self._filed[key, match.origin is Origin.TABLE][match.number] = match
+
+    def remove(self, match: Summary) -> None:
+        for key, _ in keys_of(match):
+            self._filed[key, match.origin is Origin.TABLE].pop(match.number, None)
+
+    def same_as(self, match: Summary) -> Iterator[Summary]:
+        others: dict[int, Summary] = {}
+        for _, key in keys_of(match):
+            # A table may have thousands of matches that were given up alike, and none is a copy of another.
+            for from_a_table in {False, match.origin is not Origin.TABLE}:
+                others |= self._filed.get((key, from_a_table), {})
+        return (other for number, other in others.items() if number != match.number and same_match(match, other))
 
 
 def _copies_among(matches: Iterable[Summary]) -> dict[int, int]:
-    counted: dict[int, Summary] = {}
-    filed: dict[Key, dict[int, None]] = defaultdict(dict)
-    copies = {}
+    counted, copies = _Index(), {}
     for match in sorted(matches, key=_rank, reverse=True):
-        if first := next((each for each in _looked_up(filed, match) if same_match(match, counted[each])), None):
-            copies[match.number] = first
-            continue
-        counted[match.number] = match
-        for key, _ in keys_of(match):
-            filed[key][match.number] = None
+        if first := next(counted.same_as(match), None):
+            copies[match.number] = first.number
+        else:
+            counted.add(match)
     return copies

@@ -12,7 +12,7 @@ from controller.library.handover import MatchLock
 from controller.library.identity import same_footage
 from controller.library.journal import Journal, JournalError, Origin, StoredMatch
 from controller.library.merging import best_details, best_names, continuation
-from controller.library.summary import Standing, Summary, length, summarise
+from controller.library.summary import Standing, Summary, summarise
 from controller.match.details import UNKNOWN_DATE, MatchDetails
 from controller.match.events import Edited, Event, Filmed, MatchStarted
 from controller.match.state import MatchState, fold
@@ -122,7 +122,7 @@ def _later_play(
         # Two readings of a film may count its turns and games differently, but they share its clock.
         has_more, known = new.span[1] > end, sum(game.entries[0].t <= end for game in games)
     else:
-        has_more, known = new.extent > old.extent, len(max(old.plays, key=length))
+        has_more, known = new.extent > old.extent, len(max(old.plays, key=lambda play: play.length).games)
     if not has_more:
         return []
     later = continuation(stored.state, offered.state, known, end) if 0 < known <= len(games) else None

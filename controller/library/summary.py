@@ -6,23 +6,33 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 from itertools import takewhile
+from typing import NamedTuple
 
-from controller.feedback.alerts import count_unsure
 from controller.library.journal import Origin, StoredMatch
 from controller.library.names import players_of
 from controller.match import events as ev
 from controller.match.details import UNKNOWN_DATE, MatchDetails
-from controller.match.state import Change, Game, MatchState
+from controller.match.state import Change, Game, MatchState, count_unsure
 from controller.match.turns import CubeCall, Entry
 from controller.rules import Score, Side, Terms
 
-EDITION = 1
+EDITION = 2
 """Raise it when a summary would come out otherwise. Those of other editions are made again from the events."""
 MARK = 4
 """The letters that stand for one play or cube action in a `Play`."""
+TELLING_ACTIONS = 6
+"""Two matches share their first six plays by chance about once in ten million. With fewer, names must agree too."""
 
-Play = tuple[str, ...]
-"""For each game in which something was played, a mark for each action. Neither names nor colours change it."""
+
+class Play(NamedTuple):
+    """What was played in a match. Neither names nor colours change it."""
+
+    games: tuple[str, ...]
+    """For each game in which something was played, a mark for each action up to the first that is not known."""
+    length: int
+    """The number of marks."""
+    opening: str
+    """The first marks, if they are enough to tell the match from others. Else empty."""
 
 
 class Standing(StrEnum):
@@ -91,12 +101,7 @@ class Summary:
     @property
     def extent(self) -> tuple[int, int]:
         """How much of the match it has ever held: actions first, and then results."""
-        return max(map(length, self.plays)), self.results
-
-
-def length(play: Play) -> int:
-    """The number of its plays and cube actions."""
-    return sum(map(len, play)) // MARK
+        return max(play.length for play in self.plays), self.results
 
 
 def summarise(match: StoredMatch) -> Summary:
@@ -155,7 +160,12 @@ def _plays(states: list[MatchState]) -> Iterator[Play]:
     """The states share most of their games, and each of those is marked once."""
     games = {id(game): game for state in states for game in state.games}
     marks = {key: "".join(f"{zlib.crc32(act) % 16**MARK:0{MARK}x}" for act in _actions(g)) for key, g in games.items()}
-    return (tuple(marks[id(game)] for game in state.games if marks[id(game)]) for state in states)
+    for state in states:
+        marked = tuple(marks[id(game)] for game in state.games if marks[id(game)])
+        # After a gap, the opening would run on into the next game.
+        whole = sum(1 for _ in takewhile(lambda game: all(map(_is_known, game.entries)), state.games[:TELLING_ACTIONS]))
+        opening = "".join(marks[id(game)] for game in state.games[: whole + 1])[: TELLING_ACTIONS * MARK]
+        yield Play(marked, sum(map(len, marked)) // MARK, opening if len(opening) == TELLING_ACTIONS * MARK else "")
 
 
 def _is_known(entry: Entry) -> bool:

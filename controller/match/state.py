@@ -171,6 +171,11 @@ LEAVES_RECORD = (
 """The events that make no new revision. Stored `Restored` events count on this: never move a kind in or out."""
 
 
+def count_unsure(state: MatchState) -> int:
+    """Turns, cube actions and results that a person should look at."""
+    return sum(item.unsure for game in state.games for item in (*game.entries, game.outcome) if item)
+
+
 def fold(events: Iterable[ev.Event]) -> MatchState:
     """Raises ValueError unless the first event starts a match."""
     rest = iter(events)

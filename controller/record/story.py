@@ -10,11 +10,10 @@ from itertools import pairwise
 from operator import attrgetter
 
 from controller.feedback import wording
-from controller.feedback.alerts import count_unsure
 from controller.feedback.conflicts import conflict_text
 from controller.feedback.language import Language
 from controller.match import events as ev
-from controller.match.state import Game, MatchState, fold
+from controller.match.state import Game, MatchState, count_unsure, fold
 from controller.match.turns import Entry, Illegal, Turn
 from controller.record.asides import asides
 from controller.record.drawing import Diagram, diagram

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from controller.feedback import wording
-from controller.feedback.alerts import count_unsure
 from controller.feedback.conflicts import conflict_text, overrun_text, result_conflict_text
 from controller.feedback.language import Language
 from controller.formats import Situation, write_xgid
@@ -11,7 +10,7 @@ from controller.match.conflicts import next_to_act, up_to
 from controller.match.corrections import before_last_edit
 from controller.match.events import Breach, Restored
 from controller.match.gaps import observed, opens_gap
-from controller.match.state import Game, MatchState
+from controller.match.state import Game, MatchState, count_unsure
 from controller.match.turns import Turn
 from controller.rules import Match, Side
 from controller.web.editor.choices import arrows_json

@@ -8,11 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.cli.main import main
-from controller.feedback.alerts import count_unsure
 from controller.formats import read_match, replay_text
 from controller.match import events as ev
 from controller.match.details import SourceFile
-from controller.match.state import fold
+from controller.match.state import count_unsure, fold
 from controller.match.transcript import as_record
 from controller.match.turns import CubeCall, Doubt, Illegal
 from controller.rules import CubeAction, Roll, Side
