@@ -128,10 +128,14 @@ class Recording:
             with suppress(av.FFmpegError):  # A file without an index is decoded from its beginning instead.
                 aim = min(self._start, self.duration) - SEEK_AHEAD_S
                 self._container.seek(first + round(max(aim, 0) / tick), stream=self._stream)
-        last, shift = -self._step, 0.0
+        last, shift, gap = -self._step, 0.0, (-math.inf, -math.inf)
         for decoded in _decoded(self._container, self._stream):
             t = last + self._step if decoded.pts is None else (decoded.pts - first) * tick + shift
-            if t < last - SHORTFALL_S:
+            if t > last + SHORTFALL_S:
+                gap = last, t
+            elif t < last - SHORTFALL_S:
+                if abs(t - gap[0]) < SHORTFALL_S and last - gap[1] < SHORTFALL_S:
+                    continue  # The decoder held it back from before a damaged stretch.
                 shift += last + self._step - t
             self.reached = last = t if t > last and t >= 0 else last + self._step
             yield last, decoded

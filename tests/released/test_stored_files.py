@@ -24,7 +24,7 @@ from controller.hall.outbox import Outbox
 from controller.hall.store import Store, event_stem
 from controller.library.archive import Archive
 from controller.library.catalogue import Catalogue
-from controller.library.journal import Journal
+from controller.library.journal import Journal, Origin
 from controller.library.paths import Paths
 from controller.match.codec import decode, encode
 from controller.match.events import wants_picture
@@ -157,6 +157,19 @@ def test_a_player_keeps_the_analyses_and_the_history_of_practice(gammoneye, path
         attempts = ProgressStore(paths.progress, Catalogue(journal)).attempts("ann")
     worst, second = (blunder["xgid"] for blunder in progress["blunders"][:2])
     assert [(attempt.xgid, attempt.solved) for attempt in attempts] == [(worst, False), (second, True)]
+
+
+@since_510abd9
+def test_the_names_of_a_match_that_was_deleted_then_are_gone_now(gammoneye, paths):
+    assert b"Gone" in paths.progress.read_bytes()
+    gammoneye("progress", "Ann", "--no-analysis")
+    assert b"Gone" not in paths.progress.read_bytes()
+
+
+def test_a_recording_has_its_file_and_is_not_taken_for_an_import(paths):
+    with Journal(paths.journal) as journal:
+        filmed = [match.state for match in journal.by_last_play(Origin.RECORDING)]
+    assert filmed and all([source.path for source in state.sources] == [state.recording] for state in filmed)
 
 
 @since_510abd9

@@ -139,6 +139,18 @@ def test_the_true_length_is_known_after_reading(film):
     assert (video.duration, video.length) == pytest.approx((10, frames[-1].t + 0.04))
 
 
+def test_frames_after_a_long_damaged_stretch_keep_their_times(tmp_path, monkeypatch):
+    def with_a_straggler(container, stream):
+        """As H.264 comes out: one frame from before the damage follows the first one after it."""
+        frames = list(container.decode(stream))
+        return [*frames[:30], frames[210], frames[30], *frames[211:]]
+
+    encode(path := tmp_path / "a.mp4", [np.zeros((32, 32, 3), np.uint8)] * 300)
+    monkeypatch.setattr("controller.devices.video._decoded", with_a_straggler)
+    monkeypatch.setattr("controller.devices.video.SPARE_FRAMES", 100)
+    assert read(path)[0].length == pytest.approx(10)
+
+
 def test_time_runs_on_where_two_files_were_joined(tmp_path):
     path = encode(tmp_path / "a.ts", greys(150))
     path.write_bytes(path.read_bytes() * 2)
