@@ -26,7 +26,7 @@ from controller.match.state import fold
 from controller.progress.analyst import Analyst
 from controller.progress.store import ProgressStore
 from controller.rules import OPENING, Ending, Match, Roll, Side, legal_plays
-from controller.table.settings import Settings
+from controller.table.settings import Settings, WebSettings
 from controller.web.site import open_records
 
 IMPORTED = 200
@@ -75,6 +75,7 @@ def distinct(files: list[Path]) -> Iterator[MatchRecord]:
         drawn = []
         for game in [short_game(luck), *luck.sample(games, len(record.games))]:
             drawn.append(replace(game, match=match))
+            assert game.result is not None
             match = match.after_game(game.result.winner, game.result.points)
         light, dark = (f"Player number {number}" for number in luck.sample(range(PLAYERS), 2))
         yield MatchRecord(match.terms, light, dark, tuple(drawn))
@@ -109,7 +110,7 @@ def measure(home: Path, matches: int, file: Path) -> None:
     run("Import one more file", home, "import", file)
     with (
         closing(Archive(Paths(home))) as archive,
-        open_records(archive, Settings(web={"port": 0})) as site,
+        open_records(archive, Settings(web=WebSettings(port=0))) as site,
         httpx.Client(base_url=site.watch_url, timeout=600) as client,
     ):
         client.get(site.control_url)

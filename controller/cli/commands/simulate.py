@@ -18,6 +18,7 @@ import typer
 from controller.cli.consoles import messages, results
 from controller.cli.options import LengthOption, TournamentOption
 from controller.cli.refusal import Refusal
+from controller.feedback.findings import finding_lines
 from controller.feedback.language import Language, language
 from controller.feedback.names import named_in
 from controller.feedback.wording import event_text, time_text
@@ -25,8 +26,9 @@ from controller.formats import FormatError, read_match
 from controller.library.paths import Paths, find_paths
 from controller.match.details import MatchDetails
 from controller.match.transcript import as_json
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
 from controller.simulation.headless import referee_from_pixels
+from controller.simulation.manners import Manners
 from controller.simulation.marking import mark
 from controller.simulation.pieces import Pieces
 from controller.simulation.players import play_match, short_game
@@ -101,8 +103,8 @@ def _script(match: Path | None, seed: int | None, length: int | None, headless: 
     except FormatError as error:
         raise Refusal(str(error)) from error
     record = replay.record
-    for warning in replay.warnings:
-        messages.print(f"Warning, {warning}.")
+    for line in finding_lines(language(load_settings().language), replay):
+        messages.print(line)
     if length not in (None, record.terms.length):
         raise Refusal(f"{match} has its own length, {record.terms.length}. Leave --length out.")
     try:

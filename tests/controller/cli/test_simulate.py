@@ -76,7 +76,7 @@ def test_a_match_file_comes_back_turn_for_turn_and_is_filmed(gammoneye, tmp_path
 
 def test_a_play_that_cannot_be_acted_is_named(gammoneye, tmp_path):
     (tmp_path / "odd.mat").write_text(SHORT_MATCH.replace("8/4 6/4", "9/5 9/7"))
-    assert "line 5: the play cannot be applied" in gammoneye("simulate", "--headless", "--match", "odd.mat").stderr
+    assert "line 5: Bob plays 42" in gammoneye("simulate", "--headless", "--match", "odd.mat").stderr
 
 
 @pytest.mark.parametrize(
