@@ -18,7 +18,8 @@ from typing import Any, NamedTuple
 import cv2
 import typer
 
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.players import play_match
 from tests.rigs import camera, phone, playing
 from vision.frame import Picture

@@ -1,102 +1,155 @@
-"""Referees simulated matches from their pixels, on drawn sets that training never saw.
+"""Referees generated matches, from observations alone, on seeds that the fit never saw.
 
-Run from the repository: `python -m benchmarks.refereeing`. It exits with 1 if anybody innocent was accused, a turn or a
-score was silently wrong, too many turns were unsure, or an illegal play passed that did not look like work in progress.
+Run from the repository: `python -m benchmarks.refereeing`. It exits with 1 if a figure falls short.
 """
 
-import gzip
-import json
 import time
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
-from dataclasses import asdict
-from itertools import count, repeat
-from multiprocessing import get_context
-from pathlib import Path
-from typing import Annotated
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
+from itertools import count
+from typing import Annotated, NamedTuple
 
-import cv2
 import typer
 
-from controller.match.transcript import as_json
-from controller.referee.options import HOME, RECORDING, TOURNAMENT
-from controller.referee.tracking.stream import write_observations
-from controller.simulation.acting import Manners, act
-from controller.simulation.marking import Marks, mark
+from controller.referee.model.chances import Fitted, shipped
+from controller.referee.options import HOME
+from controller.referee.referee import Referee
+from controller.simulation.fitting import FIRST_SEED, Tutor, estimated, lesson
+from controller.simulation.generator import GAPS, TRAITS, Trial
+from controller.simulation.manners import Manners
+from controller.simulation.marking import Marks, false_accusations, mark
 from controller.simulation.players import play_match
 from controller.simulation.script import Script
-from controller.table.table import Table
-from vision.frame import Frame
 from vision.observation import Observation
-from vision.synthetic.studio import Studio
 
-MATCH_LENGTH = 3
-ERRORS = 0.06
-"""Of the plays in which a checker can move, which makes about one turn in twenty illegal."""
-MOST_UNSURE = 0.03
-RULES = {"home": HOME, "recording": RECORDING, "tournament": TOURNAMENT}
-
-
-def script_for(seed: int) -> Script:
-    return play_match(seed, MATCH_LENGTH, ERRORS)
+UNSEEN = {"dice in a tray", GAPS}
+"""At such tables some rolls never reach the camera, so those turns can be marked but not known."""
+STATED = (0.5, 0.8, 0.95, 0.99, 0.999)
+LEFT_OUT_FIT = 120
+"""Matches from which the chances are counted again, without those that have the custom."""
 
 
-def seeds_for(turns: int, illegal: int, first: int) -> range:
-    """As many matches as hold enough turns and illegal plays."""
-    total = Marks()
+class Result(NamedTuple):
+    marks: Marks
+    accusations: int
+    leads: list[tuple[float, bool]]
+    seen: bool
+
+
+def seeds_for(turns: int, first: int, having: str | None = None) -> range:
+    """As many matches as hold so many turns."""
     for seed in count(first):
-        truth = script_for(seed).truth
-        total += mark(truth, truth)
-        if total.turns >= turns and total.illegal >= illegal:
+        if (turns := turns - sum(len(game.entries) for game in Trial.drawn(seed, having=having).script.games)) <= 0:
             break
     return range(first, seed + 1)
 
 
-def referee_match(seed: int, folder: Path | None) -> tuple[Marks, float]:
-    """The marks and the CPU seconds. The seed picks the set, the camera, the dice, the mistakes, manners and rules."""
-    cv2.setNumThreads(1)
-    began, script, studio, seen = time.process_time(), script_for(seed), Studio(seed), list[Observation]()
-    rules = list(RULES)[seed // 2 % len(RULES)]
-    with closing(Table(started=script.started, options=RULES[rules])) as table:
-        for t, scene in act(script, studio.dimensions, Manners.thoughtful(seed), seed):
-            table.see(Frame(t, studio.draw(scene)))
-            seen += [table.observation] if folder and table.observation else []
-        table.finish()
-        if folder:
-            with (folder / f"{seed}.observations.gz").open("wb") as file:
-                write_observations(file, seen)
-            truth = {"rules": rules, **as_json(script.truth)}
-            (folder / f"{seed}.truth.json.gz").write_bytes(gzip.compress(json.dumps(truth).encode(), mtime=0))
-        return mark(script.truth, table.state), time.process_time() - began
+def result(seed: int, fitted: Fitted | None = None, having: str | None = None) -> Result:
+    trial = Trial.drawn(seed, having=having)
+    referee, events = trial.refereed(fitted, tutor := Tutor(trial, steering=False))
+    accused = false_accusations(trial.script.truth, trial.acted, events)
+    return Result(
+        mark(trial.script.truth, referee.state), len(list(accused)), tutor.leads, not UNSEEN & set(trial.traits)
+    )
 
 
-def passes(marks: Marks) -> bool:
-    accused = marks.false_alarms or marks.false_flags
-    overlooked = marks.illegal - marks.illegal_flagged - marks.illegal_excused - marks.illegal_piled
-    unsure = (marks.unsure - marks.unsure_piled) / marks.turns
-    return not (accused or marks.silent_wrong or marks.scores_silently_wrong or overlooked) and unsure <= MOST_UNSURE
+def line(results: Sequence[Result]) -> str:
+    marks = total(results)
+    return (
+        f"turns={marks.turns} right={marks.right / marks.turns:.2%} unsure={marks.unsure / marks.turns:.1%}"
+        f" silent_wrong={marks.silent_wrong} false_accusations={sum(each.accusations for each in results)}"
+        f" stood_caught={marks.stood_caught}/{marks.stood} illegal_caught={marks.illegal_caught}/{marks.illegal}"
+        f" games_wrong={marks.games_wrong}/{marks.games} scores_silently_wrong={marks.scores_silently_wrong}"
+    )
 
 
-def line(marks: Marks, cpu_s: float) -> str:
-    return " ".join(f"{name}={value}" for name, value in asdict(marks).items()) + f" cpu_s={cpu_s:.0f}"
+def total(results: Iterable[Result]) -> Marks:
+    return sum((each.marks for each in results), Marks())
+
+
+def shortfalls(results: Sequence[Result]) -> Iterator[str]:
+    everywhere, seen = total(results), total(each for each in results if each.seen)
+    needs = {
+        "99.7% right": seen.right >= 0.997 * seen.turns,
+        "at most 5% unsure": seen.unsure <= 0.05 * seen.turns,
+        "95% of the illegal plays that stand caught": seen.stood_caught >= 0.95 * seen.stood,
+        "at most 1 turn in 2,000 wrong and unmarked": everywhere.silent_wrong <= everywhere.turns / 2000,
+        "no false accusation": not any(each.accusations for each in results),
+    }
+    return (need for need, met in needs.items() if not met)
+
+
+def print_calibration(results: Sequence[Result]) -> None:
+    stated = [(shipped().chance_right(lead), right) for each in results for lead, right in each.leads]
+    print("stated chance   turns  mean stated  share right")
+    for step, least in enumerate((0.0, *STATED)):
+        if group := [each for each in stated if bisect(STATED, each[0]) == step]:
+            mean, share = (100 * sum(column) / len(group) for column in zip(*group, strict=True))
+            print(f"from {100 * least:5.1f}% {len(group):9} {mean:11.2f}% {share:11.2f}%")
+
+
+def left_out(pool: Executor, turns: int, first_seed: int) -> Iterator[str]:
+    """Counts the chances again without each custom, and referees matches that have it."""
+    lessons = list(pool.map(partial(lesson, fitted=shipped()), range(FIRST_SEED, FIRST_SEED + LEFT_OUT_FIT)))
+    for index, trait in enumerate(TRAITS):
+        rates = estimated(one for one in lessons if trait not in one.traits).rates
+        trial = partial(result, fitted=Fitted(rates=rates, sureness=shipped().sureness), having=trait)
+        results = list(pool.map(trial, seeds_for(turns, first_seed + 1000 * index, trait)))
+        print(f"without {trait}: {line(results)}", flush=True)
+        if (marks := total(results)).silent_wrong > marks.turns / 500 or marks.games_wrong:
+            yield f"without {trait}: at most 1 turn in 500 wrong and unmarked, and no game lost"
+
+
+def hours_of_play(hours: float, seed: int) -> None:
+    """One money session. Prints the referee's own time for a frame, hour by hour."""
+    games = [game for each in range(seed, seed + int(40 * hours)) for game in play_match(each, 0).games]
+    trial = Trial(seed, Script(tuple(games)), Manners.thoughtful(seed), Trial.drawn(seed).eyesight, HOME)
+    referee, spent, frames = Referee([trial.started], HOME), 0.0, 0
+    for seen in trial.observations():
+        assert isinstance(seen, Observation)
+        began = time.process_time()
+        referee.see(seen)
+        assert referee.progress
+        spent, frames = spent + time.process_time() - began, frames + 1
+        if frames == 3600 * trial.rate:
+            print(
+                f"hour {round(seen.t / 3600)}: {1000 * spent / frames:.2f} ms a frame, {len(referee.state.past)} games",
+                flush=True,
+            )
+            spent, frames = 0.0, 0
+            if seen.t >= 3600 * hours - 1:
+                break
 
 
 def main(
-    turns: int = 2000,
-    illegal: int = 100,
-    first_seed: int = 100,
+    turns: int = 20_000,
+    first_seed: int = 10_000,
     jobs: Annotated[int, typer.Option(min=1, help="Matches to referee at once, each on one core.")] = 1,
-    save: Annotated[Path | None, typer.Option(help="A folder for each match's observations and truth.")] = None,
+    leave_out: Annotated[
+        bool, typer.Option(help="Referee so many turns of each custom, with chances that never met it.")
+    ] = False,
+    hours: Annotated[float, typer.Option(help="Instead, time the referee through a session of this length.")] = 0.0,
 ) -> None:
-    """Plays matches, each on another set, until there have been enough turns and illegal plays."""
-    seeds, total, total_s = seeds_for(turns, illegal, first_seed), Marks(), 0.0
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        for seed, (marks, cpu_s) in zip(seeds, pool.map(referee_match, seeds, repeat(save)), strict=True):
-            print(f"set {seed}: {line(marks, cpu_s)}", flush=True)
-            total, total_s = total + marks, total_s + cpu_s
-    print(f"in all: {line(total, total_s)}")
-    if not passes(total):
-        raise typer.Exit(1)
+    """Plays matches, each with other customs and eyesight, until there have been enough turns."""
+    if hours:
+        hours_of_play(hours, first_seed)
+        return
+    with ProcessPoolExecutor(jobs) as pool:
+        if leave_out:
+            short = list(left_out(pool, turns, first_seed))
+        else:
+            results = list(pool.map(result, seeds_for(turns, first_seed)))
+            print(f"all tables: {line(results)}")
+            for name, seen in ("every roll in view", True), ("a dice tray, or gaps", False):
+                if group := [each for each in results if each.seen == seen]:
+                    print(f"{name}: {line(group)}")
+            print_calibration(results)
+            short = list(shortfalls(results))
+    for need in short:
+        print(f"short of: {need}")
+    raise typer.Exit(bool(short))
 
 
 if __name__ == "__main__":

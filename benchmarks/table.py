@@ -22,8 +22,9 @@ from controller.library.archive import Archive
 from controller.library.paths import Paths
 from controller.match.turns import Turn
 from controller.rules import legal_plays
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
 from controller.simulation.hands import FRAME_S, Hands
+from controller.simulation.manners import Manners
 from controller.simulation.pieces import SEATING
 from controller.simulation.players import play_match
 from controller.simulation.script import Script

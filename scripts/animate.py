@@ -15,7 +15,8 @@ import typer
 from controller.feedback.layout import draw_screen
 from controller.feedback.screen import HEIGHT, screen_picture
 from controller.referee.progress import Phase
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.players import short_game
 from controller.table.table import Table
 from vision.frame import Frame, Picture

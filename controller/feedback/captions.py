@@ -87,6 +87,8 @@ def banner_for(view: View) -> Caption | None:
     if view.question:
         text = lang.gettext("Is this right? {turn}", turn=wording.entry_text(lang, view.question, state))
         return Caption(text, tone=Tone.WARNING)
+    if state.unconfirmed_gammon is not None:
+        return Caption(lang.gettext("Was that a gammon? Confirm it to end the match."), tone=Tone.WARNING)
     if view.view_faults and view.progress.phase is Phase.SET_UP:
         return Caption(view_fault_text(view), tone=Tone.WARNING)
     return None

@@ -82,7 +82,7 @@ _REFUSALS: dict[Objection, str] = {
     Objection.NOTHING_TO_UNDO: N_("There is nothing to undo."),
     Objection.NOTHING_TO_REDO: N_("There is nothing to redo."),
     Objection.STALE: N_("The record has changed meanwhile. Look again."),
-    Objection.PLAY_MISSING: N_("First enter the earliest play that is missing: type its roll, and choose the play."),
+    Objection.PLAY_MISSING: N_("First enter the earliest missing play."),
     Objection.NO_SUCH_TURN: N_("There is no such turn."),
     Objection.BOARD_HIDDEN: N_("Part of the board is hidden."),
     Objection.IMPOSSIBLE_POSITION: N_("No game can reach that position."),

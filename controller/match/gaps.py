@@ -15,7 +15,7 @@ from controller.match.conflicts import Conflict, conflict_at, up_to
 from controller.match.orders import TypedTurn
 from controller.match.state import Game
 from controller.match.turns import Doubt, Inference, Turn
-from controller.rules import BAR, ROLLS, Counts, Position, Roll, Side, find_play, legal_plays
+from controller.rules import BAR, OPENING, ROLLS, Counts, Match, Position, Roll, Side, Terms, find_play, legal_plays
 
 MOST_MISSING = 10
 """Turns in one gap. Longer ones have so many explanations that none is worth offering."""
@@ -101,6 +101,12 @@ def fill_gap(game: Game, start: int) -> Gap:
     elif stop > start and isinstance(last := game.entries[stop - 1], Turn):
         fillings = _GapSearch(so_far, (last.original or last).after, last.side).paths(MOST_MISSING)
     return Gap(start, stop, tuple(filling for filling in fillings if filling or stop > start))
+
+
+def bridge(start: Position, on_roll: Side | None, usual: Position, target: Position, last: Side, longest: int) -> _Path:
+    """The likeliest turns from one position to another, the last by `last`. `usual` opens a game."""
+    so_far = Game(Match(Terms(nackgammon=usual != OPENING)), start, on_roll)
+    return next(iter(_GapSearch(so_far, target, last).paths(longest)), ())
 
 
 def sent_back(now: Counts, wanted: Counts) -> int:

@@ -10,7 +10,7 @@ from controller.match import events as ev
 from controller.match.details import MatchDetails, SourceFile
 from controller.match.table_events import TableEvent
 from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
-from controller.rules import OPENING, CubeAction, Match, Position, Roll, Score, Side
+from controller.rules import OPENING, CubeAction, Match, Position, Roll, Score, Side, Win
 from vision.profile import Seating
 
 
@@ -121,11 +121,26 @@ class MatchState:
 
     @property
     def winner(self) -> Side | None:
-        return self.closed.winner if self.closed else self.match.winner
+        if self.closed:
+            return self.closed.winner
+        return self.match.winner if self.unconfirmed_gammon is None else None
+
+    @property
+    def unconfirmed_gammon(self) -> int | None:
+        """The game whose unsure gammon would have won a match at a table. Play goes on until somebody confirms it."""
+        if (winner := self.match.winner) is None or self.recording or self.closed:
+            return None
+        extra = {
+            number: game.outcome.points - game.match.points(Win.SINGLE)
+            for number, game in enumerate(self.past)
+            if game.outcome and game.outcome.unsure and game.outcome.winner is winner
+        }
+        short = self.match.score.of(winner) - sum(extra.values()) < self.match.terms.length
+        return max(number for number, points in extra.items() if points > 0) if short else None
 
     @property
     def over(self) -> bool:
-        return self.closed is not None or self.match.winner is not None
+        return self.closed is not None or self.winner is not None
 
     @property
     def under_way(self) -> bool:

@@ -18,7 +18,7 @@ from controller.match.transcript import as_json
 from controller.record.evidence import EvidencePictures, jpeg
 from controller.record.observations import stored_observations, stored_options
 from controller.referee.options import HOME
-from controller.referee.tracking.stream import write_observations
+from controller.referee.stream import write_observations
 
 VERSION = 1
 MOST_PICTURES = 24

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter
 
 from controller.record.evidence import RESERVE_BYTES, EvidencePictures
 from controller.referee.options import Options
-from controller.referee.tracking.stream import ObservationWriter, UnreadableStream, read_observations
+from controller.referee.stream import ObservationWriter, UnreadableStream, read_observations
 from vision.observation import Observation
 
 MOST_WAITING = 1_800

@@ -1,9 +1,8 @@
 """The referee: observations and orders in, events out."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from calibration.seating import expected_counts
 from controller.match import events as ev
@@ -13,243 +12,254 @@ from controller.match.edits import edit
 from controller.match.orders import Objection, Refused
 from controller.match.state import MatchState, fold
 from controller.match.turns import Doubt
-from controller.referee.flow import guidance, turn_orders
-from controller.referee.flow.game import GameFlow
-from controller.referee.flow.ledger import Ledger
-from controller.referee.flow.resuming import resumed
-from controller.referee.flow.set_up import (
-    MOST_MISPLACED,
-    MOST_MISPLACED_LATER,
-    SetUp,
-    Start,
-    best_fit,
-    one_die_each,
-    put_right,
-)
-from controller.referee.inference import costs
-from controller.referee.inference.beam import doubted
-from controller.referee.inference.cube import cube_as_it_lies
-from controller.referee.inference.evidence import Evidence
-from controller.referee.inference.habits import Habits
-from controller.referee.inference.misplays import MOST_DISPLACED
+from controller.referee import guidance, obeying, verdicts
+from controller.referee.ledger import Ledger
+from controller.referee.model.account import Stage
+from controller.referee.model.chances import Fitted, shipped
+from controller.referee.model.telling import doubted
+from controller.referee.model.timeline import Charge, Link
 from controller.referee.options import HOME, Options
 from controller.referee.progress import Phase, Progress
-from controller.referee.tracking.cube import CubeRest
-from controller.referee.tracking.dice import Throw
-from controller.referee.tracking.trackers import Trackers
-from controller.rules import Position, Side
-from controller.rules.restoring import displaced
+from controller.referee.resuming import after_edit, restarted
+from controller.referee.search import Search, Tutor
+from controller.referee.steps.games import MOST_HIDDEN, nearest_seating, strays
+from controller.referee.steps.questions import seen_roll
+from controller.referee.stills.cutting import Cutter, End, Said, Still
+from controller.referee.stills.dice import LyingDie, Throw
+from controller.rules import Position
 from vision.observation import Count, Observation
-from vision.profile import Seating
-
-SWEPT = 10
-"""Checkers out of place on a board that has been swept."""
-NEW_GAME_PIPS = 50
-"""No few turns set both players back this far."""
 
 log = logging.getLogger(__name__)
 
 
 class Referee:
-    def __init__(self, events: Sequence[ev.Event], options: Options = HOME) -> None:
+    def __init__(
+        self,
+        events: Sequence[ev.Event],
+        options: Options = HOME,
+        fitted: Fitted | None = None,
+        tutor: Tutor | None = None,
+    ) -> None:
         """Give a new match's MatchStarted, or all the events of a match to resume."""
-        self.options = options
         self.verified: tuple[Count, ...] | None = None
         """What the 25 places hold, if the last observation showed a sure position for the first time."""
         self.set_up_again = False
         """Whether the opening position stands on the board after the match is over."""
-        self.progress = Progress(Phase.OVER)
-        self._ledger = Ledger(fold(events))
-        self._trackers, self._habits = Trackers(events[-1].t), Habits()
-        self._set_up = SetUp(self._trackers, self._evidence)
-        self._game: GameFlow | None = None
-        """The game in play, or the last one until the next begins, since it may turn out not to be over."""
+        self._ledger = Ledger(record := fold(events))
+        self._cutter = Cutter(events[-1].t, restarted=record.game.begun)
+        self.search = Search(
+            restarted(record, joins_mid_game=options.joins_mid_game),
+            self._cutter.last,
+            fitted or shipped(),
+            options,
+            tutor,
+        )
+        self._restoring = record.game.begun
+        self._progress = Progress(Phase.OVER)
+        self._shown: Hashable = None
+        self._written: object = None
+        self._flags: dict[Link, ev.Flagged] = {}
+        self._throw: tuple[LyingDie, ...] = ()
+        self._announced: tuple[LyingDie, ...] = ()
         self._last_verified: Position | None = None
-        self._pick_up()
-        self._conclude()
 
     @property
     def state(self) -> MatchState:
         return self._ledger.state
 
+    @property
+    def changes(self) -> int:
+        """How often this referee has seen a place change."""
+        return self._cutter.changes
+
+    @property
+    def options(self) -> Options:
+        return self.search.options
+
+    @options.setter
+    def options(self, options: Options) -> None:
+        self.search.options = options
+
+    @property
+    def progress(self) -> Progress:
+        """The turn in progress. It is the same object for as long as it says the same."""
+        state = self.state
+        if (shown := (self.search.moment, id(self.search.beam), id(state), self._cutter.hands)) != self._shown:
+            self._shown = shown
+            with self._guarded():
+                if self._stopped:
+                    progress = Progress(Phase.OVER, state.winner, state.seating)
+                else:
+                    progress = guidance.progress(
+                        self.search,
+                        state,
+                        restoring=self._restoring or self._progress.phase is Phase.RESTORE,
+                        hands=self._cutter.hands,
+                    )
+                self._progress = self._progress if progress == self._progress else progress
+        return self._progress
+
     def see(self, observation: Observation) -> list[ev.Event]:
         self.verified = None
         with self._guarded():
-            self._follow(self._trackers.look(observation))
-            self._verify()
-        return self._conclude()
+            for still in self._cutter.look(observation):
+                self._follow(still)
+        return self._ledger.drain()
 
     def obey(self, order: orders.RefereeOrder, t: float) -> list[ev.Event]:
         """Raises Refused, and then nothing has changed."""
-        t = self._trackers.t = max(self._trackers.t, t)
-        state, game, snapshot = self.state, self._game, self._trackers.snapshot
+        t = self._cutter.t = max(self._cutter.t, t)
+        state = self.state
         if isinstance(order, orders.Edit):
-            misplay = guidance.standing_misplay(game) if game and not state.open_illegal else None
-            self._edit(edit(state, order, t, misplay.after if misplay else None))
+            misplay = self.progress.board if self.progress.fault and not state.open_illegal else None
+            self._edit(edit(state, order, t, misplay), undo=isinstance(order, orders.Undo))
         elif state.over:
             raise Refused(Objection.MATCH_OVER)
-        elif isinstance(order, orders.AcceptBoard):
-            self._edit(
-                turn_orders.with_position(state, turn_orders.board_as_it_stands(state, game, snapshot), snapshot, t)
-            )
         elif isinstance(order, orders.SetPosition):
-            self._edit(turn_orders.with_position(state, order.position, snapshot, t))
-        elif game is None or not state.game.begun:
-            raise Refused(Objection.NOT_BEGUN)
+            self._edit(obeying.with_position(state, order.position, self.progress, t, typed=True))
+        elif isinstance(order, orders.AcceptBoard):
+            self._accept_board(t)
         else:
-            game.turns.look()
-            turn_orders.obey(game, order, t)
-            with self._guarded():
-                game.see(())
-                game.write()
-        return self._conclude()
+            self._hear(order)
+        return self._ledger.drain()
 
     def finish(self, t: float) -> list[ev.Event]:
         """No more observations will come."""
-        self._trackers.t = max(self._trackers.t, t)
+        self._cutter.t = max(self._cutter.t, t)
         with self._guarded():
-            if not self.state.game.begun and (start := self._set_up.finish(self.state)):
-                self._begin(start)
-            if (game := self._game) and self.state.game.begun and not self._stopped:
-                if self.state.game.entries and self._is_swept(game):
-                    game.end_swept()
-                else:
-                    game.finish()
-        return self._conclude()
+            self._follow(self._cutter.cut(End()))
+        return self._ledger.drain()
 
     @property
     def _stopped(self) -> bool:
         return self.state.closed is not None or (self.state.over and not self.options.play_on)
 
-    def _evidence(self, seating: Seating | None = None) -> Evidence:
-        trackers, state = self._trackers, self.state
-        cube = trackers.cube
-        in_play = cube.rest is not None and cube.rest.in_play and cube.last_seen == trackers.t
-        guessed = state.over or any(game.outcome and game.outcome.unsure for game in state.past)
-        seating = seating or self._ledger.seating
-        return Evidence(trackers.snapshot, seating, trackers.unseen_s, self._habits, self.options, in_play, guessed)
-
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        """An error in one frame or one account must not end a match. The tracking begins again from the record."""
+        """An error in one frame or one account must not end a match. The search begins again from the record."""
         try:
             yield
         except Exception:
-            log.exception("The referee failed at %.1f s, and goes on from the record.", self._trackers.t)
+            t = self._cutter.t
+            log.exception("The referee failed at %.1f s, and goes on from the record.", t)
             if (entries := self.state.game.entries) and not entries[-1].unsure and not entries[-1].by_hand:
-                last, count = doubted(entries[-1], Doubt.BOARD), len(entries)
-                self._ledger.add(ev.Revised(self._trackers.t, len(self.state.past), count - 1, count, (last,)))
-            self._trackers, self._game = Trackers(self._trackers.t), None
-            self._pick_up()
+                count = len(entries)
+                self._ledger.add(
+                    ev.Revised(t, len(self.state.past), count - 1, count, (doubted(entries[-1], Doubt.BOARD),))
+                )
+            self._cutter = Cutter(t, restarted=True)
+            self.search.adopt(restarted(self.state, joins_mid_game=False))
 
-    def _pick_up(self) -> None:
-        """Builds the tracking afresh from the record and the board as it lies."""
-        self._set_up = SetUp(self._trackers, self._evidence)
-        playing = self.state.game.begun and self.state.closed is None
-        self._game = resumed(self._ledger, self._trackers, self._evidence, self._game) if playing else None
+    def _follow(self, still: Still) -> None:
+        if self.state.closed is None:
+            self._throw = still.cue.dice if isinstance(still.cue, Throw) else self._throw
+            self.search.see(still)
+            self._write()
+        self._verify()
 
-    def _edit(self, events: Sequence[ev.Event]) -> None:
+    def _hear(self, order: Said) -> None:
+        accounts = obeying.addressed(self.search, order, self.progress)
+        if not self.search.see(self._cutter.cut(order), accounts):
+            raise Refused(Objection.NOT_YOUR_TURN)
+        with self._guarded():
+            self._follow(self._cutter.cut(None))
+
+    def _accept_board(self, t: float) -> None:
+        best, shown = self.search.best.state, self.progress
+        if self._cutter.board.hidden or shown.board is None:
+            raise Refused(Objection.BOARD_HIDDEN)
+        if shown.phase is Phase.MOVE and not shown.roll:  # The dice were not seen, so the play must tell them.
+            self._hear(orders.EndTurn())
+        else:
+            board = (
+                guidance.seen(best, self.search.moment) if shown.phase in (Phase.ROLL, Phase.DOUBLED) else shown.board
+            )
+            self._edit(obeying.with_position(self.state, board, shown, t, typed=False))
+
+    def _edit(self, events: Sequence[ev.Event], *, undo: bool = False) -> None:
+        """The search goes on from the edited record. After an undo it also follows players who simply play on."""
         before = self.state
         self._ledger.add(*events)
         state = self.state
         if state.game.begun and not state.open_illegal and not state.closed and (outcome := played_out(state.game)):
-            self._ledger.add(ev.GameEnded(self._trackers.t, len(state.past), outcome))
+            self._ledger.add(ev.GameEnded(self._cutter.t, len(state.past), outcome))
         state = self.state
-        if (state.game, state.closed, state.past) != (before.game, before.closed, before.past):
-            self._pick_up()
-            with self._guarded():
-                self._follow(())
+        if (state.game, state.closed, state.past) == (before.game, before.closed, before.past):
+            return
+        went_back = any(isinstance(event, ev.Rewound) for event in events)
+        may_be_ignored = (bool(state.undone) and (undo or not went_back)) or obeying.asks(events)
+        accounts = after_edit(self.search.beam, state, went_back=went_back, may_be_ignored=may_be_ignored)
+        self._flags, self._written, self._restoring = {}, None, True
+        with self._guarded():
+            self.search.adopt(accounts)
+            self._follow(self._cutter.cut(None))
 
-    def _follow(self, rests: Sequence[Throw | CubeRest]) -> None:
-        thrown = next((rest for rest in rests if isinstance(rest, Throw)), None)
-        if (game := self._game) and self.state.game.begun:
-            game.turns.look()
-            if not game.turns.evidence.blind_s(game.turns.best.account):
-                self._set_up.begin_watching()
-            self._find_seats_again(game)
-            if self._trackers.steady and self._mend_set_up(game):
-                return
-            if self._is_set_up_again(game, thrown):
-                game.end_swept()
-                self._game = None
-        if self._game:
-            self._game.see(rests)
-        if self.state.over:
-            self.set_up_again = best_fit(self._trackers.snapshot, self.state.match.terms.start).exact
-        if not (self.state.game.begun or self._stopped) and (start := self._set_up.see(self.state, thrown)):
-            self._begin(start)
-
-    def _begin(self, start: Start) -> None:
-        t, wanted, game = self._trackers.t, self.state.game.start, start.beam[0].game
-        rest = self._trackers.cube.rest
-        cube = cube_as_it_lies(rest, start.seating) if start.joined and rest and game.match.terms.cube else None
-        self._ledger.add(
-            ev.GameStarted(t, start.seating, game.start, game.first if start.joined else self.state.game.first, cube)
+    def _write(self) -> None:
+        search, t = self.search, self._cutter.t
+        best, misplay = search.best, verdicts.misplay(search)
+        told = (
+            best.link,
+            best.state.seating,
+            search.doubts(),
+            misplay and (misplay.after, misplay.illegal, misplay.doubts),
         )
-        if game.start != wanted and not start.joined:
-            self._ledger.add(ev.Flagged(t, ev.Breach.WRONG_SET_UP, position=game.start))
-        opening = self.state.game.opening
-        beam = [replace(account, game=replace(account.game, opening=opening)) for account in start.beam]
-        self._habits.forget()  # Players may have changed seats, or dice.
-        self._game = GameFlow(self._ledger, self._trackers, self._evidence, beam)
-        self._game.first_doubt = start.doubt
-        self._set_up = SetUp(self._trackers, self._evidence)
-        self._game.see(())
+        if told != self._written:
+            self._written = told
+            self._ledger.write(t, verdicts.games(search), best.state.seating)
+            self._flag(t)
+            search.score_guessed = self.state.over or any(
+                game.outcome and game.outcome.unsure for game in self.state.past
+            )
+            search.score_open = not self.state.over and self.state.match.winner is not None
+        self._announce(t)
+        self._restoring = self._restoring and (best.state.adrift or not search.moment.still.rest)
 
-    def _mend_set_up(self, game: GameFlow) -> bool:
-        account, turns = game.turns.best.account, self.options.set_up_stands_after
-        if mended := put_right(account, self._trackers.snapshot, self._ledger.seating, turns):
-            self._game = GameFlow(self._ledger, self._trackers, self._evidence, [mended])
-            self._game.write()
-        return mended is not None
+    def _flag(self, t: float) -> None:
+        """Raises a flag for each breach that is newly proved, and withdraws those that the account has given up."""
+        chain = list(self.search.best.link.chain())
+        claims, oldest = {link.claim for link in chain}, chain[-1].depth if chain else self.search.best.link.depth + 1
+        for link, flag in list(self._flags.items()):
+            if link.claim not in claims:
+                del self._flags[link]
+                if link.depth >= oldest and flag in self.state.flags:
+                    self._ledger.add(ev.Edited(t, dismissed=self.state.flags.index(flag)))
+        raised = {(link.claim, flag.position) for link, flag in self._flags.items()}
+        for link in reversed(list(verdicts.proved_charges(self.search))):
+            if (
+                isinstance(charge := link.fact, Charge)
+                and charge.announced
+                and (link.claim, charge.position) not in raised
+            ):
+                self._flags[link] = ev.Flagged(t, charge.breach, charge.side, charge.cube_fault, charge.position)
+                self._ledger.add(self._flags[link])
 
-    def _is_set_up_again(self, game: GameFlow, thrown: Throw | None) -> bool:
-        """Whether the opening position stands, or dice fall on a board that can only be the next game's."""
-        trackers, played, usual = self._trackers, game.last_clean, self.state.match.terms.start
-        hardly_begun = len(self.state.game.entries) < 2 and played.start == usual
-        if hardly_begun or not (thrown or trackers.steady) or game.turns.board.cost(played.position) <= costs.PLAIN:
-            return False
-        fit = best_fit(trackers.snapshot, usual)
-        if fit.exact:
-            return not game.restoring or (thrown is not None and one_die_each(thrown))
-        unseen = game.turns.evidence.blind_s(game.turns.best.account) > 0
-        went_back = all(fit.seen.pips(side) > played.position.pips(side) + NEW_GAME_PIPS for side in Side)
-        near = fit.misplaced <= MOST_MISPLACED_LATER or (unseen and went_back)
-        return thrown is not None and fit.in_view and near and self._is_swept(game)
-
-    def _is_swept(self, game: GameFlow) -> bool:
-        position = game.last_clean.position
-        return displaced(game.turns.board.likeliest(position), position) >= SWEPT
-
-    def _find_seats_again(self, game: GameFlow) -> None:
-        """The board, or the camera, may have been turned round."""
-        position, snapshot = self.state.position, self._trackers.snapshot
-        if not snapshot.hidden and game.turns.board.cost(position) > MOST_DISPLACED * costs.PLAIN:
-            fit = best_fit(snapshot, position)
-            usual = self.state.match.terms.start
-            turned = fit.seating != self.state.seating and fit.misplaced <= MOST_MISPLACED
-            if turned and position != usual and not best_fit(snapshot, usual).exact:
-                self._habits.forget()
-                self._ledger.add(ev.Seated(self._trackers.t, fit.seating))
+    def _announce(self, t: float) -> None:
+        """Keeps the roll on record the one that is being played, and says why a throw does not count."""
+        best, state, void = self.search.best.state, self.state, verdicts.void(self.search)
+        if best.stage is Stage.BETWEEN_GAMES:
+            return
+        roll = None if state.open_illegal else verdicts.roll_in_hand(self.search)
+        thrown = best.turn.thrown if best.turn else self._throw
+        replaced = thrown != self._announced and bool(self._announced) and not (best.turn and best.turn.roll)
+        if state.roll and (roll is None or (replaced and roll != state.roll)):
+            self._ledger.add(ev.Voided(t, state.roll, ev.Void.NOT_PLAYED))
+        if roll and best.side and best.turn:
+            said = best.side, roll, best.turn.by_hand
+            if said != (self.state.roller, self.state.roll, self.state.roll_by_hand):
+                self._ledger.add(ev.Rolled(t, *said))
+        elif void and thrown != self._announced and (shown := seen_roll(thrown)):
+            self._ledger.add(ev.Voided(t, shown, void))
+        self._announced = thrown if roll or void else self._announced
 
     def _verify(self) -> None:
-        game, trackers, position, turn = self._game, self._trackers, self.state.position, self.state.game.last_turn
-        if not (game and self.state.game.begun) or position == self._last_verified or trackers.hands:
+        search, record, board = self.search, self.state, self._cutter.board
+        best, moment, turn = search.best.state, search.moment, record.game.last_turn
+        if record.over and len(board.hidden) <= MOST_HIDDEN / 2:
+            moment = moment if record.closed is None else search.weigh(self._cutter.last)
+            self.set_up_again = nearest_seating(moment, record.match.terms.start)[0] <= 1
+        in_view = moment.still.rest and not self._cutter.hands and not best.adrift and record.game.begun
+        if not in_view or record.position == self._last_verified or (turn and (turn.unsure or turn.illegal)):
             return
-        sure = not (turn and (turn.unsure or turn.illegal))
-        if sure and trackers.steady and game.turns.board.worst(position) < costs.SURE:
-            self._last_verified = position
-            self.verified = expected_counts(position.light, position.dark, self._ledger.seating)
-
-    def _conclude(self) -> list[ev.Event]:
-        progress = self.progress
-        with self._guarded():
-            if self._stopped:
-                progress = Progress(Phase.OVER, self.state.winner, self.state.seating)
-            elif self._game is None or not self.state.game.begun:
-                progress = guidance.during_set_up(self.state, self._trackers.snapshot)
-            elif not self._game.withheld:
-                progress = guidance.during_game(self.state, self._game, self._trackers)
-        if progress != self.progress:
-            self.progress = progress
-        return self._ledger.drain()
+        if best.seating and not strays(best, moment, record.position, best.seating):
+            self._last_verified = record.position
+            self.verified = expected_counts(*record.position, best.seating)

@@ -30,10 +30,12 @@ def guess_moves(before: Position, side: Side, roll: Roll, after: Position) -> tu
     """One move for each of the side's checkers that changed place, as close to the dice as they can be."""
     starts, ends = changes(before, after, side)
 
-    def oddness(pairing: tuple[int, ...]) -> tuple[int, int, int]:
+    def oddness(pairing: tuple[int, ...]) -> tuple[int, ...]:
         moves = [Move(start, end) for start, end in zip(starts, pairing, strict=True)]
         misses = [miscount(move, roll) for move in moves]
-        return sum(move.end > move.start for move in moves), sum(map(bool, misses)), sum(misses)
+        distances = [move.start - move.end for move in moves if move.end != OFF]
+        reused = 0 if roll.is_double else sum(distances.count(die) > 1 for die in roll.dice)
+        return sum(move.end > move.start for move in moves), sum(map(bool, misses)) + reused, reused, sum(misses)
 
     best = min(permutations(ends), key=oddness) if len(ends) <= MOST_PAIRED else ends
     hits = {BAR - point for point in changes(before, after, side.opponent)[0] if OFF < point < BAR}

@@ -9,13 +9,15 @@ from dataclasses import replace
 from random import Random
 
 from calibration.seating import expected_counts
-from controller.rules import BAR, OFF, Move, Position, Shift, Side, moved
+from controller.rules import BAR, OFF, Move, Position, Shift, Side, moved, shifts
 from vision.profile import Seating
 from vision.synthetic.scene import Checker, Dimensions, Hand, Scene, SceneCube, SceneDie
 
 FRAME_S = 0.2
-UNTIDY = 0.03
-"""How far a checker lies from its proper spot, in diameters."""
+GLANCE_S = 0.8
+"""How long a player looks at the dice, or at a finished play."""
+UNTIDY, RAGGED = 0.03, 0.16
+"""How far a checker lies from its proper spot, in diameters: in a tidy row, and in a ragged one."""
 MOVING_BLUR_MM = 18.0
 COCKED_TILT = 0.55
 """Radians."""
@@ -37,9 +39,18 @@ class Hands:
         """Checkers in the hand, by the point that they came from. `position` still has them there."""
         self.uses_trays = True
         """Otherwise checkers are borne off onto the table, out of the picture."""
+        self.uses_bar = True
+        """Otherwise hit checkers are put on the table, out of the picture."""
+        self.ragged = self.cube_on_bar = False
+        self.slowness = 0
+        """Frames that a hand takes to travel."""
         self.resting: tuple[Hand, ...] = ()
         """Hands that lie on the board whatever else goes on."""
         self.scene = Scene(self._checkers(position), cube=SceneCube(*self.cube_spot(None)))
+
+    def happens(self, chance: float) -> bool:
+        """Draws no luck for what never happens."""
+        return chance > 0 and self.luck.random() < chance
 
     def wait(self, seconds: float) -> Frames:
         """With no hands at work."""
@@ -49,8 +60,23 @@ class Hands:
             yield self.scene
 
     def reach(self, side: Side, spot: Spot) -> Frames:
-        self.scene = replace(self.scene, hands=(*self.resting, self.hand(side, spot, MOVING_BLUR_MM)))
+        yield from self._travel(side, spot)
+        yield self._with_hand(side, spot)
+
+    def reach_beyond(self, side: Side, *, left: bool) -> Frames:
+        yield from self.reach(side, (self.size.width * (-0.72 if left else 0.72), 0.0))
         yield self.scene
+
+    def _travel(self, side: Side, spot: Spot) -> Frames:
+        moving = self.scene.hands[len(self.resting) :]
+        x, y = (moving[0].x, moving[0].y) if moving else (spot[0], self._towards(side) * self.size.depth / 2)
+        for frame in range(1, self.slowness + 1):
+            share = frame / (self.slowness + 1)
+            yield self._with_hand(side, (x + share * (spot[0] - x), y + share * (spot[1] - y)))
+
+    def _with_hand(self, side: Side, spot: Spot) -> Scene:
+        self.scene = replace(self.scene, hands=(*self.resting, self.hand(side, spot, MOVING_BLUR_MM)))
+        return self.scene
 
     def hand(self, side: Side, spot: Spot, blur: float = 0.0) -> Hand:
         """The fingertips go a little past what they hold."""
@@ -59,15 +85,23 @@ class Hands:
         grip = self.luck.uniform(0.2, 0.6)
         return Hand(spot[0], spot[1] - outwards * self.size.checker / 2, shoulder, int(side is Side.DARK), grip, blur)
 
-    def carry(self, player: Side, shifts: Iterable[Shift]) -> Frames:
-        for shift in shifts:
+    def carry(self, player: Side, carried: Iterable[Shift]) -> Frames:
+        for shift in carried:
             yield from self.reach(player, self.top_of(shift.side, shift.start))
+            if self.slowness:
+                self._held[shift.side, shift.start] += 1
+                self.lay_out(self.position)
+                yield from self._travel(player, self.top_of(shift.side, shift.end))
+                self._held[shift.side, shift.start] -= 1
             counts = list(self.position.of(shift.side))
             for point, change in ((shift.start, -1), (shift.end, 1)):
                 if point != OFF:
                     counts[point - 1] += change
             self.lay_out(Position.seen_by(shift.side, tuple(counts), self.position.of(shift.side.opponent)))
-            yield from self.reach(player, self.top_of(shift.side, shift.end))
+            yield self._with_hand(player, self.top_of(shift.side, shift.end))
+
+    def put_back(self, player: Side, position: Position) -> Frames:
+        yield from self.carry(player, shifts(self.position, position))
 
     def pick_up(self, side: Side, point: int) -> Frames:
         yield from self.reach(side, self.top_of(side, point))
@@ -147,12 +181,12 @@ class Hands:
         yield from self.reach(side, (dice[0].x, dice[0].y))
 
     def cube_spot(self, owner: Side | None) -> Spot:
-        """Beside the field, at the end where no checkers are borne off."""
+        """On the bar, or beside the field at the end where no checkers are borne off."""
         size = self.size
         x = (size.tray_x if size.tray else size.width / 2 + size.rail + size.cube) * (
             1 if self.seating.home_on_left else -1
         )
-        return x, self._towards(owner) * (size.depth / 2 - size.cube) if owner else 0.0
+        return x * (not self.cube_on_bar), self._towards(owner) * (size.depth / 2 - size.cube) if owner else 0.0
 
     def offer_spot(self) -> Spot:
         """In the middle of a half that no dice lie in."""
@@ -186,17 +220,28 @@ class Hands:
             [max(count - self._held[side, point], 0) for point, count in enumerate(position.of(side), 1)]
             for side in Side
         )
+        if not self.uses_bar:
+            light[-1] = dark[-1] = 0
         tidy = self.size.arrange(expected_counts(light, dark, self.seating))
-        reach = UNTIDY * self.size.checker
+        reach = (RAGGED if self.ragged else UNTIDY) * self.size.checker
         # Derived from the spot, so that a checker that nobody touches stays where it is.
-        untidy = (replace(c, x=c.x + reach * math.sin(7 * c.x + 3 * c.y + 9 * self._untidiness)) for c in tidy)
+        edge, gaps = self.size.depth / 2, RAGGED * self.ragged
+        untidy = (
+            Checker(
+                c.x + reach * math.sin(7 * c.x + 3 * c.y + 9 * self._untidiness),
+                c.y - math.copysign(gaps * (edge - abs(c.y)) * abs(math.sin(c.x + self._untidiness)), c.y) * bool(c.x),
+                c.light,
+                c.level,
+            )
+            for c in tidy
+        )
         off = (self._in_tray(side, index) for side in Side for index in range(position.at(side, OFF)))
         return (*untidy, *(off if self.size.tray and self.uses_trays else ()))
 
 
 def with_hits(side: Side, moves: Iterable[tuple[int, int, bool]]) -> list[Shift]:
     """The checkers that a play carries, each blot going to the bar as it is hit."""
-    shifts = []
+    carried = []
     for start, end, hit in moves:
-        shifts += [Shift(side, start, end), *([Shift(side.opponent, BAR - end, BAR)] if hit else [])]
-    return shifts
+        carried += [Shift(side, start, end), *([Shift(side.opponent, BAR - end, BAR)] if hit else [])]
+    return carried

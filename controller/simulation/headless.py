@@ -6,7 +6,8 @@ from contextlib import closing
 from controller.match.events import Event
 from controller.match.state import MatchState
 from controller.referee.options import RECORDING
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.script import Script
 from controller.table.table import Table
 from vision.frame import Frame

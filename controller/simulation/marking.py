@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import astuple, dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from operator import le
 
-from controller.match.events import Breach
+from controller.match.events import Breach, Event, Flagged, Played, Revised
 from controller.match.state import MatchState
 from controller.match.turns import CubeCall, Entry, Illegal, Turn
-from controller.referee.inference.board import FULL_ROW
-from controller.rules import CHECKERS, partial_plays
+from controller.referee.model.misreading import FULL_ROW
+from controller.rules import Position, Side
+from controller.rules.restoring import displaced
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,18 +30,14 @@ class Marks:
     """Recorded rightly, and rightly as corrected or stood."""
     illegal_flagged: int = 0
     """Called illegal or unsure."""
-    illegal_excused: int = 0
-    """Passed without a word, but put right in time and never more than work in progress to look at."""
-    illegal_piled: int = 0
-    """Passed without a word and put right in time, with the wrong checker on top of a pile."""
-    unsure_piled: int = 0
-    """Of the unsure turns, those with a pile of seven or more, which cannot be counted."""
+    stood: int = 0
+    """Illegal plays that stood and that a camera can see, which it cannot on a pile."""
+    stood_caught: int = 0
+    games: int = 0
     games_wrong: int = 0
     """With the wrong winner, or none."""
     scores_silently_wrong: int = 0
     """Games whose winner or points are wrong, with no word of doubt."""
-    false_flags: int = 0
-    """Flags raised in a match that was acted with no breach but illegal plays, other than for those."""
 
     def __add__(self, other: Marks) -> Marks:
         return Marks(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -48,12 +45,8 @@ class Marks:
 
 def mark(truth: MatchState, got: MatchState) -> Marks:
     true, told = _entries(truth), _entries(got)
-    unsure = [entry for entry in told if entry.unsure]
     marks = _mark_games(truth, got) + Marks(
-        len(true),
-        unsure=len(unsure),
-        unsure_piled=sum(isinstance(entry, Turn) and _is_piled(entry) for entry in unsure),
-        false_flags=_false_flags(true, got),
+        len(true), unsure=sum(entry.unsure for entry in told), stood=sum(map(_visibly_stood, true))
     )
     matcher = SequenceMatcher(None, [*map(_identity, true)], [*map(_identity, told)], autojunk=False)
     for change, first, last, start, stop in matcher.get_opcodes():
@@ -72,17 +65,39 @@ def mark(truth: MatchState, got: MatchState) -> Marks:
     return marks
 
 
+def false_accusations(
+    truth: MatchState, acted: Collection[tuple[Breach, Side | None]], events: Iterable[Event]
+) -> Iterator[Event]:
+    """Each flag for a breach that was not acted, and each sure verdict on a legal play, even if soon withdrawn."""
+    attempts = [(entry.side, entry.attempt) for entry in _entries(truth) if isinstance(entry, Turn) and entry.attempt]
+
+    def was_attempted(side: Side | None, position: Position | None) -> bool:
+        """A checker of the illegal board may have been misread too."""
+        return any(side is guilty and position and displaced(position, attempt) <= 1 for guilty, attempt in attempts)
+
+    for event in events:
+        entries = [event.turn] if isinstance(event, Played) else event.entries if isinstance(event, Revised) else []
+        accused = [entry for entry in entries if isinstance(entry, Turn) and entry.illegal and not entry.unsure]
+        if isinstance(event, Flagged):
+            true = (
+                was_attempted(event.side, event.position)
+                if event.breach is Breach.MISPLAY
+                else (event.breach, event.side) in acted
+            )
+            yield from [event] * (not true)
+        elif not all(was_attempted(turn.side, turn.attempt) for turn in accused):
+            yield event
+
+
 def _mark_pair(true: Entry, told: Entry) -> Marks:
     illegal, accused = _verdict(true) is not None, _verdict(told) is not None
-    passed = illegal and not (accused or told.unsure)
     return Marks(
         right=1,
         false_alarms=int(accused and not illegal and not told.unsure),
         illegal=int(illegal),
         illegal_caught=int(illegal and _verdict(true) is _verdict(told)),
         illegal_flagged=int(illegal and (accused or told.unsure)),
-        illegal_excused=int(passed and _looks_unfinished(true, CHECKERS)),
-        illegal_piled=int(passed and _looks_unfinished(true, FULL_ROW) and not _looks_unfinished(true, CHECKERS)),
+        stood_caught=int(_visibly_stood(true) and _verdict(told) is Illegal.STOOD),
     )
 
 
@@ -100,28 +115,16 @@ def _verdict(entry: Entry) -> Illegal | None:
     return Illegal.STOOD if entry.illegal is Illegal.OPEN else entry.illegal
 
 
-def _looks_unfinished(entry: Entry, visible: int) -> bool:
-    """Whether a corrected play looked like part of a legal one, if only so many checkers show on a point."""
-    if not isinstance(entry, Turn) or entry.illegal is not Illegal.CORRECTED or not (entry.attempt and entry.roll):
+def _visibly_stood(entry: Entry) -> bool:
+    if not isinstance(entry, Turn) or entry.illegal is not Illegal.STOOD:
         return False
-    wrong = [min(count, visible) for count in entry.attempt.of(entry.side)]
-    return any(
-        all(map(le, wrong, stage.of(entry.side))) for stage in partial_plays(entry.before, entry.side, entry.roll)
-    )
-
-
-def _is_piled(turn: Turn) -> bool:
-    return max(*turn.before.light, *turn.before.dark, *turn.after.light, *turn.after.dark) > FULL_ROW + 1
-
-
-def _false_flags(true: list[Entry], got: MatchState) -> int:
-    guilty = {entry.side for entry in true if _verdict(entry)}
-    return sum(flag.breach is not Breach.MISPLAY or flag.side not in guilty for flag in got.flags)
+    counts = zip(entry.before.of(entry.side), entry.after.of(entry.side), strict=True)
+    return all(max(pair) <= FULL_ROW for pair in counts if pair[0] != pair[1])
 
 
 def _mark_games(truth: MatchState, got: MatchState) -> Marks:
     true, told = ([game.outcome for game in state.games if game.entries] for state in (truth, got))
-    marks = Marks()
+    marks = Marks(games=len(true))
     for real, said in zip_longest(true, told):
         winners_differ = (real and real.winner) is not (said and said.winner)
         wrong = winners_differ or (real and real.points) != (said and said.points)

@@ -14,6 +14,11 @@ def _miscounted(moves: Moves, roll: Roll, luck: Random) -> Moves:
     return [*moves[:-1], Move(last.start, max(last.end + luck.choice((-1, 1)), OFF))]
 
 
+def _die_misread(moves: Moves, roll: Roll, luck: Random) -> Moves:
+    last = moves[-1]
+    return [*moves[:-1], Move(last.start, max(last.start - luck.randint(1, 6), OFF))]
+
+
 def _one_die_short(moves: Moves, roll: Roll, luck: Random) -> Moves:
     return moves[:-1]
 
@@ -40,6 +45,7 @@ def _hit_forgotten(moves: Moves, roll: Roll, luck: Random) -> Moves:
 
 KINDS: dict[Callable[[Moves, Roll, Random], Moves], int] = {
     _miscounted: 6,
+    _die_misread: 3,
     _one_die_short: 2,
     _one_move_more: 3,
     _any_checker: 6,

@@ -4,9 +4,9 @@ from dataclasses import replace
 from random import Random
 
 from controller.match.conflicts import played_out
+from controller.match.resignation import conceded
 from controller.match.state import Game
 from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
-from controller.referee.flow.resignation import conceded
 from controller.rules import (
     BAR,
     OFF,
@@ -95,11 +95,12 @@ def _play_game(game: Game, errors: float, luck: Random) -> Game:
             game = _then(game, CubeCall(0.0, side, CubeAction.DOUBLE), CubeCall(0.0, side.opponent, CubeAction.TAKE))
         elif not position.contact and position.at(side, OFF) and lead < -0.7 and luck.random() < 0.5:
             return replace(game, outcome=replace(conceded(game), unsure=False))
-        game = _then(game, _turn(position, side, not game.entries, errors, luck))
+        game = _then(game, some_turn(position, side, not game.entries, errors, luck))
     return replace(game, outcome=played_out(game))
 
 
-def _turn(before: Position, side: Side, opening: bool, errors: float, luck: Random) -> Turn:
+def some_turn(before: Position, side: Side, opening: bool, errors: float, luck: Random) -> Turn:
+    """A roll and a fair play for it, or with the chance `errors` an illegal one."""
     if before.closed_out(side):
         return Turn(0.0, side, None, before, before)
     roll = Roll(*luck.sample(range(1, 7), 2)) if opening else Roll(luck.randint(1, 6), luck.randint(1, 6))

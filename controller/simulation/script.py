@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from controller import formats
 from controller.match.events import MatchStarted
@@ -25,6 +26,17 @@ class Script:
         first = self.games[0]
         return MatchStarted(0.0, first.opening, self.light, self.dark, first.start, first.first)
 
+    def joined_at(self, index: int) -> Script:
+        """The same match from a turn of its first game on: the last one up to that entry that follows another."""
+        game = self.games[0]
+        pairs = enumerate(pairwise(game.entries[: index + 1]), 1)
+        index = max(
+            (at for at, pair in pairs if all(isinstance(each, Turn) and not each.illegal for each in pair)), default=0
+        )
+        so_far = replace(game, entries=game.entries[:index], outcome=None)
+        rest = Game(so_far.match, so_far.position, so_far.on_roll, game.entries[index:], game.outcome, begun=True)
+        return replace(self, games=(rest, *self.games[1:]))
+
     @property
     def truth(self) -> MatchState:
         last = self.games[-1]
@@ -43,16 +55,19 @@ def script_of(record: formats.MatchRecord) -> Script:
 
 
 def _game(record: formats.GameRecord) -> Game:
+    """The game as far as its positions are known."""
     entries: list[Entry] = []
-    position = record.start
+    position, result = record.start, record.result
     for action in record.actions:
         if isinstance(action, formats.CubeTurn):
             entries.append(CubeCall(0.0, action.side, action.action))
-        elif action.after is not None:
+        elif action.after is None:
+            result = None
+            break
+        else:
             turn = Turn(0.0, action.side, action.roll, position, action.after)
             entries.append(turn.judged())
             position = action.after
-    result = record.result
     outcome = Outcome(result.winner, result.points, result.ending) if result else None
     first = entries[0].side if entries and record.start != OPENING else None
     return Game(record.match, record.start, first, tuple(entries), outcome, begun=True)

@@ -32,6 +32,9 @@ class Fidgets:
     tumbling: float = 0.0
     """The dice seem to stop, and roll on."""
 
+    reaching: float = 0.0
+    """In a think after part of the play, the hand goes to a drink beyond an end of the board."""
+
     @classmethod
     def each(cls, chance: float) -> Fidgets:
         """Every habit, and more often the one that few turns allow."""
@@ -44,10 +47,6 @@ class Thinker:
     def __init__(self, table: Hands, fidgets: Fidgets) -> None:
         self.table, self.fidgets, self.luck = table, fidgets, table.luck
 
-    def does(self, chance: float) -> bool:
-        """Draws no luck for a habit that the player lacks."""
-        return chance > 0 and self.luck.random() < chance
-
     def think(self, longest: float = 10.0) -> Frames:
         """Most thinks are short, and a few very long."""
         yield from self.table.wait(min(self.luck.expovariate(2.5 / longest) + 0.4, longest))
@@ -55,12 +54,12 @@ class Thinker:
     def ponder(self, side: Side, coming: Sequence[Position]) -> Frames:
         """Between the throw and the play. The dice stay clear of the positions that are coming."""
         table, fidgets, luck = self.table, self.fidgets, self.luck
-        if self.does(fidgets.counting):
+        if table.happens(fidgets.counting):
             start = luck.randint(7, BAR - 1)
             for point in range(start, start - luck.randint(3, 6), -1):
                 yield from table.reach(side, table.top_of(side, point))
             yield from self.think(3.0)
-        if self.does(fidgets.hand_on_rail):
+        if table.happens(fidgets.hand_on_rail):
             resting = table.resting
             table.resting = (*resting, table.hand(luck.choice(list(Side)), table.on_the_rail(side)))
             yield from self.think(LONGEST_THINK_S)
@@ -70,7 +69,7 @@ class Thinker:
     def fiddle(self, side: Side, coming: Sequence[Position]) -> Frames:
         """What may happen at any time while the dice lie there."""
         table, luck = self.table, self.luck
-        if self.does(self.fidgets.die_aside) and table.scene.dice:
+        if table.happens(self.fidgets.die_aside) and table.scene.dice:
             for die in luck.sample(table.scene.dice, luck.randint(1, len(table.scene.dice))):
                 (spot,) = table.dice_for(
                     [(side if luck.random() < 0.8 else side.opponent, die.value, die.pair)], coming
@@ -81,32 +80,34 @@ class Thinker:
                 )
                 yield from table.reach(side, (spot.x, spot.y))
             yield from self.think(3.0)
-        if self.does(self.fidgets.tidying):
+        if table.happens(self.fidgets.tidying):
             yield from self._tidy(luck.choice(list(Side)))
 
     def play(self, side: Side, moves: Sequence[Move], coming: Sequence[Position]) -> Frames:
         table, fidgets, luck = self.table, self.fidgets, self.luck
-        pause = luck.randrange(1, len(moves)) if len(moves) > 1 and self.does(fidgets.half_play) else None
+        pause = luck.randrange(1, len(moves)) if len(moves) > 1 and table.happens(fidgets.half_play) else None
         done = 0
         while done < len(moves):
             move, ahead = moves[done], moves[done : pause if pause and done < pause else None]
             together = _from_the_board(
                 table.position, side, ahead[: luck.randint(1, 3)] if fidgets.holding else ahead[:2]
             )
-            if move.hit and self.does(fidgets.blot_first):
+            if move.hit and table.happens(fidgets.blot_first):
                 yield from table.carry(side, [Shift(side.opponent, BAR - move.end, BAR)])
                 yield from self.think(LONGEST_THINK_S / 2)
                 yield from table.carry(side, [Shift(side, move.start, move.end)])
                 together = [move]
-            elif self.does(fidgets.holding):
+            elif table.happens(fidgets.holding):
                 yield from self._carry_together(side, together, think=True)
-            elif len(together) > 1 and self.does(fidgets.two_at_once):
+            elif len(together) > 1 and table.happens(fidgets.two_at_once):
                 yield from self._carry_together(side, together, think=False)
             else:
                 yield from table.carry(side, with_hits(side, together := [move]))
             done += len(together)
             if done == pause:
                 table.set_apart(side, moves[done - 1].end)
+                if table.happens(fidgets.reaching):
+                    yield from table.reach_beyond(side, left=luck.random() < 0.5)
                 yield from self.think(LONGEST_THINK_S / 2)
                 yield from self.fiddle(side, coming)
 

@@ -25,6 +25,9 @@ from vision.observation import Observation
 
 LEAD_IN_S = 60.0
 """The most that a new match is shown of the time since the last one ended. A game may be noticed a few turns late."""
+FASTEST_PLAY, FEWEST_CHANGES = 2.5, 6
+"""Hands change fewer places than this a second, over a whole film in which more than a few change."""
+SPEEDED_UP = "the film seems to be speeded up, so dice and turns are missed: give one that runs at its true speed"
 OFFSET_ERROR_S = 0.1
 """A file that begins this near to where it was expected is not worth a correction in the record."""
 
@@ -119,6 +122,8 @@ class Transcription:
         self._archive.retry(frame.t)
         in_play = self._referee.state.under_way and not self.footage.just_after_a_join(frame.t)
         if observation := self._tracker.look(frame, in_play=in_play):
+            # To the millisecond, as it is stored, so that a run that is resumed referees the very same times.
+            observation = replace(observation, t=round(observation.t, 3))
             self._recent.append(observation)
             self._judge(observation)
             if self._referee.verified:
@@ -229,11 +234,17 @@ class Transcription:
         found = [*self._mark.warnings, *self.footage.losses, *map(str, self._tracker.blind_spells)]
         if faults := self._tracker.faults:
             found.append(f"{len(faults)} of the frames could not be read, the first at {time_text(faults[0])}.")
-        return tuple(dict.fromkeys(found))
+        return tuple(dict.fromkeys([*found, *[f"{SPEEDED_UP.capitalize()}."] * self._is_speeded_up]))
+
+    @property
+    def _is_speeded_up(self) -> bool:
+        return self._referee.changes > max(FASTEST_PLAY * (self.reached - self._events[0].t), FEWEST_CHANGES)
 
     def _why_nothing_was_seen(self) -> str:
         if self._tracker.profile is None:
             return "no backgammon board was found in it. Film the whole board from above, or give --corners."
+        if self._is_speeded_up:
+            return f"{SPEEDED_UP}."
         spells = self._tracker.blind_spells
         if 2 * sum(spell.until - spell.since for spell in spells) > self.reached - self._request.start:
             return f"most of it cannot be read. {max(spells, key=lambda spell: spell.until - spell.since)}"

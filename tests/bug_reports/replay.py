@@ -10,7 +10,7 @@ from controller.match.codec import decode
 from controller.record import bug_report
 from controller.referee.options import Options
 from controller.referee.referee import Referee
-from controller.referee.tracking.stream import read_observations
+from controller.referee.stream import read_observations
 
 
 @dataclass(frozen=True)

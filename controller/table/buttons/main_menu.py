@@ -12,6 +12,7 @@ from controller.match.orders import (
     Abandon,
     AcceptBoard,
     Beaver,
+    CorrectOutcome,
     CorrectTurn,
     Double,
     Drop,
@@ -78,6 +79,10 @@ def _in_play(view: View) -> Iterator[Item]:
         yield Item(_("Redo"), Redo())
     if view.question:
         yield Item(_("Yes, that is right"), CorrectTurn(game, len(entries) - 1))
+    if (gammon := state.unconfirmed_gammon) is not None and (outcome := state.past[gammon].outcome):
+        win = Win(outcome.points // state.past[gammon].match.points(Win.SINGLE))
+        yield Item(_("Confirm the gammon"), CorrectOutcome(gammon, outcome.winner, win))
+        yield Item(_("It was a single game"), CorrectOutcome(gammon, outcome.winner))
     own_turn = side is not None and side is not view.coaching.computer
     if phase is Phase.DOUBLED and own_turn:
         yield Item(_("Take"), Take())

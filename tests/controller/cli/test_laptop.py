@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.players import short_game
 from controller.simulation.recorder import Recorder
 from tests.rigs.bus import StandInBusService

@@ -98,12 +98,12 @@ def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program
 
         players.throw(LIGHT, 6, 3)
         wait_until(lambda: points(lighting.WHITE) == {24, 13, 8, 6, 5})
-        players.move(LIGHT, (24, 21), (13, 7))
+        players.move(LIGHT, (24, 16), (13, 7))
         players.lift(LIGHT)
-        panel_agrees("Illegal play The 21 point is blocked.")
+        panel_agrees("Illegal play Wrong distance")
         wait_until(lambda: pico.screen()[1, 1] == Ink.RED)
-        wait_until(lambda: points(lighting.RED) == {21, 7} and points(lighting.GREEN) == {24, 13})
-        players.move(LIGHT, (21, 24), (13, 10))
+        wait_until(lambda: points(lighting.RED) == {16, 7} and points(lighting.GREEN) == {24, 13})
+        players.move(LIGHT, (16, 24), (13, 10))
         players.wait(3)
         panel_agrees("Dark to roll Light 63: 13/10 13/7")
         wait_until(lambda: not points(lighting.RED) and Fixture.TURN_TOP in pi.strip.lamps())
@@ -131,7 +131,7 @@ def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program
     with Journal(home.journal) as journal:
         state = journal.last_played().state
     assert (state.game.entries[2].illegal, state.match.cube) == (Illegal.CORRECTED, Cube(2, LIGHT))
-    assert "Illegal play: The 21 point is blocked." in capsys.readouterr().out
+    assert "Illegal play: Wrong distance" in capsys.readouterr().out
     assert home.profile.exists() and any(run["shutter"] for run in camera.runs())
 
 

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from controller.library.journal import Journal
 from controller.library.paths import Paths
 from controller.match.turns import Turn
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.players import short_game
 from controller.simulation.script import Script
 from tests.rigs.phone import as_video_frame, phone_over
@@ -39,10 +40,12 @@ def shorter_game():
 
 
 def summary(game):
+    """A miscount that was soon put right may have been a misreading, so it need not be sure."""
     return [
-        (entry.side, entry.unsure, *((entry.roll, entry.after, entry.illegal) if is_turn else (entry.action,)))
+        (entry.side, entry.roll, entry.after, entry.illegal or entry.unsure)
+        if isinstance(entry, Turn)
+        else (entry.side, entry.action, entry.unsure)
         for entry in game.entries
-        for is_turn in [isinstance(entry, Turn)]
     ]
 
 

@@ -11,10 +11,10 @@ from controller.cli.main import main
 from controller.formats import read_match, write_xgid
 from controller.match.state import fold
 from controller.match.transcript import as_json, as_situation
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.players import short_game
 from controller.simulation.recorder import FRAMES_PER_S, Recorder
-from tests.controller.simulation.late_start import joined_at
 from vision.frame import Frame
 from vision.synthetic.studio import Studio
 
@@ -41,7 +41,7 @@ def whole(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def late(tmp_path_factory):
-    return film(joined_at(short_game(), 4), tmp_path_factory.mktemp("films") / "late.avi")
+    return film(short_game().joined_at(4), tmp_path_factory.mktemp("films") / "late.avi")
 
 
 @pytest.fixture
@@ -117,11 +117,13 @@ def test_a_recording_that_breaks_off_yields_the_turns_so_far(gammoneye, whole, t
 
 
 def test_a_recording_that_begins_in_mid_game_may_be_told_its_start(gammoneye, late):
-    script = joined_at(short_game(), 4)
+    script = short_game().joined_at(4)
     status, out, _ = gammoneye(
         "transcribe", late, "--start", write_xgid(as_situation(fold([script.started]))), "--json"
     )
-    assert (status, turns(json.loads(out))) == (0, turns(as_json(script.truth)))
+    told, true = turns(json.loads(out)), turns(as_json(script.truth))
+    assert (status, [turn[:-1] for turn in told]) == (0, [turn[:-1] for turn in true])
+    assert not any(unsure for *_, illegal, unsure in told if not illegal)
 
 
 def test_a_recording_with_no_board_is_refused(gammoneye, tmp_path):

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from calibration.seating import expected_counts
 from controller.match.events import MatchStarted
 from controller.referee.options import RECORDING
@@ -14,6 +16,11 @@ LIGHT, DARK = Side
 SEATING = Seating(light_on_top=False, home_on_left=False)
 CENTRED = CubeSighting(-0.07, 0.5, {64: 1.0})
 WHITE, RED = (90.0, 0.0, 0.0), (30.0, 40.0, 20.0)
+
+
+def short_of(reason):
+    """Marks what the referee should do and does not. The mark fails as soon as it does."""
+    return pytest.mark.xfail(reason=reason, strict=True, raises=(AssertionError, AttributeError))
 
 
 def position(light, dark):
@@ -115,9 +122,9 @@ class Club:
         self.throw(None, 3, 1).move(LIGHT, "8/5 6/5").lift()
         return self.turn(DARK, "42", "8/4 6/4")
 
-    def settled_in(self):
-        """Three more turns each, which show where each player throws and with which dice."""
-        for play in "6/3", "8/5", "13/10":
+    def settled_in(self, again=False):
+        """More turns each, which show where each player throws and with which dice."""
+        for play in ("10/7", "7/4", "13/10", "10/7", "7/4", "6/3") if again else ("6/3", "8/5", "13/10"):
             self.turn(LIGHT, "21", play).turn(DARK, "21", play)
         return self
 

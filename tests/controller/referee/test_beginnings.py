@@ -9,7 +9,7 @@ from controller.match.turns import Doubt
 from controller.referee.options import HOME, RECORDING
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, Ending, Move, moved
-from tests.controller.referee.scenes import DARK, LIGHT, Club, position
+from tests.controller.referee.scenes import DARK, LIGHT, Club, position, short_of
 from vision.observation import CubeSighting
 from vision.profile import SEATINGS
 
@@ -43,10 +43,10 @@ def test_it_begins_with_the_cube_as_it_lies():
     assert under_way(cube=CubeSighting(-0.07, 0.95, {4: 1.0})).state.match.cube == Cube(4, LIGHT)
 
 
-def test_a_single_turn_before_the_first_set_up_is_kept():
-    club = Club(JOINING, board=MIDDLE).turn(DARK, "43", "13/6").throw(LIGHT, 2, 1).set_up().opened()
+def test_the_few_turns_before_the_first_set_up_are_kept():
+    club = under_way().set_up().opened()
     assert [(len(game.entries), game.outcome and game.outcome.ending) for game in club.state.games] == [
-        (1, Ending.RESIGNATION),
+        (3, Ending.RESIGNATION),
         (2, None),
     ]
 
@@ -85,6 +85,7 @@ def test_a_game_on_a_wrong_set_up_may_begin_again():
     assert (club.state.past, club.state.game.start, club.entries, club.progress.phase) == ((), OPENING, [], Phase.ROLL)
 
 
+@short_of("checkers that are put back pass for a play with unseen dice")
 def test_a_wrong_set_up_stands_after_as_many_turns_as_the_setting_says():
     club = wrongly_set_up(replace(HOME, set_up_stands_after=0)).move(DARK, "7/8 7/8 7/8").wait(4)
     assert (club.state.game.start, club.progress.phase) == (WRONG, Phase.RESTORE)

@@ -85,7 +85,7 @@ def test_the_record_stays_whole(seed):
                 turn.legal
                 or turn.illegal in (Illegal.OPEN, Illegal.STOOD)
                 or turn.by_hand
-                or Doubt.MISSED in turn.doubts
+                or {Doubt.MISSED, Doubt.MISFIT} & set(turn.doubts)
             )
     assert len(as_json(state)["games"]) == len(as_record(state).games)
     formats.write_mat(as_record(state))

@@ -1,6 +1,6 @@
 from controller.match.turns import Doubt, Illegal
 from controller.referee.options import HOME, RECORDING
-from tests.controller.referee.scenes import DARK, LIGHT, Club
+from tests.controller.referee.scenes import DARK, LIGHT, Club, short_of
 
 
 def with_a_clock(options=RECORDING, fidgeting=False):
@@ -21,6 +21,7 @@ def half_played_then_completed(club, **reach):
     return club.move(LIGHT, "13/9").reach().lift().last
 
 
+@short_of("six turns are too few to learn the clock")
 def test_half_a_play_that_was_ended_on_the_clock_is_recorded_as_corrected_but_unsure():
     club = with_a_clock()
     turn = half_played_then_completed(club)

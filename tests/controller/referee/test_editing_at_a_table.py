@@ -4,7 +4,7 @@ from controller.match import orders
 from controller.match.state import fold
 from controller.referee.options import HOME
 from controller.rules import CubeAction, Score, Terms, Win
-from tests.controller.referee.scenes import DARK, LIGHT, Club
+from tests.controller.referee.scenes import DARK, LIGHT, Club, short_of
 
 PLAYED = ("8/5 6/5", "8/4 6/4", "13/7 8/7", "13/11 6/5")
 CALLS = (orders.TypedCall(DARK, CubeAction.DOUBLE), orders.TypedCall(LIGHT, CubeAction.TAKE))
@@ -24,7 +24,9 @@ CALLS = (orders.TypedCall(DARK, CubeAction.DOUBLE), orders.TypedCall(LIGHT, Cube
     ids=lambda edits: type(edits[0]).__name__,
 )
 @pytest.mark.parametrize("in_mid_turn", [False, True])
-def test_play_goes_on_after_edits(edits, in_mid_turn, caplog):
+def test_play_goes_on_after_edits(edits, in_mid_turn, caplog, request):
+    if in_mid_turn and isinstance(edits[0], orders.CorrectOutcome):
+        request.applymarker(short_of("the plays are right, but the one before the interrupted turn is unsure too"))
     club = Club(HOME).opened()
     if in_mid_turn:
         club.throw(LIGHT, 6, 1).move(LIGHT, "13/7")

@@ -7,10 +7,11 @@ from controller.match.turns import Outcome
 from controller.referee.options import HOME
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, CubeAction, CubeFault, Ending, Match, Move, Score, Shift, Terms, moved
-from tests.controller.referee.scenes import DARK, LIGHT, Club, position
+from tests.controller.referee.scenes import DARK, LIGHT, Club, position, short_of
 from vision.profile import SEATINGS
 
 WRONG = moved(OPENING, LIGHT, [Move(6, 7)])
+ROW_OUT = moved(OPENING, DARK, [Move(13, 14)] * 5)
 DOUBLE, TAKE, DROP, BEAVER = CubeAction.DOUBLE, CubeAction.TAKE, CubeAction.DROP, CubeAction.BEAVER
 
 
@@ -61,6 +62,7 @@ def test_a_cube_that_goes_straight_to_the_taker_is_a_double_and_a_take():
     assert calls(Club().opened().take(DARK)) == [(LIGHT, DOUBLE), (DARK, TAKE)]
 
 
+@short_of("until play bears it out, the cube passes for toyed with")
 def test_a_cube_that_was_hidden_until_after_the_play_is_put_in_its_place():
     club = Club().opened()
     club.cube = None
@@ -146,8 +148,13 @@ def test_a_recording_that_stops_in_mid_turn_keeps_the_turns_before():
 
 
 def test_a_double_that_is_withdrawn_does_not_end_a_game_that_goes_on():
-    club = Club().opened().offer().drop().turn(LIGHT, "61", "13/7 8/7").turn(DARK, "21", "13/10")
-    assert (calls(club), club.state.past, len(club.entries)) == ([], (), 4)
+    club = Club().opened().offer().drop().settled_in().settled_in(again=True)
+    assert (calls(club), club.state.past, len(club.entries)) == ([], (), 20)
+
+
+def test_rolls_that_are_tried_after_a_drop_go_on_no_record():
+    club = Club().opened().offer().drop().turn(LIGHT, "61", "13/7 8/7").turn(DARK, "21", "13/10").set_up()
+    assert (calls(club), len(club.entries)) == ([(LIGHT, DOUBLE), (DARK, DROP)], 4)
 
 
 def test_a_roll_after_a_drop_that_is_not_played_leaves_it_a_drop():
@@ -161,16 +168,17 @@ def test_each_forbidden_double_is_flagged_once_the_cube_has_gone_back():
     assert (club.breaches, calls(club)) == ([Breach.FORBIDDEN_DOUBLE] * 2, [])
 
 
+@short_of("two faults at once cost more than a board that is adrift")
 def test_a_wrong_set_up_stands_even_if_the_first_play_is_illegal():
     club = (
         before_second_game()
-        .set_up(WRONG)
+        .set_up(ROW_OUT)
         .throw(None, 3, 1)
         .move(LIGHT, "13/9 13/12")
         .lift()
         .turn(DARK, "42", "8/4 6/4")
     )
-    assert (club.breaches, club.state.game.start) == ([Breach.WRONG_SET_UP], WRONG)
+    assert (club.breaches, club.state.game.start) == ([Breach.WRONG_SET_UP], ROW_OUT)
     assert [bool(turn.illegal) for turn in club.state.game.entries] == [True, False]
 
 

@@ -1,4 +1,4 @@
-"""Games that vision read from drawn pixels, refereed again from what it saw. The refereeing benchmark saves such."""
+"""Games that vision read from drawn pixels, refereed again from what it saw."""
 
 import gzip
 import io
@@ -11,7 +11,7 @@ from controller.match.events import Breach, MatchStarted
 from controller.match.transcript import as_json
 from controller.referee.options import HOME, RECORDING
 from controller.referee.referee import Referee
-from controller.referee.tracking.stream import UnreadableStream, read_observations, write_observations
+from controller.referee.stream import UnreadableStream, read_observations, write_observations
 from controller.rules import Match, Terms
 
 STREAMS = Path(__file__).with_name("streams")
@@ -22,18 +22,23 @@ def observations(name):
         return list(read_observations(file))
 
 
-@pytest.mark.parametrize(("name", "options"), [("own-dice", HOME), ("own-dice", RECORDING), ("shared-dice", HOME)])
-def test_a_recorded_game_of_thoughtful_players_is_refereed_rightly(name, options):
+@pytest.mark.parametrize(
+    ("name", "options", "ending"),
+    [("own-dice", HOME, None), ("own-dice", RECORDING, None), ("shared-dice", HOME, "resignation")],
+)
+def test_a_recorded_game_of_thoughtful_players_is_refereed_rightly(name, options, ending):
     truth, seen = json.loads(gzip.decompress((STREAMS / f"{name}.truth.json.gz").read_bytes())), observations(name)
     referee = Referee([MatchStarted(seen[0].t, Match.starting(Terms(truth["length"])))], options)
     for observation in seen:
         referee.see(observation)
     (true,), (told,) = truth["games"], json.loads(json.dumps(as_json(referee.state)))["games"]
+    if ending:  # The last double and drop are missed, so the result must be unsure.
+        assert (told["ending"], told["unsure"]) == (ending, True)
+        del true["turns"][-2:]
     keys = "player", "cube", "roll", "after"
     assert [[*map(turn.get, keys)] for turn in told["turns"]] == [[*map(turn.get, keys)] for turn in true["turns"]]
     assert told["winner"] == true["winner"]
-    for real, said in zip(true["turns"], told["turns"], strict=True):
-        assert said.get("illegal") == real.get("illegal") or (said["unsure"] and not said["illegal"])
+    assert [turn.get("illegal") for turn in told["turns"]] == [turn.get("illegal") for turn in true["turns"]]
     assert {flag.breach for flag in referee.state.flags} <= {Breach.MISPLAY}
 
 

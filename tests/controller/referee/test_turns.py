@@ -98,17 +98,18 @@ def test_even_in_a_tournament_a_play_finished_in_the_same_breath_is_legal():
 
 
 @pytest.mark.parametrize("stands", [True, False])
-def test_a_premature_roll_waits_its_turn_and_is_flagged_once_the_mover_has_finished(stands):
+def test_a_premature_roll_waits_its_turn_and_is_flagged_once_it_is_played(stands):
     club = Club(HOME).with_options(premature_roll_stands=stands).opened().throw(LIGHT, 6, 1).move(LIGHT, "13/7")
     assert club.throw(DARK, 6, 5, keep=True).progress.side is LIGHT
     club.move(LIGHT, "8/7").wait(1.4)
     assert summary(club)[2:] == [(LIGHT, "61", "13/7 8/7", None, False)]
-    assert [(flag.breach, flag.side) for flag in club.state.flags] == [(Breach.PREMATURE_ROLL, DARK)]
     assert (club.progress.side, club.progress.roll) == (DARK, Roll(6, 5) if stands else None)
+    (club if stands else club.lift().throw(DARK, 6, 5)).move(DARK, "13/2").lift()
+    assert [(flag.breach, flag.side) for flag in club.state.flags] == [(Breach.PREMATURE_ROLL, DARK)] * stands
 
 
 def test_a_roll_out_of_turn_is_void_and_flagged():
-    club = Club().opened().settled_in().throw(DARK, 6, 6)
+    club = Club().opened().settled_in().settled_in(again=True).throw(DARK, 6, 6)
     assert (club.breaches, club.progress.void) == ([Breach.ROLL_OUT_OF_TURN], Void.OUT_OF_TURN)
     assert summary(club.lift().turn(LIGHT, "54", "13/4"))[-1] == (LIGHT, "54", "13/4", None, False)
     assert [flag.side for flag in club.state.flags] == [DARK]
@@ -192,20 +193,20 @@ def test_after_many_missed_turns_the_game_goes_on_from_the_board():
     assert all(turn.unsure and not turn.illegal for turn in club.entries[2:-2])
 
 
-@pytest.mark.parametrize(("play", "illegal"), [("13/10 13/11", None), ("13/10 13/9", Illegal.OPEN)])
+@pytest.mark.parametrize(("play", "illegal"), [("13/10 13/11", None), ("13/10 13/12", Illegal.OPEN)])
 def test_under_a_resting_hand_nothing_is_announced_until_it_goes(play, illegal):
     club = Club().opened()
-    club.hidden = {club.place(LIGHT, point) for point in (7, 8, 9, 10, 11)}
+    club.hidden = {club.place(LIGHT, point) for point in (8, 9, 10, 11, 12)}
     club.throw(LIGHT, 3, 2).move(LIGHT, play).lift().wait(5)
     assert (len(club.entries), club.progress.side, club.progress.hidden) == (2, LIGHT, True)
     club.hidden = set()
     assert (club.wait(1).last.after, club.last.illegal, club.last.unsure) == (club.board, illegal, False)
 
 
-@pytest.mark.parametrize(("play", "illegal"), [("13/10 13/11", None), ("13/10 13/9", Illegal.STOOD)])
+@pytest.mark.parametrize(("play", "illegal"), [("13/10 13/11", None), ("13/10 13/12", Illegal.STOOD)])
 def test_a_play_under_a_resting_hand_is_unsure_until_later_frames_settle_it(play, illegal):
     club = Club().opened()
-    club.hidden = {club.place(LIGHT, point) for point in (7, 8, 9, 10, 11)}
+    club.hidden = {club.place(LIGHT, point) for point in (8, 9, 10, 11, 12)}
     club.throw(LIGHT, 3, 2).move(LIGHT, play).lift().throw(DARK, 6, 5).wait(2)
     assert (club.last.unsure, club.progress.hidden) == (True, True)
     club.hidden = set()

@@ -3,7 +3,8 @@ from dataclasses import replace
 from controller import formats
 from controller.match.transcript import as_record
 from controller.match.turns import Doubt, Illegal, Turn
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.marking import Marks, mark
 from controller.simulation.players import play_match, short_game
 from controller.simulation.script import Script, script_of
@@ -48,7 +49,7 @@ def test_acting_keeps_thirty_checkers_and_reuses_still_scenes():
 
 def test_marking_tells_a_silent_mistake_from_one_that_was_queried():
     truth, second = short_game().truth, turns(short_game())[1]
-    assert mark(truth, truth) == Marks(8, 8, illegal=1, illegal_caught=1, illegal_flagged=1)
+    assert mark(truth, truth) == Marks(8, 8, illegal=1, illegal_caught=1, illegal_flagged=1, games=1)
     wrong = replace(second, after=second.before)
     assert mark(truth, changed(1, wrong)).silent_wrong == 1
     assert mark(truth, changed(1)).silent_wrong == 1

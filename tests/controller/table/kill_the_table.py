@@ -16,12 +16,13 @@ from random import Random
 
 from controller.library.archive import Archive
 from controller.library.paths import Paths
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.marking import mark
 from controller.simulation.players import play_match
+from controller.simulation.sighting import SIZE
 from controller.table.settings import Settings
 from controller.table.table import Table
-from tests.controller.referee.sighting import SIZE
 from tests.controller.table.players import BLANK, SceneTracker
 from vision.frame import Frame
 

@@ -13,10 +13,10 @@ from controller.feedback.lights import Fixture
 from controller.feedback.view import Role
 from controller.rules import BAR, OFF, OPENING, Move, Shift, Side, moved, shifts
 from controller.simulation.hands import FRAME_S, Hands, with_hits
+from controller.simulation.sighting import SIZE, Sighting
 from controller.table.orders import Press
 from controller.table.settings import Settings
 from controller.table.table import Table
-from tests.controller.referee.sighting import SIZE, Sighting
 from vision.frame import Frame
 from vision.profile import Seating
 

@@ -9,9 +9,10 @@ import av
 import numpy as np
 
 from controller.match.transcript import as_json
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.players import short_game
-from tests.controller.referee.sighting import SIZE, Sighting
+from controller.simulation.sighting import SIZE, Sighting
 
 FPS = 5
 

@@ -16,7 +16,6 @@ from controller.simulation.players import play_match, short_game
 from controller.simulation.script import Script
 from controller.transcribing.folder import jobs_in, numbered
 from tests.bug_reports.replay import read_bug_report
-from tests.controller.simulation.late_start import joined_at
 from tests.controller.transcribing.stand_ins import TRUTH, blank_film, ctrl_c, observed, plays
 
 
@@ -90,7 +89,7 @@ def test_split_begins_a_new_match_after_match_point(gammoneye, vision, tmp_path)
 
 
 def test_a_start_in_mid_game_is_read_from_the_picture_and_said_to_be(gammoneye, vision, tmp_path):
-    late = joined_at(play_match(24, 1, errors=0.0), 20)
+    late = play_match(24, 1, errors=0.0).joined_at(20)
     script = Script((replace(late.games[0], entries=late.games[0].entries[:8], outcome=None),))
     vision.observations = observed(script)
     film = blank_film(tmp_path / "late.mov", len(vision.observations))
@@ -182,3 +181,9 @@ def test_no_two_recordings_in_a_folder_share_a_match_file(tmp_path):
         (tmp_path / name).touch()
     files = [numbered(job.output, index, job.separator).name for job in jobs_in(tmp_path) for index in (0, 1)]
     assert len(files) == len({name.lower() for name in files}) == 8 and {"a.mat", "a-2.mat"} < set(files)
+
+
+def test_a_speeded_up_film_is_named_as_such(gammoneye, vision, tmp_path):
+    vision.observations = observed(play_match(0, 1, errors=0.0))[::12]
+    err = gammoneye("transcribe", blank_film(tmp_path / "fast.mov", len(vision.observations)), "--length", 1)[2]
+    assert "seems to be speeded up" in " ".join(err.split())

@@ -15,7 +15,8 @@ from controller.match.state import count_unsure, fold
 from controller.match.transcript import as_record
 from controller.match.turns import CubeCall, Doubt, Illegal
 from controller.rules import CubeAction, Roll, Side
-from controller.simulation.acting import Manners, act
+from controller.simulation.acting import act
+from controller.simulation.manners import Manners
 from controller.simulation.recorder import FRAMES_PER_S, Recorder
 from controller.simulation.script import Script
 from tests.controller.match.test_written import WHOLE, with_gap

@@ -1,0 +1,1 @@
+"""What the referee reasons with: the state of a table, the chances of things, and what a still would read."""

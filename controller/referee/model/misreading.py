@@ -1,0 +1,245 @@
+"""What a still of the checkers says against a position.
+
+Each colour is weighed alone. An account pays when a misreading begins, changes or ends, and a little for each turn that
+it lasts, so a place that always reads wrongly soon says nothing, and only changes count.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
+from operator import ne
+from typing import NamedTuple
+
+from controller.referee.model.account import Misreading, Misreadings, State
+from controller.referee.model.chances import Answer, Costs
+from controller.referee.stills.cutting import Still
+from controller.rules import BAR, Counts, Side
+from vision.profile import Seating
+
+BAR_SLOT = BAR - 1
+FULL_ROW = 5
+"""More checkers than this on a point lie on top of others."""
+STATED = (0.002, 0.03, 0.2)
+"""The steps in which vision's own chance for a count is told apart."""
+SLOTS = range(BAR)
+
+HIDDEN_S = (0.5, 1.0, 2.0)
+"""The steps in which the time that a place has been hidden is told apart."""
+UNCONFIRMED = 0.3
+"""Of two plays that fit, this prefers the one that leaves hidden places as they were last seen."""
+HELD: Answer = ("in the hand", "one more")
+
+Haunts = set[tuple[int, Side, bool]]
+"""The places that have been misread in this match, each with the colour and whether it read too high."""
+
+
+class Terms(NamedTuple):
+    """How a colour's checkers are weighed."""
+
+    played: bool = False
+    """A play of that colour is being judged, so the places that it changes have been handled."""
+    blots_go: bool = False
+    """The opponent may be hitting, so a blot may be missing and the bar may hold more."""
+    held: bool = False
+    """Checkers may be in the hand."""
+    set_up: bool = False
+    """Every place has just been handled."""
+
+
+MOVING = Terms(played=True, held=True)
+
+
+class SlotFit(NamedTuple):
+    cost: float
+    answers: tuple[Answer, ...]
+    misreading: Misreading | None
+    unseen: bool = False
+    """True if the play changes the place, and that is yet to be seen."""
+
+
+Change = tuple[int, int]
+"""A slot, and how many checkers a play leaves there."""
+
+
+class _Surcharges(dict[Change, float]):
+    """What each change costs, beyond leaving the slot as it was."""
+
+    def __init__(self, weigh: Callable[[int, int], SlotFit], before: Counts) -> None:
+        self._weigh, self._before = weigh, before
+
+    def __missing__(self, change: Change) -> float:
+        self[change] = cost = self._weigh(*change).cost - self._weigh(change[0], self._before[change[0]]).cost
+        return cost
+
+
+def changes_to(after: Counts, before: Counts) -> tuple[Change, ...]:
+    return tuple([(slot, after[slot]) for slot in compress(SLOTS, map(ne, after, before))])
+
+
+class RowFit:
+    """One colour of a board, as seen by an account that knows some of its places to be misread."""
+
+    def __init__(
+        self, still: Still, costs: Costs, haunts: Haunts, state: State, seating: Seating, side: Side, terms: Terms
+    ) -> None:
+        self._still, self._costs, self._haunts, self._side, self._terms = still, costs, haunts, side, terms
+        self.row = row = still.board.row(seating, side)
+        self._before, self._read = state.position.of(side), row.counts
+        self._known = {each.slot: each for each in state.misread_of(side)}
+        self._theirs = {_opposite(each.slot): each.error for each in state.misread_of(side.opponent)}
+        self._plain = tuple(-1 if slot in self._known else count for slot, count in enumerate(row.counts))
+        self._fits: dict[Counts, list[SlotFit]] = {}
+        self._slots: dict[tuple[int, int], SlotFit] = {}
+
+    def cost(self, counts: Counts) -> float:
+        return sum([fit.cost for fit in self.fits(counts)])
+
+    def costs(self, plays: Iterable[tuple[Change, ...]]) -> list[float]:
+        """What `cost` gives for each of many plays from the account's position, but faster."""
+        unmoved, surcharge = self.cost(self._before), _Surcharges(self.slot, self._before).__getitem__
+        return [unmoved + sum(map(surcharge, changes)) for changes in plays]
+
+    def fits(self, counts: Counts) -> list[SlotFit]:
+        """One for each place that is not simply read right."""
+        if (fits := self._fits.get(counts)) is None:
+            fits = self._fits[counts] = [
+                self.slot(slot, counts[slot]) for slot in compress(SLOTS, map(ne, counts, self._plain))
+            ]
+        return fits
+
+    def slot(self, slot: int, true: int) -> SlotFit:
+        if (fit := self._slots.get((slot, true))) is None:
+            fit = self._slots[slot, true] = self._weigh(slot, true)
+        return fit
+
+    def as_it_lies(self, near: Counts, *, total: int | None = None) -> Counts:
+        """The counts that cost least, with hidden places as in `near`, and so many checkers in all if that is given."""
+        counts = list(self._read)
+        for slot in (*self._known, *self.row.hidden):
+            counts[slot] = near[slot] if slot in self.row.hidden else self._likeliest(slot, counts[slot], near[slot])
+        wanted = min(sum(counts), sum(near)) if total is None else total
+        while step := (wanted > sum(counts)) - (wanted < sum(counts)):
+            _, _, slot = min(
+                (self.slot(slot, count + step).cost - self.slot(slot, count).cost, step * (count - near[slot]), slot)
+                for slot, count in enumerate(counts)
+                if count + step >= 0
+            )
+            counts[slot] += step
+        return tuple(counts)
+
+    def least_doubt(self) -> float:
+        """About the least that it costs for any one place to hold something else than it reads."""
+        if self._known or max(self._read) > FULL_ROW or self._terms.blots_go:
+            return UNCONFIRMED
+        return min((3.0, *(self._unseen(slot, None).cost for slot in self.row.hidden)))
+
+    def strays(self, counts: Counts) -> int:
+        """How many of the places in view read otherwise, apart from known misreadings."""
+        differing = self.row.differing(counts)
+        return len(differing) - sum(
+            [slot in differing and self._read[slot] - counts[slot] == error for slot, error, _ in self._known.values()]
+        )
+
+    def may_confuse(self, one: Counts, other: Counts) -> bool:
+        """True if the counts differ only on piles, and at places that are hidden or have been misread."""
+        return all(
+            slot in self._known
+            or slot in self.row.hidden
+            or min(one[slot], other[slot]) >= FULL_ROW
+            or (self.row.places[slot], self._side, one[slot] > other[slot]) in self._haunts
+            for slot in compress(SLOTS, map(ne, one, other))
+        )
+
+    def read_right(self, counts: Counts) -> Iterator[Answer]:
+        """The answers of the places at which nothing began to be misread. They cost nothing, but are counted."""
+        for slot, true in enumerate(counts):
+            if slot in self.row.hidden:
+                yield from [(*self._hidden(slot), "as it was")] * (self._read[slot] == true)
+            elif slot not in self._known and self._read[slot] == true:
+                for error in (1, -1) if true else (1,):
+                    onset = self._onset(slot, true, error)
+                    yield (*onset, "no")
+                    if self._terms.played:  # The place then rests until that colour's next turn.
+                        yield (*onset[:2], "untouched", *onset[3:], "no")
+                    yield "stated", _kind(slot, true), "wrong count", self._stated(slot, true - error)
+
+    def remember(self, misread: Misreadings) -> None:
+        self._haunts.update((self.row.places[each.slot], self._side, each.error > 0) for each in misread)
+
+    def _likeliest(self, slot: int, read: int, near: int) -> int:
+        return min(
+            max(read - self._error(slot), 0), read, key=lambda count: (self.slot(slot, count).cost, count != near)
+        )
+
+    def _error(self, slot: int) -> int:
+        return known.error if (known := self._known.get(slot)) else 0
+
+    def _weigh(self, slot: int, true: int) -> SlotFit:
+        terms, known, was = self._terms, self._known.get(slot), self._error(slot)
+        error = self._read[slot] - true
+        hit = terms.blots_go and (was < error <= was + 4 if slot == BAR_SLOT else true == 1 and error < was)
+        if slot in self.row.hidden or hit:
+            unseen = terms.played and true != self._before[slot] and error not in (was, 0)
+            return self._unseen(slot, known) if unseen else SlotFit(0.0, (), known)
+        if error == was and not (known and terms.played):
+            return SlotFit(0.0, (), known)
+        now = Misreading(slot, error) if error else None
+        kind = _kind(slot, true if self._read[slot] >= FULL_ROW - 1 else min(true, FULL_ROW))  # No pile hides its row.
+        more = (("error", kind, "one more"),) * (abs(error - was) - 1) + (("error", kind, "no more"),)
+        if known:
+            lasting = "lasting", kind, "high" if was > 0 else "low", self._handled(slot, true), str(known.age)
+            if error == was:
+                return self._fit(((*lasting, "stays"),), known._replace(age=min(known.age + 1, 2)))
+            fit = self._fit(((*lasting, "changes"), *more) if error else ((*lasting, "ends"),), now)
+        else:
+            stated = self._stated(slot, true)
+            fit = self._fit(
+                ((*self._onset(slot, true, error)[:-1], kind, "yes"), ("stated", kind, "true count", stated), *more),
+                now,
+            )
+            fit = fit._replace(cost=max(fit.cost - self._costs["stated", kind, "wrong count", stated], 0.0))
+        if terms.held and error < was:
+            return min(fit, self._fit((HELD,) * (was - error), known), key=lambda each: each.cost)
+        return fit
+
+    def _unseen(self, slot: int, known: Misreading | None) -> SlotFit:
+        """A place that has long been hidden says nothing. One that was seen just now has seldom changed since."""
+        if slot not in self.row.hidden:
+            return SlotFit(1 + UNCONFIRMED, (), known, unseen=True)  # A blot that has been hit already.
+        answer = *self._hidden(slot), "changed"
+        cost = max(self._costs[answer] - self._costs["hidden place", str(len(HIDDEN_S)), "changed"], 0.0)
+        return SlotFit(cost + UNCONFIRMED, (answer,), known, unseen=True)
+
+    def _hidden(self, slot: int) -> Answer:
+        return "hidden place", str(bisect(HIDDEN_S, self._still.t - self._still.hidden_since[self.row.places[slot]]))
+
+    def _fit(self, answers: tuple[Answer, ...], misreading: Misreading | None) -> SlotFit:
+        return SlotFit(self._costs.of(answers), answers, misreading)
+
+    def _onset(self, slot: int, true: int, error: int) -> Answer:
+        if self._theirs.get(slot, 0) * error < 0:
+            prone = "other colour"
+        else:
+            prone = "again" if (self.row.places[slot], self._side, error > 0) in self._haunts else "first time"
+        return "misread", prone, self._handled(slot, true), "high" if error > 0 else "low", _kind(slot, true)
+
+    def _handled(self, slot: int, true: int) -> str:
+        if self._terms.set_up:
+            return "set up"
+        return "handled" if true != self._before[slot] else "beside a play" if self._terms.played else "untouched"
+
+    def _stated(self, slot: int, count: int) -> str:
+        return str(bisect(STATED, self._still.board.stated(self.row.places[slot], self._side, count)))
+
+
+def _kind(slot: int, true: int) -> str:
+    if slot == BAR_SLOT:
+        return "bar"
+    return "empty" if not true else "row" if true < FULL_ROW else "full row" if true == FULL_ROW else "pile"
+
+
+def _opposite(slot: int) -> int:
+    """The other colour's index of the same place."""
+    return slot if slot == BAR_SLOT else BAR_SLOT - 1 - slot

@@ -1,0 +1,159 @@
+"""One still as the search weighs it: what each step costs there, and what the checkers and dice say."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypeVar, TypeVarTuple
+
+from controller.referee.model.account import Account, Playing, Stage, State, Trace
+from controller.referee.model.chances import Answer, Costs
+from controller.referee.model.misreading import Haunts, RowFit, Terms
+from controller.referee.options import Options
+from controller.referee.stills.cutting import Still
+from controller.referee.stills.dice import LyingDie
+from controller.rules import ROLLS, Counts, Roll, Side
+from vision.profile import Seating
+
+GOOD_LOOK_S = 0.7
+"""A die that was seen for less may have been tumbling."""
+STATED_FACE = (1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95)
+"""The steps in which vision's own chance for a face is told apart."""
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+RollCosts = dict[Roll, float]
+"""The likeliest roll first."""
+
+
+@dataclass(slots=True)
+class Knowledge:
+    """What has been learned of this table."""
+
+    costs: Costs
+    haunts: Haunts = field(default_factory=set)
+    rolls: dict[tuple[tuple[Answer, ...], ...], RollCosts] = field(default_factory=dict)
+    """The costs of the rolls for each reading of the dice, since anything was last learned."""
+
+
+class Moment:
+    def __init__(
+        self,
+        still: Still,
+        serial: int,
+        knowledge: Knowledge,
+        options: Options,
+        *,
+        score_guessed: bool = False,
+        score_open: bool = False,
+        tick: bool = False,
+    ) -> None:
+        self.still, self.serial, self.options, self.costs = still, serial, options, knowledge.costs
+        self.score_guessed = score_guessed
+        """True if the score may be wrong, so that nobody can be blamed for what it forbids."""
+        self.score_open = score_open
+        """True if the score says that the match is won, but only by a gammon that nobody has confirmed."""
+        self.tick = tick
+        """True for one still in every few seconds."""
+        self.limit = math.inf
+        """An account that costs more is not worth following."""
+        self._knowledge = knowledge
+        self._memory: dict[tuple[object, ...], Any] = {}
+        self._fits: dict[tuple[object, ...], RowFit] = {}
+
+    def once(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
+        """The result of the work, which is done only once for this still however many accounts ask for it."""
+        if (key := (work, *arguments)) not in self._memory:
+            self._memory[key] = work(*arguments)
+        result: T = self._memory[key]
+        return result
+
+    def pay(self, account: Account, *answers: Answer, extra: float = 0.0) -> Account:
+        """The account after it has given these answers. `extra` is for a choice among equals."""
+        cost, trace = account.cost + extra + self.costs.of(answers), Trace(account.trace, self.serial, answers)
+        return Account(cost, account.state, account.link, account.leads, trace, *account[5:])
+
+    def note(self, account: Account, answers: Callable[[], Iterable[Answer]]) -> Account:
+        """The account with answers that cost nothing more. They are worked out only if they come to be learned."""
+        return account._replace(trace=Trace(account.trace, self.serial, answers))
+
+    def fit(self, state: State, side: Side, terms: Terms = Terms(), seating: Seating | None = None) -> RowFit:  # noqa: B008
+        seating = seating or state.seating
+        assert seating is not None
+        key = side, seating, state.position.of(side), state.misread, terms
+        if (fit := self._fits.get(key)) is None:
+            fit = self._fits[key] = RowFit(self.still, self.costs, self._knowledge.haunts, state, seating, side, terms)
+        return fit
+
+    def read(self, account: Account, side: Side, counts: Counts, terms: Terms = Terms()) -> Account:  # noqa: B008
+        """The account after it has paid for the side's checkers reading as they do, while they stand as `counts`."""
+        row = self.fit(account.state, side, terms)
+        if not (fits := row.fits(counts)) and not terms.played:
+            return account
+        misread = tuple(fit.misreading for fit in fits if fit.misreading)
+        trace = account.trace
+        if answers := [answer for fit in fits for answer in fit.answers]:
+            trace = Trace(trace, self.serial, answers)
+        if terms.played and not terms.held:
+
+            def read_right() -> Iterator[Answer]:
+                yield from row.read_right(counts)
+                row.remember(misread)
+
+            trace = Trace(trace, self.serial, read_right)
+        cost, state = account.cost + sum([fit.cost for fit in fits]), account.state.misreading(side, misread)
+        return Account(cost, state, account.link, account.leads, trace, *account[5:])
+
+    def at_rest(self, account: Account) -> Account:
+        """The account after it has paid for every colour that nobody may be moving."""
+        state = account.state
+        for side in () if state.adrift else Side:
+            if not state.is_free(side):
+                account = self.read(account, side, state.position.of(side), self._resting(account, side))
+        return account
+
+    def has_moved(self, account: Account, side: Side) -> bool:
+        """True if the side's checkers read otherwise than the account has paid for."""
+        counts = account.state.position.of(side)
+        return any(fit.answers for fit in self.fit(account.state, side, self._resting(account, side)).fits(counts))
+
+    def rolls(self, turn: Playing) -> RollCosts:
+        return {turn.roll: 0.0} if turn.roll else self.rolls_shown(turn.dice)
+
+    def rolls_shown(self, dice: tuple[LyingDie, ...]) -> RollCosts:
+        """The cost of each roll, given these dice. A die that was not seen may show any face."""
+        key, known = tuple(face_questions(die) for die in dice), self._knowledge.rolls
+        if key not in known:
+            faces = [[math.exp(-self.costs[*question, "up"]) for question in die] for die in key]
+            one, other = (*faces, [1.0] * 6, [1.0] * 6)[:2]
+            chances = {
+                roll: (one[roll.high - 1] * other[roll.low - 1] + one[roll.low - 1] * other[roll.high - 1])
+                * roll.chance
+                for roll in ROLLS
+            }
+            total = sum(chances.values())
+            known[key] = {
+                roll: math.log(total / chances[roll]) for roll in sorted(ROLLS, key=lambda roll: -chances[roll])
+            }
+        return known[key]
+
+    def _resting(self, account: Account, side: Side) -> Terms:
+        return Terms(
+            blots_go=account.state.is_free(side.opponent),
+            set_up=not (account.link.turns or account.state.what_if) and account.state.stage is Stage.TO_ROLL,
+        )
+
+
+def face_questions(die: LyingDie) -> tuple[Answer, ...]:
+    """For each face, the question of whether it is up."""
+    return _face_questions(die.faces, die.last_seen - die.since >= GOOD_LOOK_S)
+
+
+@lru_cache(64)
+def _face_questions(faces: tuple[float, ...], good_look: bool) -> tuple[Answer, ...]:
+    return tuple(
+        ("face", str(bisect(STATED_FACE, stated)), "good look" if good_look else "glimpse") for stated in faces
+    )

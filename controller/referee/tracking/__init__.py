@@ -1,1 +1,0 @@
-"""Follows checkers, dice and cube from frame to frame. It knows no rules."""
