@@ -18,6 +18,7 @@ from controller.devices.rpicam import PiCamera, attached_cameras
 from controller.devices.settings import CameraSettings
 from controller.devices.source import CameraError, Source
 from controller.devices.streams import NetworkCamera, VideoFile, Webcam, webcam_is_attached
+from controller.formats.errors import message_of, phrase
 from vision.frame import Frame, Picture
 
 __all__ = ["Camera", "CameraError", "CameraState", "CameraStatus", "finds_a_camera", "open_camera", "same_picture"]
@@ -42,7 +43,7 @@ class CameraState(StrEnum):
 class CameraStatus:
     state: CameraState
     detail: str = ""
-    """The cause and what to do, in English."""
+    """The cause and what to do. It is a phrase, so a page can translate it."""
 
 
 def open_camera(settings: CameraSettings, source: str | None = None) -> "Camera":
@@ -77,7 +78,7 @@ def _source_named(name: str, settings: CameraSettings) -> Source:
 class AnyCamera(Source):
     """The Pi camera if one is attached, or else the first webcam. It is decided anew for each connection."""
 
-    name = "the camera"
+    name: str = phrase("the camera")
 
     def __init__(self, settings: CameraSettings) -> None:
         self._settings = settings
@@ -155,9 +156,9 @@ class Camera:
             try:
                 self._read()
             except CameraError as error:
-                self._announce(CameraState.DEAD, str(error))
+                self._announce(CameraState.DEAD, message_of(error))
             if not self.source.live:
-                self._announce(CameraState.ENDED, f"{self.name} has ended.")
+                self._announce(CameraState.ENDED, phrase("{camera} has ended.", camera=self.name))
                 return
             if not self.source.connects_itself:
                 self._dead_at = time.monotonic() + RETRY_S + WARM_UP_S
@@ -175,7 +176,9 @@ class Camera:
                 self._dead_at = time.monotonic() + SILENCE_S
                 if self._repeats(frame):
                     if frame.t - self._changed_at > self._settings.frozen_after_s:
-                        self._announce(CameraState.FROZEN, f"{self.name} keeps sending the same picture.")
+                        self._announce(
+                            CameraState.FROZEN, phrase("{camera} keeps sending the same picture.", camera=self.name)
+                        )
                         return
                     if self.status.state is not CameraState.LIVE:
                         continue
@@ -197,7 +200,10 @@ class Camera:
         while not self._closed.wait(min(self._dead_at - time.monotonic(), SILENCE_S)):
             if time.monotonic() >= self._dead_at:
                 self._dead_at = time.monotonic() + WARM_UP_S
-                self._announce(CameraState.DEAD, f"{self.name} has stopped sending pictures. {self.source.remedy}")
+                words = phrase(
+                    "{camera} has stopped sending pictures. {remedy}", camera=self.name, remedy=self.source.remedy
+                )
+                self._announce(CameraState.DEAD, words)
                 self.source.interrupt()
 
     def _announce(self, state: CameraState, detail: str = "") -> None:

@@ -9,6 +9,7 @@ from typing import Protocol
 from controller.devices import protocol
 from controller.devices.settings import DisplaySettings
 from controller.feedback.screen import Screen
+from controller.formats.errors import phrase
 
 PING_S = 1.0
 """The firmware gives the host up after three times this."""
@@ -45,7 +46,7 @@ class Link:
         # Ends whatever half line an earlier host left behind.
         port.write(b"\n")
         if self._ask(protocol.HELLO) != protocol.GREETING:
-            raise DisplayFault("the display runs another version's firmware. Run `gammoneye doctor --flash`.")
+            raise DisplayFault(phrase("the display runs another version's firmware. Run `gammoneye doctor --flash`."))
         self._ask(protocol.panel_request(settings))
         self._ask(protocol.PALETTE_REQUEST)
 
@@ -67,8 +68,12 @@ class Link:
             if reply and reply.startswith("OK"):
                 return reply
         if reply:
-            raise DisplayFault(f"the display answered {reply!r}. If that goes on, run `gammoneye doctor --flash`.")
-        raise DisplayFault("the display does not answer. Plug it in again, or run `gammoneye doctor --flash`.")
+            raise DisplayFault(
+                phrase(
+                    "the display answered {reply}. If that goes on, run `gammoneye doctor --flash`.", reply=repr(reply)
+                )
+            )
+        raise DisplayFault(phrase("the display does not answer. Plug it in again, or run `gammoneye doctor --flash`."))
 
     def _reply(self) -> str | None:
         deadline = time.monotonic() + PATIENCE_S
@@ -79,7 +84,7 @@ class Link:
                 if b">>>" in line:
                     self._port.write(RESTART)
                     raise DisplayFault(
-                        "the Pico is not running the firmware. Run `gammoneye doctor --flash`."
+                        phrase("the Pico is not running the firmware. Run `gammoneye doctor --flash`.")
                     ) from None
                 continue
             # Any other answers an earlier line, or one so damaged that the firmware could not read its number.

@@ -10,6 +10,7 @@ from pathlib import Path
 import gpiozero
 
 from controller.devices.settings import GpioSettings
+from controller.formats.errors import phrase
 
 MODEL = Path("/proc/device-tree/model")
 CHIPS = Path("/sys/bus/gpio/devices")
@@ -51,7 +52,9 @@ def _importing(library: str) -> Iterator[None]:
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             yield
     except (ImportError, OSError, RuntimeError) as error:
-        raise GpioFault(f"{library} does not load ({error}). Run scripts/install-pi again.") from None
+        raise GpioFault(
+            phrase("{library} does not load ({error}). Run scripts/install-pi again.", library=library, error=error)
+        ) from None
 
 
 def has_pins() -> bool:
@@ -70,8 +73,10 @@ def find_chip(settings: GpioSettings) -> int:
         if HEADER_DRIVERS.intersection(compatible.read_bytes().split(b"\0")):
             return int(compatible.parts[-3].removeprefix("gpiochip"))
     raise GpioFault(
-        "the header's GPIO chip was not found. Run `gpiodetect`, and put the number of the chip called pinctrl-rp1 "
-        "or pinctrl-bcm2711 in the settings, as `chip` under [gpio]."
+        phrase(
+            "the header's GPIO chip was not found. Run `gpiodetect`, and put the number of the chip called pinctrl-rp1 "
+            "or pinctrl-bcm2711 in the settings, as `chip` under [gpio]."
+        )
     )
 
 
@@ -88,7 +93,11 @@ def open_pins(settings: GpioSettings) -> None:
         gpiozero.Device.pin_factory = LGPIOFactory(chip=chip)
     except (lgpio.error, gpiozero.GPIOZeroError) as error:
         raise GpioFault(
-            f"/dev/gpiochip{chip} does not open ({error}). Run `sudo usermod -aG gpio $USER` and log in again."
+            phrase(
+                "{path} does not open ({error}). Run `sudo usermod -aG gpio $USER` and log in again.",
+                path=f"/dev/gpiochip{chip}",
+                error=error,
+            )
         ) from None
 
 
@@ -102,9 +111,11 @@ class SpiBus(gpiozero.SPIDevice):  # type: ignore[misc]
 def open_spi() -> SpiBus:
     # With SPI off, gpiozero would fall back to software and then complain of a pin in use.
     if pi_model() and not SPI_DEVICE.exists():
-        raise GpioFault("SPI is switched off. Run `sudo raspi-config nonint do_spi 0` and restart the Pi.")
+        raise GpioFault(phrase("SPI is switched off. Run `sudo raspi-config nonint do_spi 0` and restart the Pi."))
     if pi_model() and not os.access(SPI_DEVICE, os.W_OK):
-        raise GpioFault(f"{SPI_DEVICE} may not be written. Run `sudo usermod -aG spi $USER` and log in again.")
+        raise GpioFault(
+            phrase("{path} may not be written. Run `sudo usermod -aG spi $USER` and log in again.", path=SPI_DEVICE)
+        )
     with warnings.catch_warnings(action="ignore", category=gpiozero.SPISoftwareFallback):
         return SpiBus(port=0, device=0)
 

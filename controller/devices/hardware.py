@@ -18,6 +18,7 @@ from controller.devices.serial_port import SerialPort
 from controller.devices.settings import UNWIRED, DeviceSettings
 from controller.devices.strip import Strip
 from controller.feedback.buttons import Button
+from controller.formats.errors import Phrase, message_of, phrase
 
 
 @dataclass(slots=True)
@@ -28,7 +29,8 @@ class Wiring:
     plain: PlainLamps = field(default_factory=lambda: PlainLamps({}))
     buzzer: Buzzer | None = None
     buttons: dict[Button, gpiozero.Button] = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)
+    faults: list[Phrase] = field(default_factory=list)
+    """Each is made of a `part` and a `fault`."""
 
     @contextmanager
     def opening(self, part: str) -> Iterator[None]:
@@ -36,10 +38,11 @@ class Wiring:
         try:
             yield
         except (gpio.GpioFault, LedMapError) as fault:
-            self.faults.append(f"{part}: {fault}")
+            self.faults.append(phrase("{part}: {fault}", part=part, fault=message_of(fault)))
         except Exception as error:
             # Each pin library has errors of its own, and lgpio's are not even importable off a Pi.
-            self.faults.append(f"{part}: {error}. Another program or an overlay in config.txt may hold its pin.")
+            held = phrase("{error}. Another program or an overlay in config.txt may hold its pin.", error=error)
+            self.faults.append(phrase("{part}: {fault}", part=part, fault=held))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,7 @@ class Hardware:
     lamps: Lamps
     buzzer: Buzzer | None
     display: Display | None
-    faults: tuple[str, ...]
+    faults: tuple[Phrase, ...]
     """The parts that the settings ask for and that cannot be used, each with what to do."""
 
 
@@ -66,7 +69,7 @@ def open_wiring(settings: DeviceSettings, led_map_path: Path, on_press: OnPress)
 
 def _open_lamps(wiring: Wiring, stack: ExitStack, settings: DeviceSettings, led_map_path: Path) -> None:
     if settings.leds.count:
-        with wiring.opening("LED strip"):
+        with wiring.opening(phrase("LED strip")):
             strip = Strip(settings.leds, {}, stack.enter_context(gpio.open_spi()).write)
             # A run that was killed has left its last colours.
             strip.show({})
@@ -75,7 +78,7 @@ def _open_lamps(wiring: Wiring, stack: ExitStack, settings: DeviceSettings, led_
     switches = {}
     for name, pin in settings.leds.pins.items():
         if pin != UNWIRED:
-            with wiring.opening(f"{name} LED on GPIO{pin}"):
+            with wiring.opening(phrase("{name} LED on GPIO{pin}", name=name, pin=pin)):
                 switches[LAMPS[name]] = gpio.switch_of(stack.enter_context(gpiozero.LED(pin)))
     wiring.plain = stack.enter_context(closing(PlainLamps(switches)))
 
@@ -83,10 +86,10 @@ def _open_lamps(wiring: Wiring, stack: ExitStack, settings: DeviceSettings, led_
 def _open_controls(wiring: Wiring, stack: ExitStack, settings: DeviceSettings, on_press: OnPress) -> None:
     for name, pin in settings.buttons:
         if pin != UNWIRED:
-            with wiring.opening(f"{name} button on GPIO{pin}"):
+            with wiring.opening(phrase("{name} button on GPIO{pin}", name=name, pin=pin)):
                 wiring.buttons[Button(name)] = stack.enter_context(open_button(Button(name), pin, on_press))
     if settings.buzzer.pin != UNWIRED:
-        with wiring.opening(f"buzzer on GPIO{settings.buzzer.pin}"):
+        with wiring.opening(phrase("buzzer on GPIO{pin}", pin=settings.buzzer.pin)):
             wiring.buzzer = stack.enter_context(closing(Buzzer(settings.buzzer.pin)))
 
 

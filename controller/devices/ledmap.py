@@ -10,6 +10,7 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from controller.devices.lampnames import LAMPS, NAMES, LampName
 from controller.devices.settings import LedSettings
 from controller.feedback.lights import Fixture, Lamp
+from controller.formats.errors import phrase
 from vision.profile import Spot
 
 LedMap = Mapping[Lamp, tuple[int, ...]]
@@ -125,5 +126,7 @@ def load_map(settings: LedSettings, path: Path) -> LedMap:
     except FileNotFoundError:
         lamps = dict(standard_map(settings.count))
     except (OSError, ValidationError):
-        raise LedMapError(f"{path} is not an LED map that this version reads. Run `gammoneye calibrate`.") from None
+        raise LedMapError(
+            phrase("{path} is not an LED map that this version reads. Run `gammoneye calibrate`.", path=path)
+        ) from None
     return lamps | {LAMPS[name]: leds for name, leds in settings.map.items()}

@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator
 
 from controller.devices.mjpeg import jpeg_size
 from controller.devices.source import Source
+from controller.formats.errors import phrase
 from vision.frame import Frame
 
 MOST_BYTES = 4_000_000
@@ -36,8 +37,8 @@ class PageReplaced(Exception):
 
 
 class PhoneCamera(Source):
-    name = "the phone"
-    remedy = "Wake it, and keep its camera page in front and on this network."
+    name = phrase("the phone")
+    remedy = phrase("Wake it, and keep its camera page in front and on this network.")
     connects_itself = True
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:

@@ -12,6 +12,7 @@ from controller.devices.mjpeg import JpegSplitter
 from controller.devices.sensor_modes import SensorMode, listed_cameras, uncropped_mode
 from controller.devices.settings import CameraSettings
 from controller.devices.source import CameraError, Source
+from controller.formats.errors import phrase
 
 PROGRAM = "rpicam-vid"
 QUALITY = 90
@@ -79,14 +80,17 @@ def _focus_options(dioptres: float) -> dict[str, str]:
 
 
 class PiCamera(Source):
-    name = "the Pi camera"
+    name = phrase("the Pi camera")
     locks_as_metered = True
 
     def __init__(self, settings: CameraSettings) -> None:
         if not shutil.which(PROGRAM):
             raise CameraError(
-                f"the Pi camera needs {PROGRAM}, which is not installed. Run `sudo apt install rpicam-apps-lite`, "
-                "or choose another camera."
+                phrase(
+                    "the Pi camera needs {program}, which is not installed. Run `sudo apt install rpicam-apps-lite`, "
+                    "or choose another camera.",
+                    program=PROGRAM,
+                )
             )
         self._settings = settings
         self._exposure: dict[str, str] = {}
@@ -143,7 +147,9 @@ class PiCamera(Source):
                 start_new_session=True,
             )
         except OSError as error:
-            raise CameraError(f"{PROGRAM} could not be started: {error.strerror}.") from None
+            raise CameraError(
+                phrase("{program} could not be started: {error}.", program=PROGRAM, error=error.strerror)
+            ) from None
         with process:
             assert process.stdout and process.stderr
             self._process = process
@@ -159,11 +165,14 @@ class PiCamera(Source):
             finally:
                 process.kill()
                 listener.join()
-        said = f" It said: {self._complaints[0]}" if self._complaints else ""
-        raise CameraError(
-            f"{PROGRAM} stopped. With the power off, check both ends of the camera's cable; "
-            f"and close any other program that uses the camera.{said}"
+        stopped = phrase(
+            "{program} stopped. With the power off, check both ends of the camera's cable; "
+            "and close any other program that uses the camera.",
+            program=PROGRAM,
         )
+        if self._complaints:
+            raise CameraError(phrase("{what} It said: {words}", what=stopped, words=self._complaints[0]))
+        raise CameraError(stopped)
 
     def _listen(self, stream: IO[bytes]) -> None:
         """Sorts what the camera metered for each frame from its complaints."""

@@ -9,6 +9,7 @@ from serial.tools import list_ports
 
 from controller.devices.display import DisplayFault
 from controller.devices.settings import DisplaySettings
+from controller.formats.errors import phrase
 
 MICROPYTHON_USB_ID = (0x2E8A, 0x0005)
 TIMEOUT_S = 1.0
@@ -31,7 +32,9 @@ def find_port(settings: DisplaySettings) -> str:
     ports = [port.device for port in list_ports.comports() if (port.vid, port.pid) == MICROPYTHON_USB_ID]
     if not ports:
         raise DisplayAbsent(
-            "no Pico with MicroPython is plugged in. Use a USB cable that carries data, not one for charging only."
+            phrase(
+                "no Pico with MicroPython is plugged in. Use a USB cable that carries data, not one for charging only."
+            )
         )
     return min(ports)
 

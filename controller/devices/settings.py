@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, model_validator
 
 from controller.devices.lampnames import LampName
+from controller.formats.errors import BadSetting, phrase
 
 UNWIRED = 0
 """In place of a pin. GPIO0 itself is reserved for add-on boards."""
@@ -59,9 +60,15 @@ class LedSettings(Section):
     def _fits_the_strip(self) -> Self:
         for name, indices in self.map.items():
             if indices and max(indices) >= self.count:
-                raise ValueError(f"map.{name} names LED {max(indices)}, but count is {self.count} and the first is 0")
+                raise BadSetting(
+                    f"map.{name} names LED {max(indices)}, but count is {self.count} and the first is 0",
+                    phrase("The LED map in the settings file needs at least {n} LEDs.", n=max(indices) + 1),
+                )
         if self.max_ma <= self.count:
-            raise ValueError(f"max_ma must be above {self.count}: each LED draws 1 mA while it is dark")
+            raise BadSetting(
+                f"max_ma must be above {self.count}: each LED draws 1 mA while it is dark",
+                phrase("The limit of current in the settings file allows fewer than {n} LEDs.", n=self.max_ma),
+            )
         return self
 
 
@@ -111,6 +118,9 @@ class DeviceSettings(Section):
         users = dict.fromkeys(SPI_PINS, "the LED strip's SPI bus") if self.leds.count else {}
         for key, pin in self.wired_pins().items():
             if pin in users:
-                raise ValueError(f"{key} is GPIO{pin}, and so is {users[pin]}")
+                raise BadSetting(
+                    f"{key} is GPIO{pin}, and so is {users[pin]}",
+                    phrase("The settings file gives GPIO{pin} to another part.", pin=pin),
+                )
             users[pin] = key
         return self

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 
+from controller.formats.errors import phrase
 from vision.frame import Frame, Picture
 
 
@@ -13,7 +14,7 @@ class Source:
     """One camera. Only `interrupt` may be called from another thread than the one that takes the pictures."""
 
     name: str
-    remedy = "Check its connection."
+    remedy: str = phrase("Check its connection.")
     """What to do when it falls silent."""
     live = True
     """A live source never ends, and its sensor's noise makes every picture differ from the last."""

@@ -15,6 +15,7 @@ from controller.devices.capture import codec_of, open_capture
 from controller.devices.settings import CameraSettings
 from controller.devices.source import CameraError, Source
 from controller.devices.video import Recording, VideoError
+from controller.formats.errors import phrase
 from vision.frame import Picture
 
 NETWORK_TIMEOUT_MS = 5000
@@ -74,7 +75,7 @@ def webcam_is_attached() -> bool:
 class Webcam(Source):
     def __init__(self, settings: CameraSettings, device: int | str | None) -> None:
         """The device is a number or a path; None is the first webcam that is plugged in."""
-        self.name = "the webcam" if device is None else f"webcam {device}"
+        self.name = phrase("the webcam") if device is None else phrase("webcam {device}", device=device)
         self._settings = settings
         self._device = device
         self._capture = cv2.VideoCapture()
@@ -85,8 +86,11 @@ class Webcam(Source):
         try:
             if not capture.isOpened():
                 raise CameraError(
-                    f"{self.name} was not found, or is in use. Plug it in, close other programs that use it, "
-                    "let this terminal use cameras in the system's privacy settings, or choose another camera."
+                    phrase(
+                        "{camera} was not found, or is in use. Plug it in, close other programs that use it, "
+                        "let this terminal use cameras in the system's privacy settings, or choose another camera.",
+                        camera=self.name,
+                    )
                 )
             # Video4Linux's sizes depend on the compression, and DirectShow forgets the compression with a new size.
             capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
@@ -99,7 +103,7 @@ class Webcam(Source):
             # A webcam remembers the last program's manual settings.
             self.unlock()
             yield from _newest(capture, self._settings.fps)
-            raise CameraError(f"{self.name} stopped sending pictures. Check its cable.")
+            raise CameraError(phrase("{camera} stopped sending pictures. Check its cable.", camera=self.name))
         finally:
             self.unlock()
             capture.release()
@@ -136,8 +140,11 @@ class NetworkCamera(Source):
         finally:
             capture.release()
         raise CameraError(
-            f"{self.name} sends no video. Check that the camera app is running, that both are on one network, "
-            "and that this is the address of the stream itself (it often ends in /video)."
+            phrase(
+                "{camera} sends no video. Check that the camera app is running, that both are on one network, "
+                "and that this is the address of the stream itself (it often ends in /video).",
+                camera=self.name,
+            )
         )
 
 

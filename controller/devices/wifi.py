@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import cv2
 
 from controller.devices.systemd import runs_as_service
+from controller.formats.errors import phrase
 from vision.frame import Picture
 
 PROGRAM = "nmcli"
@@ -19,7 +20,7 @@ JOINING_S = 45
 LONGEST_NAME_BYTES = 32
 _WPA2, _WPA3, _OPEN = ("", "WPA", "WPA2"), ("WPA3", "SAE"), "NOPASS"
 """The words of the codes."""
-_FIELD = re.compile(r"([A-Za-z0-9]+):((?:\\.|[^\\;])*)(?:;|$)", re.DOTALL)
+_FIELD = re.compile(r"(?<![A-Za-z0-9])([A-Za-z0-9]++):((?:\\.|[^\\;])*+)", re.DOTALL)
 
 
 class WifiError(Exception):
@@ -36,10 +37,10 @@ class WifiNetwork:
 
     def __post_init__(self) -> None:
         if not (self.name.isprintable() and 0 < len(self.name.encode()) <= LONGEST_NAME_BYTES):
-            raise WifiError(f"a network's name has 1 to {LONGEST_NAME_BYTES} letters.")
+            raise WifiError(phrase("a network's name has 1 to {n} letters.", n=LONGEST_NAME_BYTES))
         least = 1 if self.says_wpa3 else 8
         if self.password and not (self.password.isprintable() and least <= len(self.password) <= 64):
-            raise WifiError(f"a network's password has {least} to 64 characters.")
+            raise WifiError(phrase("a network's password has {n} to 64 characters.", n=least))
 
     @property
     def key_managements(self) -> tuple[str, ...]:
@@ -59,7 +60,7 @@ def network_in(code: str) -> WifiNetwork | None:
         return None
     fields = {name.upper(): _unescaped(value) for name, value in _FIELD.findall(code[len("WIFI:") :])}
     if (kind := fields.get("T", "").upper()) not in (*_WPA2, *_WPA3, _OPEN):
-        raise WifiError("the network uses WEP or needs a user name. Use another, such as a phone's hotspot.")
+        raise WifiError(phrase("the network uses WEP or needs a user name. Use another, such as a phone's hotspot."))
     password = "" if kind == _OPEN else fields.get("P", "")
     return WifiNetwork(fields.get("S", ""), password, fields.get("H", "").lower() == "true", kind in _WPA3)
 
@@ -134,9 +135,9 @@ def _add_connection(network: WifiNetwork, key_management: str) -> str:
         with open_dbus_connection("SYSTEM", auth_timeout=JOINING_S) as bus:
             unwrap_msg(bus.send_and_get_reply(request, timeout=JOINING_S))
     except OSError:
-        raise WifiError("NetworkManager does not answer.") from None
+        raise WifiError(phrase("NetworkManager does not answer.")) from None
     except DBusErrorResponse as error:
-        raise WifiError(f"NetworkManager says: {next(iter(error.data), error.name)}") from None
+        raise WifiError(phrase("NetworkManager says: {words}", words=next(iter(error.data), error.name))) from None
     return identifier
 
 
@@ -151,8 +152,8 @@ def _nmcli(*words: str) -> str:
             timeout=JOINING_S + 10,
         )
     except (OSError, subprocess.TimeoutExpired):
-        raise WifiError("NetworkManager does not answer.") from None
+        raise WifiError(phrase("NetworkManager does not answer.")) from None
     if done.returncode:
         said = next((line for line in done.stderr.splitlines() if line.startswith("Error: ")), "no reason given")
-        raise WifiError(f"NetworkManager says: {said.removeprefix('Error: ')}")
+        raise WifiError(phrase("NetworkManager says: {words}", words=said.removeprefix("Error: ")))
     return done.stdout

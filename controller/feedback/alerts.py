@@ -10,8 +10,9 @@ from controller.feedback import wording
 from controller.feedback.language import Language
 from controller.feedback.view import View
 from controller.match.events import Breach, Flagged, Rewound
+from controller.match.rulings import rulings_in_force
 from controller.match.state import Game, MatchState
-from controller.match.table_events import ALL_ALERTS, AlertSeen, DirectorCalled, FlagFell, Summons
+from controller.match.table_events import ALL_ALERTS, AlertSeen, DirectorCalled, FlagFell, Summons, TimeOfDay
 from controller.match.turns import CubeCall, Entry, Illegal, Outcome, Turn
 from controller.rules import Side
 
@@ -40,6 +41,8 @@ class Alert:
     """Whether that entry has left the record. Then `game` and `index` are None."""
     new: bool = True
     """Whether the director has neither ruled on it nor marked it as seen."""
+    unix: float | None = None
+    """Its time of day, by the table's clock. None if the match has no note of that."""
 
 
 def alerts_for(view: View) -> tuple[Alert, ...]:
@@ -50,7 +53,13 @@ def alerts_for(view: View) -> tuple[Alert, ...]:
 def alerts_of(state: MatchState, calls: Sequence[Summons]) -> tuple[Alert, ...]:
     """`calls` are as in `View`."""
     seen = {call.alert: call.t for call in calls if isinstance(call, AlertSeen)}
+    for ruled in rulings_in_force(state):
+        seen |= {key: max(ruled.t, seen.get(key, 0.0)) for key in ruled.alerts}
     all_seen = seen.get(ALL_ALERTS, -1.0)
+    times = [call for call in reversed(calls) if isinstance(call, TimeOfDay)]
+
+    def timed(alert: Alert) -> Alert:
+        return replace(alert, unix=next((time.unix + alert.t - time.t for time in times if time.t <= alert.t), None))
 
     def is_new(alert: Alert) -> bool:
         settled = isinstance(alert.subject, Turn) and alert.subject.illegal is Illegal.CORRECTED
@@ -60,7 +69,7 @@ def alerts_of(state: MatchState, calls: Sequence[Summons]) -> tuple[Alert, ...]:
     kept = {alert.key for alert in standing}
     gone = {alert.key: alert for alert in _taken_back(state) if alert.key not in kept}
     alerts = [replace(alert, new=is_new(alert)) for alert in (*standing, *_of_table(state, calls))]
-    return tuple(sorted([*gone.values(), *alerts], key=lambda alert: alert.t))
+    return tuple(sorted(map(timed, [*gone.values(), *alerts]), key=lambda alert: alert.t))
 
 
 def alert_text(lang: Language, alert: Alert, state: MatchState) -> str:
@@ -89,8 +98,8 @@ def _of_game(number: int, game: Game, first: int = 0) -> Iterator[Alert]:
 
 
 def _taken_back(state: MatchState) -> Iterator[Alert]:
-    for change in state.history:
-        if isinstance(back := change.event, Rewound):
+    for revision in sorted(state.revisions_in_force()):
+        if isinstance(back := (change := state.history[revision - 1]).event, Rewound):
             for number, game in enumerate(change.before.games[back.game :], back.game):
                 for alert in _of_game(number, game, back.keep if number == back.game else 0):
                     if alert.index is not None:
@@ -102,7 +111,7 @@ def _of_table(state: MatchState, calls: Sequence[Summons]) -> Iterator[Alert]:
         # Checkers may be tried anywhere until the turn ends, and then the play has an alert of its own.
         if flag.breach is not Breach.MISPLAY:
             yield Alert(_key(Concern.BREACH, flag.breach, flag.t), flag.t, Concern.BREACH, flag, flag.side, (flag.t,))
-    for number, call in enumerate(call for call in calls if not isinstance(call, AlertSeen)):
+    for number, call in enumerate(call for call in calls if isinstance(call, DirectorCalled | FlagFell)):
         concern, side = (Concern.FLAG, call.side) if isinstance(call, FlagFell) else (Concern.CALL, None)
         yield Alert(_key(concern, number), call.t, concern, call, side)
 

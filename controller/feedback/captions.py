@@ -89,6 +89,8 @@ def banner_for(view: View) -> Caption | None:
         return Caption(text, tone=Tone.WARNING)
     if state.unconfirmed_gammon is not None:
         return Caption(lang.gettext("Was that a gammon? Confirm it to end the match."), tone=Tone.WARNING)
+    if view.clock_held:
+        return Caption(lang.gettext("The clock is stopped. Choose Resume to start it."), tone=Tone.WARNING)
     if view.view_faults and view.progress.phase is Phase.SET_UP:
         return Caption(view_fault_text(view), tone=Tone.WARNING)
     return None

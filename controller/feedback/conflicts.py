@@ -40,8 +40,7 @@ def result_conflict_text(lang: Language, game: Game) -> str:
 
 def overrun_text(lang: Language, state: MatchState) -> str:
     """Empty unless a game is on record after the match was won."""
-    for number, game in enumerate(state.games, 1):
-        if game.opening.winner and (game.entries or game.outcome):
-            _ = lang.gettext
-            return _("The match is won before game {number}. Check its length and the results.", number=number)
-    return ""
+    _ = lang.gettext
+    if (game := state.overrun) is None:
+        return ""
+    return _("The match is won before game {number}. Check its length and the results.", number=game + 1)

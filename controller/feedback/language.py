@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from controller.formats.errors import Phrase
+from controller.formats.errors import Phrase, message_of
 
 LANGUAGES = ("en", "cs", "da", "es")
 CATALOGUES = Path(__file__).with_name("catalogues")
@@ -41,9 +41,9 @@ class Language:
         return forms.get(form, forms["other"]).format_map({"n": n, **values})
 
     def reworded(self, text: object) -> str:
-        """A reader's complaint about an ID or a match in this language. Any other text stays as it is."""
-        if not isinstance(text, Phrase):
-            return str(text)
+        """A phrase, or the error that was raised with one, in this language. Any other text stays as it is."""
+        if not isinstance(text := message_of(text), Phrase):
+            return text
         return self.gettext(text.template, **{name: self.reworded(value) for name, value in text.values.items()})
 
     @property

@@ -11,7 +11,7 @@ from controller.match.state import MatchState
 from controller.match.table_events import Summons
 from controller.match.turns import Entry
 from controller.referee.progress import Progress
-from controller.rules import Move, Position, Score, Side, legal_plays, notation
+from controller.rules import Move, Position, Score, Side, Terms, legal_plays, notation
 from vision.observation import Hindrance
 
 
@@ -146,12 +146,26 @@ class View:
     calls: tuple[Summons, ...] = ()
     """Calls for the director and fallen flags, and which alerts the director has closed."""
     starting_score: Score = field(default_factory=Score)
-    """Of a new match, unless the person who starts it says otherwise."""
+    usual_terms: Terms = field(default_factory=Terms)
+    """The score and the terms of a new match, unless the person who starts it says otherwise."""
+    sitting: str = ""
+    """A random word that is new whenever a match comes onto the table. In a tournament only the director has it."""
 
     @property
     def live(self) -> bool:
         """Whether the board is being watched at this moment."""
         return not self.paused and not set(self.troubles) - {Trouble.DISK_FULL}
+
+    @property
+    def address(self) -> str:
+        """Of the table's pages, without the token."""
+        return self.link.partition("?")[0]
+
+    @property
+    def clock_held(self) -> bool:
+        """True if play may go on while the clock stands in mid-game, as after a ruling or a restart."""
+        clock = self.clock
+        return bool(clock and clock.turn and not (clock.running or clock.flagged or self.paused or self.state.over))
 
     @property
     def question(self) -> Entry | None:

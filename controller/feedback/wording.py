@@ -6,6 +6,7 @@ from controller.feedback.installing import INSTALL_GNUBG
 from controller.feedback.language import N_, Language
 from controller.match import events as ev
 from controller.match.orders import Objection
+from controller.match.rulings import rulings_in_force
 from controller.match.state import MatchState
 from controller.match.table_events import DirectorCalled, FlagFell
 from controller.match.turns import CubeCall, Doubt, Entry, Illegal, Inference, Outcome, Turn
@@ -88,6 +89,7 @@ _REFUSALS: dict[Objection, str] = {
     Objection.IMPOSSIBLE_POSITION: N_("No game can reach that position."),
     Objection.IMPOSSIBLE_SCORE: N_("That score is not possible in this match."),
     Objection.TOO_MUCH_RESIGNED: N_("That much can no longer be lost."),
+    Objection.GAMMON_UNCONFIRMED: N_("Was that a gammon? Confirm it to end the match."),
     Objection.WATCHING_ONLY: N_("Spectators can only watch."),
     Objection.DIRECTOR_ONLY: N_("Only the director may do that."),
     Objection.BUSY: N_("The table is busy. Try again."),
@@ -213,7 +215,10 @@ def ruling_text(lang: Language, ruled: ev.Ruled, state: MatchState) -> str:
 
 
 def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
-    """One line for an event, or nothing for one that is not worth a line. The state only supplies the names."""
+    """One line for an event, or nothing for one that is not worth a line.
+
+    The state supplies the names, and says whether a ruling has been taken back.
+    """
     _ = lang.gettext
     match event:
         case ev.MatchStarted():
@@ -238,7 +243,8 @@ def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
         case ev.Flagged():
             return breach_text(lang, event)
         case ev.Ruled():
-            return f"{ruling_text(lang, event, state)} {event.note}".strip()
+            taken_back = event in state.rulings and event not in rulings_in_force(state)
+            return " ".join(filter(None, [ruling_text(lang, event, state), event.note, taken_back * _("Taken back.")]))
         case ev.ScoreSet():
             return _("The score is now {light}-{dark}.", light=event.score.light, dark=event.score.dark)
         case ev.MatchClosed(winner=winner):

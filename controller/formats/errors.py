@@ -1,4 +1,4 @@
-"""The one error of every reader."""
+"""The one error of every reader, and messages that can be translated after they were made."""
 
 
 class FormatError(ValueError):
@@ -22,6 +22,20 @@ def phrase(template: str, /, **values: object) -> Phrase:
     text = Phrase(template.format_map(values))
     text.template, text.values = template, values
     return text
+
+
+class BadSetting(ValueError):
+    """Its message names keys, for whoever edits the settings file. `words` say the same to somebody at a form."""
+
+    def __init__(self, message: str, words: Phrase) -> None:
+        super().__init__(message)
+        self.words = words
+
+
+def message_of(thing: object) -> str:
+    """Like `str`, but a phrase stays one, also when an error was raised with it."""
+    words = thing.args[0] if isinstance(thing, Exception) and thing.args else thing
+    return words if isinstance(words, Phrase) else str(thing)
 
 
 def on_line(line: int) -> Phrase:

@@ -25,11 +25,21 @@ def write_mat(record: MatchRecord) -> str:
     tags = sorted(_tags(record, names), key=lambda tag: (*TAG_ORDER, tag[0]).index(tag[0]))
     lines = [f'; [{tag} "{value}"]' for tag, value in tags]
     lines += ["", f" {record.terms.length} point match"]
+    deciding = None if record.undecided else _deciding_game(record)
     for number, game in enumerate(record.games, 1):
         light, dark = (f"{names[side]} : {game.match.score.of(side)}" for side in Side)
         # The gap after even the longest name tells a reader that the columns have not been squeezed.
-        lines += ["", f" Game {number}", f" {light:<28}   {dark}", *_game(game, names)]
+        lines += ["", f" Game {number}", f" {light:<28}   {dark}", *_game(game, names, decides=number == deciding)]
     return "\n".join(lines) + "\n"
+
+
+def _deciding_game(record: MatchRecord) -> int | None:
+    """The number of the game that won the match. After it, a ruling on the score may have opened the match again."""
+    for number, game in reversed(list(enumerate(record.games, 1))):
+        if not game.match.winner:
+            won = game.result and game.match.after_game(game.result.winner, game.result.points).winner
+            return number if won else None
+    return None
 
 
 def _name(name: str) -> str:
@@ -59,7 +69,7 @@ def _tags(record: MatchRecord, names: dict[Side, str]) -> Iterator[tuple[str, st
         yield "CubeLimit", "1"
 
 
-def _game(game: GameRecord, names: dict[Side, str]) -> Iterator[str]:
+def _game(game: GameRecord, names: dict[Side, str], *, decides: bool) -> Iterator[str]:
     lines: list[list[str] | str] = []
     """Rows of two cells, and the lines that stand between rows."""
     for side, cell in _cells(game, names):
@@ -70,8 +80,7 @@ def _game(game: GameRecord, names: dict[Side, str]) -> Iterator[str]:
         else:
             lines.append([cell, ""] if side is Side.LIGHT else ["", cell])
     if result := game.result:
-        decided = not game.match.winner and game.match.after_game(result.winner, result.points).winner
-        wins = f" Wins {result.points} point{'s' * (result.points != 1)}{' and the match' if decided else ''}"
+        wins = f" Wins {result.points} point{'s' * (result.points != 1)}{' and the match' if decides else ''}"
         if result.winner is Side.DARK and (row := _open_row(lines)):
             row[1] = wins  # On a line of its own after a drop, gnubg would score it twice.
         else:

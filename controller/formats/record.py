@@ -50,6 +50,8 @@ class MatchRecord:
     games: tuple[GameRecord, ...] = ()
     tags: tuple[tuple[str, str], ...] = ()
     """Such as ("Event", "Club night")."""
+    undecided: bool = False
+    """True if the points that would win the match are in doubt. A file then gives them, and names no winner."""
 
     def name(self, side: Side) -> str:
         return self.light if side is Side.LIGHT else self.dark

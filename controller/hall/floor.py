@@ -66,6 +66,8 @@ class Floor:
         self._now = now
         self._lock = threading.Lock()
         self._records = Records(store)
+        self._reported: tuple[object, tuple[HallMatch, ...]] = (None, ())
+        """The matches from which `results` was last chosen, and the choice."""
         self._seats = {
             name: _Seat(TableCard(name, status, self._records.so_far(name, status.playing), assignment))
             for name, status, assignment in store.tables()
@@ -86,9 +88,27 @@ class Floor:
         return self._broker.connected
 
     @property
-    def results(self) -> tuple[HallMatch, ...]:
-        """The same object until one changes."""
+    def matches(self) -> tuple[HallMatch, ...]:
+        """Every match in which something was played or ruled. For the director alone."""
         return self._records.results
+
+    @property
+    def results(self) -> tuple[HallMatch, ...]:
+        """The same object until one changes.
+
+        A match that is still on its table is left out until it has a score, since even that a game has begun is a
+        verdict on its set-up.
+        """
+        with self._lock:
+            if (matches := self.matches) is not self._reported[0]:
+                playing = {(name, seat.card.status.playing) for name, seat in self._seats.items()}
+                scored = tuple(
+                    kept
+                    for kept in matches
+                    if kept.result and (kept.result.scored or (kept.table, kept.uid) not in playing)
+                )
+                self._reported = (matches, self._reported[1] if scored == self._reported[1] else scored)
+            return self._reported[1]
 
     def cards(self) -> list[TableCard]:
         """Each is the same object until its table has news."""
@@ -138,6 +158,7 @@ class Floor:
         with self._lock:
             self._store.forget_table(name)
             self._seats.pop(name, None)
+            self._reported = (None, self._reported[1])
 
     def hear(self, topic: str, message: Message | None) -> None:
         name = unquote(topic.rpartition("/")[2])
@@ -184,6 +205,8 @@ class Floor:
         seat.heard_at = now
         if assignment and (answer := status.answer) and answer.assignment == assignment.id and answer.accepted:
             assignment = None
+        if new or status.playing != before.status.playing:
+            self._reported = (None, self._reported[1])
         lacking = self._records.differing(name, status.has)
         _amend(seat, status=status, assignment=assignment, unreadable=before.unreadable and bool(lacking))
         self._follow_records(seat)

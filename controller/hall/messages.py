@@ -66,6 +66,7 @@ class TableView(_Part):
     over: bool = False
     winner: Side | None = None
     round: str = ""
+    clock_held: bool = False
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -85,6 +86,7 @@ class TableView(_Part):
             over=state.over,
             winner=state.winner,
             round=state.details.round,
+            clock_held=view.clock_held,
         )
 
 
@@ -109,6 +111,8 @@ class Status(_Message):
     run: Identity
     """New each time that the program starts."""
     url: Annotated[str, Field(pattern=r"^(https?://[\w.:\[\]-]+/)?$", max_length=300)] = ""
+    sitting: Identity | None = None
+    """What a director's pass to the table's page must name."""
     public: TableView
     true: TableView
     troubles: tuple[Trouble, ...] = ()

@@ -41,7 +41,7 @@ def director_card(card: TableCard, lang: Language) -> Json:
     warnings += [_("two tables have this name")] if card.namesake else []
     warnings += [_("its messages cannot be read")] if card.unreadable else []
     return _view_json(card, status.true, lang) | {
-        "url": status.url,
+        "has_page": bool(status.url),
         "length": status.true.match.terms.length,
         "in_play": status.playing if in_play(state) else None,
         "playing": status.playing,
@@ -67,7 +67,7 @@ def result_json(number: int, result: MatchResult, lang: Language, *, director: b
 
 def _alert_json(lang: Language, alert: Alert, state: MatchState) -> Json:
     text, tone = _text(lang, alert, state.light, state.dark), _TONES.get(alert.concern, "bad")
-    return {"key": alert.key, "t": alert.t, "text": text, "tone": tone, "new": alert.new}
+    return {"key": alert.key, "t": alert.t, "unix": alert.unix, "text": text, "tone": tone, "new": alert.new}
 
 
 @lru_cache(maxsize=8192)
@@ -94,6 +94,7 @@ def _view_json(card: TableCard, view: TableView, lang: Language) -> Json:
         "terms": wording.terms_text(lang, match),
         "round": view.round,
         "paused": view.paused,
+        "clock_held": view.clock_held,
         "over": view.over,
         "winner": view.winner,
         "board": view.board._asdict()

@@ -159,8 +159,8 @@ class Publisher:
         true = snapshot.view(Role.DIRECTOR)
         status = Status(
             run=self._run,
-            # The link's query is the table's token, which the hall has no use for.
-            url=true.link.partition("?")[0],
+            url=true.address,
+            sitting=true.sitting or None,
             public=TableView.of(snapshot.view(Role.SPECTATOR)),
             true=TableView.of(true),
             troubles=true.troubles,

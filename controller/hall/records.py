@@ -68,7 +68,11 @@ class Records:
         self._unseen: dict[str, dict[int, Unseen]] = {}
         self._beginnings: dict[tuple[Extent, Extent], bool] = {}
         alerted = store.alerted()
-        for kept in self._kept.values():
+        for key, kept in self._kept.items():
+            # A stored result only spares the fold. Those that depend on more than the games are worked out anew.
+            if kept.result is None or kept.result.ending in ("forfeit", "abandoned"):
+                result = MatchResult.of(kept.table, kept.started, self.so_far(kept.table, kept.uid).state)
+                self._kept[key] = replace(kept, result=result)
             if kept.number in alerted:
                 self._note_unseen(kept.table, self._unseen_of(kept, self.so_far(kept.table, kept.uid)))
         self.results = self._listed()

@@ -1,7 +1,6 @@
 """How each match stands, and all of that as CSV."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal, Self
@@ -12,7 +11,8 @@ from controller.match.state import MatchState, count_unsure
 from controller.rules import Side
 
 COLUMNS = ("table", "started", "light", "dark", "length", "light_score", "dark_score", "winner", "ending", "round")
-FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*+[-=+@\t\r])""")
+"""Where a spreadsheet would find a formula. Much of Europe's split at semicolons, and then heed no quotes."""
 
 
 class MatchResult(BaseModel):
@@ -28,13 +28,16 @@ class MatchResult(BaseModel):
     winner: Side | None
     ending: Literal["played", "forfeit", "abandoned", "unfinished"]
     unsure: int
-    """Turns and outcomes that await a person. For the director alone."""
+    """Turns, outcomes and games past the match's end that await a person. For the director alone."""
     round: str = ""
+    scored: bool = True
+    """False until a game has ended or the match is over."""
 
     @classmethod
     def of(cls, table: str, started: datetime, state: MatchState) -> Self | None:
-        """None until a game has ended, since even that a game has begun is a verdict on its set-up."""
-        if not (state.past or state.over):
+        """None while nothing has been played or ruled."""
+        scored = bool(state.past or state.over or state.game.score_ruled)
+        if not (scored or state.game.entries):
             return None
         ending: Literal["played", "forfeit", "abandoned", "unfinished"] = "played" if state.over else "unfinished"
         if state.closed:
@@ -50,23 +53,23 @@ class MatchResult(BaseModel):
             dark_score=score.dark,
             winner=state.winner,
             ending=ending,
-            unsure=count_unsure(state),
+            unsure=count_unsure(state) + (state.overrun is not None and state.over),
             round=state.details.round,
+            scored=scored,
         )
 
 
 def as_csv(results: Iterable[MatchResult]) -> bytes:
     """With a byte order mark, without which Excel garbles accents."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    rows: list[Iterable[object]] = [COLUMNS]
     for result in results:
         winner = getattr(result, result.winner) if result.winner else ""
         row = dict(result) | {"started": result.started.isoformat(), "winner": winner}
-        writer.writerow(_inert(row[column]) for column in COLUMNS)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+        rows.append([row[column] for column in COLUMNS])
+    return "".join(f"{','.join(map(_cell, row))}\r\n" for row in rows).encode("utf-8-sig", errors="replace")
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run a name that looks like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_SIGNS) else cell
+def _cell(value: object) -> str:
+    """Text stays text, whichever separator the reader splits at. The csv module would quote for the comma alone."""
+    text = _FORMULA.sub("'", str(value))
+    return '"' + text.replace('"', '""') + '"' if set(text) & set(',;"\t\r\n') else text

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.hall.broker import Broker
+from controller.hall.event.publishing import published_folder
 from controller.hall.floor import Floor
 from controller.hall.site import open_hall_site
 from controller.hall.store import Store, event_stem
@@ -30,5 +31,7 @@ def open_hall(
     stem = event_stem(settings.hall.event)
     with closing(Store(folder / f"{stem}.sqlite3")) as store, closing(broker):
         floor = Floor(store, broker, settings.hall.event)
-        with open_hall_site(floor, settings, credential, address, folder / f"{stem}-public") as served:
+        with open_hall_site(
+            floor, settings, credential, address, published_folder(folder, settings.hall.event)
+        ) as served:
             yield Hall(floor, served.url)

@@ -133,7 +133,14 @@ def open_hall_site(
     # A hall has no players' token: a key without a secret opens for nobody.
     door = Door(Key("table", "", lasting=True), Key("director", credential), settings.language, has_table=False)
     closed = threading.Event()
-    app = FastAPI(openapi_url=None, exception_handlers={RequestValidationError: _refused, sqlite3.Error: _refused})
+
+    async def unsaved(request: Request, _error: sqlite3.Error) -> Response:
+        _ = door.language(request).gettext
+        return JSONResponse(
+            {"detail": _("The hall's disk is full or faulty, so alerts and results are not arriving.")}, 507
+        )
+
+    app = FastAPI(openapi_url=None, exception_handlers={RequestValidationError: door.malformed, sqlite3.Error: unsaved})
     pages = EventPages(floor, published, settings.hall.title)
     app.include_router(hall_routes(floor, pages, door, settings, closed))
     app.include_router(director_routes(floor, door, pages, settings.terms.length))
@@ -146,8 +153,3 @@ def open_hall_site(
             yield served
         finally:
             closed.set()
-
-
-async def _refused(_: Request, error: Exception) -> Response:
-    """The page checks its own forms, so a malformed one needs no words."""
-    return JSONResponse({"detail": str(error)}, 507) if isinstance(error, sqlite3.Error) else Response(status_code=422)

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from controller.match import orders
 from controller.match.conflicts import played_out, up_to
-from controller.match.events import Edited, Event, GameEdit, Restored, Rewound
+from controller.match.events import Edited, Event, GameEdit, MatchClosed, Restored, Rewound
 from controller.match.orders import Objection, Refused
 from controller.match.rejudging import rejudged_game, rejudged_match
-from controller.match.state import Game, MatchState
+from controller.match.state import Change, Game, MatchState
 from controller.match.turns import CubeCall, Entry, Outcome, Turn
 from controller.rules import Cube, Ending, Match, Win
 
@@ -33,6 +33,11 @@ def correct(state: MatchState, correction: orders.Correction, t: float) -> list[
             if not 0 <= correction.index < len(state.flags):
                 raise Refused(Objection.NO_SUCH_TURN)
             return [Edited(t, dismissed=correction.index)]
+        case orders.CorrectForfeit():
+            if state.match.winner:
+                raise Refused(Objection.MATCH_OVER)
+            closing = MatchClosed(t, correction.side.opponent) if correction.side else None
+            return [Edited(t, closing=closing, reopened=closing is None)]
         case orders.SetDetails():
             return [_with_details(state, correction, t)]
     if not 0 <= correction.game < len(games):
@@ -44,27 +49,35 @@ def correct(state: MatchState, correction: orders.Correction, t: float) -> list[
 
 def before_last_edit(state: MatchState) -> int | None:
     """The revision that `UndoEdit` goes back to. None if the record was last changed by play."""
-    revision = state.revision
-    while revision and isinstance(event := state.history[revision - 1].event, Restored):
-        revision = event.revision
-    return revision - 1 if revision and isinstance(state.history[revision - 1].event, Edited) else None
+    last = state.last_change
+    return last[0] if last and isinstance(last[1], Edited) else None
+
+
+def only_played_since(state: MatchState, revision: int) -> bool:
+    """True if the record has gone on from that earlier revision, and nothing was corrected or taken back meanwhile."""
+    since = state.history[revision:]
+    return bool(since) and not count_corrections(since)
+
+
+def count_corrections(changes: Sequence[Change]) -> int:
+    """How many of the changes corrected the record or took something back."""
+    return sum(isinstance(change.event, Edited | Restored | Rewound) for change in changes)
 
 
 def _is_stale(state: MatchState, correction: orders.Correction) -> bool:
     """Whether what the person had in view has changed. Play that has merely gone on at the table does not count."""
     if correction.revision is None or correction.revision == state.revision:
         return False
-    since = state.history[correction.revision :]
-    if not since or any(isinstance(change.event, Edited | Restored | Rewound) for change in since):
+    if not only_played_since(state, correction.revision):
         return True
     if not isinstance(correction, orders.GameCorrection):
-        return isinstance(correction, orders.UndoEdit)
+        return isinstance(correction, orders.UndoEdit | orders.CorrectForfeit)
     stop = None
     if isinstance(correction, orders.CorrectTurn | orders.ReplaceEntries):
         stop = 1 + (correction.index if isinstance(correction, orders.CorrectTurn) else correction.stop)
     then, now = (
         [game.entries[:stop] for game in (*version.past, version.game)[correction.game : correction.game + 1]]
-        for version in (since[0].before, state)
+        for version in (state.history[correction.revision].before, state)
     )
     return then != now
 
@@ -187,7 +200,9 @@ def _with_details(state: MatchState, correction: orders.SetDetails, t: float) ->
     if (terms, score) != (opening.terms, opening.score) or correction.post_crawford is not None:
         opening = Match.starting(terms, score)
         opening = replace(opening, crawford=opening.crawford and not correction.post_crawford)
-    if opening.winner or min(score) < 0:
+    ruled = (game.opening.score for game in (*state.past, state.game)[1:] if game.score_ruled)
+    won_by_ruling = terms != state.match.terms and any(Match(terms, each).winner for each in ruled)
+    if opening.winner or won_by_ruling or min(score) < 0:
         raise Refused(Objection.IMPOSSIBLE_SCORE)
     edited = _difference(state, [*state.past, state.game], opening, t)
     names = (correction.light or state.light, correction.dark or state.dark)
@@ -197,6 +212,8 @@ def _with_details(state: MatchState, correction: orders.SetDetails, t: float) ->
 def _difference(state: MatchState, games: Sequence[Game], opening: Match, t: float) -> Edited:
     """The event that turns the state's games into these, holding only what differs."""
     old, new = (*state.past, state.game), rejudged_match(games, opening)
+    if state.seating is None:  # No board has been seen, so the present game still has to be set up.
+        new[-1] = replace(new[-1], begun=False)
     head, tail = _shared_ends(old, new)
     edits = tuple(_game_edit(old, game) for game in new[head : len(new) - tail])
     return Edited(t, head, len(old) - tail, edits)

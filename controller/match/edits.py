@@ -3,7 +3,7 @@
 from controller.match import events as ev
 from controller.match import orders
 from controller.match.corrections import correct
-from controller.match.rulings import rule
+from controller.match.rulings import closed, rule
 from controller.match.state import MatchState
 from controller.match.undo import redo, undo
 from controller.rules import Position
@@ -21,6 +21,4 @@ def edit(state: MatchState, order: orders.Edit, t: float, misplay: Position | No
         case orders.Redo():
             return [redo(state, t)]
         case orders.Abandon():
-            if state.over:
-                raise orders.Refused(orders.Objection.MATCH_OVER)
-            return [ev.MatchClosed(t)]
+            return [closed(state, None, t)]

@@ -142,6 +142,14 @@ class Revised:
 
 
 @dataclass(frozen=True, slots=True)
+class MatchClosed:
+    """Forfeited to `winner`, or abandoned. A match that is played out needs no such event."""
+
+    t: float
+    winner: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class GameEdit:
     """A game after an edit. It has the first `head` entries of game `source`, then `entries`, then the last `tail`.
 
@@ -176,6 +184,10 @@ class Edited:
     details: MatchDetails | None = None
     dismissed: int | None = None
     """The place, among the flags that stand, of one that was a false alarm."""
+    closing: MatchClosed | None = None
+    """A forfeit, in place of whatever closed the match."""
+    reopened: bool = False
+    """True if the forfeit or the abandonment was a mistake."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,6 +240,8 @@ class Ruled:
     """What was added to the side's clock."""
     score: Score | None = None
     """The score that was set."""
+    alerts: tuple[str, ...] = ()
+    """The keys of the alerts that it closes, for as long as it is in force."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,14 +258,6 @@ class SkippedTo:
 
     t: float
     opening: Match
-
-
-@dataclass(frozen=True, slots=True)
-class MatchClosed:
-    """Forfeited to `winner`, or abandoned. A match that is played out needs no such event."""
-
-    t: float
-    winner: Side | None = None
 
 
 @dataclass(frozen=True, slots=True)

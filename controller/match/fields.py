@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, GetPydanticSchema, PlainSerializer
 
+from controller.formats.errors import phrase
 from controller.formats.writing import one_line
 from controller.match.details import LONGEST_DETAIL, MatchDetails
 from controller.rules import BAR, CHECKERS, Cube, Position, Roll, Score, Terms
@@ -29,31 +30,38 @@ def sent_as(kind: object) -> GetPydanticSchema:
 
 
 def _position(position: Position) -> Position:
-    for side, counts in position._asdict().items():
+    for counts in position:
         if len(counts) != BAR or not 0 <= min(counts) <= max(counts) <= CHECKERS:
-            raise ValueError(f"{side} should have {BAR} counts from 0 to {CHECKERS}")
+            raise ValueError(phrase("No game can reach that position."))
     return position
 
 
 def _terms(terms: Terms) -> Terms:
     if not 0 <= terms.length <= LONGEST_MATCH:
-        raise ValueError(f"the length is 0 to {LONGEST_MATCH}")
+        raise ValueError(phrase("The length must be a whole number up to {n}.", n=LONGEST_MATCH))
     if not 0 <= terms.automatic_doubles <= MOST_AUTOMATIC_DOUBLES:
-        raise ValueError(f"automatic doubles are 0 to {MOST_AUTOMATIC_DOUBLES}")
+        raise ValueError(phrase("There are at most {n} automatic doubles.", n=MOST_AUTOMATIC_DOUBLES))
     return terms
 
 
 def _cube(cube: Cube) -> Cube:
     if cube.value not in STAKES:
-        raise ValueError(f"the cube is one of {STAKES}")
+        raise ValueError(phrase("The cube shows one of {stakes}.", stakes=", ".join(map(str, STAKES))))
     return cube if cube.value > 1 else Cube()
+
+
+def _is_date(text: str) -> bool:
+    try:
+        return str(datetime.date.fromisoformat(text)) == text
+    except ValueError:
+        return False
 
 
 def _details(details: MatchDetails) -> MatchDetails:
     if max(map(len, astuple(details))) > LONGEST_DETAIL:
-        raise ValueError(f"a detail has at most {LONGEST_DETAIL} letters")
-    if details.date and str(datetime.date.fromisoformat(details.date)) != details.date:
-        raise ValueError("a date is written as YYYY-MM-DD")
+        raise ValueError(phrase("Use at most {max_length} characters.", max_length=LONGEST_DETAIL))
+    if details.date and not _is_date(details.date):
+        raise ValueError(phrase("Write the date as YYYY-MM-DD."))
     return MatchDetails(*map(one_line, astuple(details)))
 
 

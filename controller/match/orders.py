@@ -47,6 +47,8 @@ class Objection(StrEnum):
     IMPOSSIBLE_POSITION = "impossible-position"
     IMPOSSIBLE_SCORE = "impossible-score"
     TOO_MUCH_RESIGNED = "too-much-resigned"
+    GAMMON_UNCONFIRMED = "gammon-unconfirmed"
+    """The match is won if an unsure gammon was one, so it cannot be ended in any other way until somebody says."""
     # The rest come from the table, not from the rules.
     WATCHING_ONLY = "watching-only"
     DIRECTOR_ONLY = "director-only"
@@ -251,6 +253,13 @@ class DismissFlag(_Correcting):
 
 
 @dataclass(frozen=True, slots=True)
+class CorrectForfeit(_Correcting):
+    """Says who forfeited a match that its games do not decide. With None, it was neither forfeited nor abandoned."""
+
+    side: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class UndoEdit(_Correcting):
     """Takes back the last correction, unless there has been play since. `Redo` brings it back."""
 
@@ -259,9 +268,9 @@ class UndoEdit(_Correcting):
 class Rule:
     """A director's ruling.
 
-    STANDS and REPLAY concern the last play. REWIND goes back to before entry `index` of `game` (None is the present
-    game), with that turn's roll. SCORE needs `score`, and FORFEIT the `side` that loses. CLOCK is recorded here, and
-    carried out by the table.
+    STANDS concerns entry `index` of `game` (None is the present game), or else the last play. REPLAY concerns the last
+    play. REWIND goes back to before that entry, with its roll. SCORE needs `score`, and FORFEIT the `side` that loses.
+    CLOCK is recorded here, and carried out by the table.
     """
 
     ruling: Ruling
@@ -274,12 +283,14 @@ class Rule:
     """The revision of the record that the director had in view."""
     seconds: Seconds | None = None
     """What a CLOCK ruling adds to the side's clock."""
+    alerts: tuple[str, ...] = ()
+    """The keys of the alerts that it answers. The table adds those about its own turns."""
 
 
 GameCorrection = (
     CorrectTurn | CorrectOutcome | ReplaceEntries | SetStart | SplitGame | MergeGames | AddGame | RemoveGame
 )
-Correction = GameCorrection | SetDetails | DismissFlag | UndoEdit
+Correction = GameCorrection | SetDetails | DismissFlag | CorrectForfeit | UndoEdit
 Edit = Correction | Undo | Redo | Rule | Abandon
 """The orders that act on the record alone, with or without a table."""
 RefereeOrder = EndTurn | SetDice | AcceptBoard | SetPosition | Double | Take | Drop | Beaver | Resign | Edit

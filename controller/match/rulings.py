@@ -1,16 +1,24 @@
 """A director's rulings, as changes to the record."""
 
 from dataclasses import replace
-from itertools import takewhile
 
 from controller.match import events as ev
+from controller.match.corrections import only_played_since
 from controller.match.orders import Objection, Refused, Rule
 from controller.match.state import MatchState
-from controller.match.turns import Illegal, Turn
+from controller.match.turns import Entry, Illegal, Turn
 from controller.match.undo import rewound
 from controller.rules import Position, Score, Side
 
-_UNDOABLE = ev.ScoreSet | ev.MatchClosed
+_EFFECTS: dict[ev.Ruling, tuple[type, ...]] = {
+    ev.Ruling.STANDS: (ev.Revised, ev.Played),
+    ev.Ruling.REPLAY: (ev.Rewound,),
+    ev.Ruling.REWIND: (ev.Rewound,),
+    ev.Ruling.SCORE: (ev.ScoreSet,),
+    ev.Ruling.CLOCK: (),
+    ev.Ruling.FORFEIT: (ev.MatchClosed,),
+}
+"""The events by which each kind of ruling changes the record."""
 
 
 def rule(state: MatchState, order: Rule, t: float, misplay: Position | None = None) -> list[ev.Event]:
@@ -18,9 +26,14 @@ def rule(state: MatchState, order: Rule, t: float, misplay: Position | None = No
 
     `misplay` is an illegal position that stands on the board in a turn that has not ended.
     """
-    if order.revision not in (None, state.revision):
+    if _is_stale(state, order):
         raise Refused(Objection.STALE)
+    side: Side | None
     match order.ruling:
+        case ev.Ruling.STANDS if order.index is not None:
+            if (entry := _named_entry(state, order)) is None:
+                raise Refused(Objection.NO_SUCH_TURN)
+            side, effects = entry.side, let_stand(state, t) if entry is state.open_illegal else []
         case ev.Ruling.STANDS | ev.Ruling.REPLAY:
             side, effects = _on_last_play(state, order, t, misplay)
         case ev.Ruling.REWIND:
@@ -36,10 +49,19 @@ def rule(state: MatchState, order: Rule, t: float, misplay: Position | None = No
         case ev.Ruling.FORFEIT:
             if order.side is None:
                 raise Refused(Objection.NO_SUCH_TURN)
-            side, effects = order.side, [ev.MatchClosed(t, order.side.opponent)]
+            side, effects = order.side, [closed(state, order.side.opponent, t)]
     score = order.score if order.ruling is ev.Ruling.SCORE else None
     seconds = order.seconds if order.ruling is ev.Ruling.CLOCK else None
-    return [ev.Ruled(t, order.ruling, order.note, side, seconds=seconds, score=score), *effects]
+    return [ev.Ruled(t, order.ruling, order.note, side, seconds, score, order.alerts), *effects]
+
+
+def closed(state: MatchState, winner: Side | None, t: float) -> ev.MatchClosed:
+    """Ends the match by a forfeit to `winner`, or abandons it. Raises Refused."""
+    if state.over:
+        raise Refused(Objection.MATCH_OVER)
+    if state.match.winner:
+        raise Refused(Objection.GAMMON_UNCONFIRMED)
+    return ev.MatchClosed(t, winner)
 
 
 def last_play(state: MatchState) -> tuple[int, int, Turn] | None:
@@ -51,14 +73,13 @@ def last_play(state: MatchState) -> tuple[int, int, Turn] | None:
     return None
 
 
-def was_undone(state: MatchState, ruled: ev.Ruled) -> bool:
-    """Whether the change that a ruling made was taken back straight afterwards."""
-    events = [change.event for change in state.history]
-    made = next((at for at, event in enumerate(events) if event.t == ruled.t and isinstance(event, _UNDOABLE)), None)
-    if made is None or ruled.ruling not in (ev.Ruling.SCORE, ev.Ruling.FORFEIT):
-        return False
-    steps = takewhile(lambda event: isinstance(event, ev.Restored | ev.Rewound), events[made + 1 :])
-    return sum(-1 if isinstance(step, ev.Restored) and step.redo else 1 for step in steps) > 0
+def rulings_in_force(state: MatchState) -> list[ev.Ruled]:
+    """The rulings that have not been taken back, by an undo, a redo, a rewind past them or a correction."""
+    if not state.rulings:
+        return []
+    firsts = {len(change.before.rulings): at for at, change in reversed(list(enumerate(state.history, 1)))}
+    in_force = set(state.revisions_in_force())
+    return [ruled for count, ruled in enumerate(state.rulings, 1) if _holds(state, ruled, firsts.get(count), in_force)]
 
 
 def let_stand(state: MatchState, t: float) -> list[ev.Event]:
@@ -77,6 +98,41 @@ def played_as(state: MatchState, position: Position, t: float) -> ev.Played:
         raise Refused(Objection.NO_ROLL)
     turn = Turn(t, state.roller, state.roll, state.position, position, by_hand=True, pictures=(t,))
     return ev.Played(t, turn.judged())
+
+
+def _holds(state: MatchState, ruled: ev.Ruled, revision: int | None, in_force: set[int]) -> bool:
+    """`revision` is the first that came after the ruling and before the next. It may be the ruling's own effect."""
+    if revision is None:
+        return True
+    change = state.history[revision - 1]
+    if change.event.t != ruled.t or not isinstance(change.event, _EFFECTS[ruled.ruling]):
+        return True
+    if isinstance(change.event, ev.MatchClosed):
+        return state.closed is change.event
+    later = (state.history[each - 1].event for each in in_force if each > revision)
+    if isinstance(change.event, ev.ScoreSet) and any(
+        isinstance(back, ev.Rewound) and back.game < len(change.before.past) for back in later
+    ):
+        return False
+    return revision in in_force
+
+
+def _is_stale(state: MatchState, order: Rule) -> bool:
+    """To let a named turn stand changes nothing that follows it, so only then may play have gone on meanwhile."""
+    if order.revision is None or order.revision == state.revision:
+        return False
+    if order.ruling is not ev.Ruling.STANDS or not only_played_since(state, order.revision):
+        return True
+    then, now = _named_entry(state.history[order.revision].before, order), _named_entry(state, order)
+    if isinstance(then, Turn) and isinstance(now, Turn):
+        return (then.side, then.roll, then.after) != (now.side, now.roll, now.after)
+    return then is None or then != now
+
+
+def _named_entry(state: MatchState, order: Rule) -> Entry | None:
+    game, games = len(state.past) if order.game is None else order.game, (*state.past, state.game)
+    named = order.index is not None and game < len(games) and games[game].entries[order.index :]
+    return named[0] if named else None
 
 
 def _on_last_play(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
@@ -79,7 +79,8 @@ class MatchState:
     seating: Seating | None = None
     flags: tuple[ev.Flagged, ...] = ()
     rulings: tuple[ev.Ruled, ...] = ()
-    closed: ev.MatchClosed | None = None
+    closing: ev.MatchClosed | None = None
+    """A forfeit or an abandonment, as it was recorded. `closed` says whether it counts."""
     recording: str = ""
     details: MatchDetails = field(default_factory=MatchDetails)
     sources: tuple[SourceFile, ...] = ()
@@ -120,15 +121,46 @@ class MatchState:
         return (self.rolled_by or self.on_roll) if self.roll else None
 
     @property
+    def closed(self) -> ev.MatchClosed | None:
+        """The forfeit or abandonment that ended the match. It lapses if corrected games had decided the match."""
+        return self.closing if self.closing and self.match.winner is None else None
+
+    @property
     def winner(self) -> Side | None:
         if self.closed:
             return self.closed.winner
-        return self.match.winner if self.unconfirmed_gammon is None else None
+        return self._first_to_length if self.unconfirmed_gammon is None else None
+
+    @property
+    def _first_to_length(self) -> Side | None:
+        """Who has the points. After a correction both may, and then the games after the deciding one do not count."""
+        openings = (game.opening for game in reversed((*self.past, self.game)))
+        return next((each.winner for each in openings if min(each.score) < each.terms.length), None)
+
+    @property
+    def overrun(self) -> int | None:
+        """The first game that is on record though the match was won before it."""
+        late = (at for at, game in enumerate(self.games) if game.opening.winner and (game.entries or game.outcome))
+        return next(late, None)
+
+    def revisions_in_force(self) -> Iterator[int]:
+        """The revisions whose changes make up the record, newest first. Those that were undone are passed over."""
+        revision = self.revision
+        while revision:
+            event = self.history[revision - 1].event
+            if not isinstance(event, ev.Restored):
+                yield revision
+            revision = event.revision if isinstance(event, ev.Restored) else revision - 1
+
+    @property
+    def last_change(self) -> tuple[int, ev.Event] | None:
+        """The newest change that is in force, with the revision before it."""
+        return next(((each - 1, self.history[each - 1].event) for each in self.revisions_in_force()), None)
 
     @property
     def unconfirmed_gammon(self) -> int | None:
         """The game whose unsure gammon would have won a match at a table. Play goes on until somebody confirms it."""
-        if (winner := self.match.winner) is None or self.recording or self.closed:
+        if (winner := self._first_to_length) is None or self.recording:
             return None
         extra = {
             number: game.outcome.points - game.match.points(Win.SINGLE)
@@ -256,7 +288,7 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
             game = replace(game, entries=game.entries[: event.keep], outcome=None)
             if not game.entries and event.roll:
                 game = replace(game, first=game.first or (*state.past, state.game)[event.game].entries[0].side)
-            state = replace(state, past=state.past[: event.game], game=game, closed=None, rolled_by=None)
+            state = replace(state, past=state.past[: event.game], game=game, closing=None, rolled_by=None)
             return replace(state, roll=event.roll, roll_by_hand=bool(event.roll))
         case ev.Restored():
             return _restored(state, state.history[event.revision].before)
@@ -270,12 +302,12 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
         case ev.Ruled():
             return replace(state, rulings=(*state.rulings, event))
         case ev.ScoreSet():
-            return replace(state, game=_with_score(game, event.score))
+            return replace(state, game=_with_score(game, event.score), closing=state.closed)
         case ev.SkippedTo():
             following = Game(event.opening, event.opening.terms.start, score_ruled=True)
             return replace(state, past=(*state.past, game) if game.entries else state.past, game=following)
         case ev.MatchClosed():
-            return replace(state, closed=event, roll=None, roll_by_hand=False)
+            return replace(state, closing=event, roll=None, roll_by_hand=False)
         case ev.Remark() | TableEvent():
             return state
 
@@ -298,7 +330,8 @@ def _edited(state: MatchState, event: ev.Edited) -> MatchState:
     if (index := event.dismissed) is not None:
         flags = (*state.flags[:index], *state.flags[index + 1 :])
         new = replace(new, flags=flags, dismissed=(*state.dismissed, state.flags[index]))
-    return replace(new, details=event.details or state.details)
+    closing = None if event.reopened else event.closing or state.closing
+    return replace(new, details=event.details or state.details, closing=closing)
 
 
 def _edited_game(source: Game, edit: ev.GameEdit) -> Game:

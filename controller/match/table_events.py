@@ -74,6 +74,14 @@ class HintAsked(TableEvent):
     side: Side | None
 
 
-TABLE_EVENTS = (ClockRead, FlagFell, Paused, Resumed, DirectorCalled, AlertSeen, ComputerJoined, HintAsked)
-Summons = DirectorCalled | FlagFell | AlertSeen
-"""What brings the director to a table, and the director's answer."""
+@dataclass(frozen=True, slots=True)
+class TimeOfDay(TableEvent):
+    """What the table's own clock said at `t`. A match's time stands still while it is off the table."""
+
+    kind = "time"
+    unix: float
+
+
+TABLE_EVENTS = (ClockRead, FlagFell, Paused, Resumed, DirectorCalled, AlertSeen, ComputerJoined, HintAsked, TimeOfDay)
+Summons = DirectorCalled | FlagFell | AlertSeen | TimeOfDay
+"""What brings the director to a table, when it did, and the director's answer."""

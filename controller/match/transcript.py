@@ -29,6 +29,8 @@ def as_json(state: MatchState) -> Json:
 
 
 def as_record(state: MatchState) -> formats.MatchRecord:
+    """A score that was ruled gets its game even before anything is played, or the file would give the old one."""
+    ruled = [state.game] * (state.game.score_ruled and not state.game.entries)
     games = tuple(
         formats.GameRecord(
             game.opening,
@@ -36,9 +38,10 @@ def as_record(state: MatchState) -> formats.MatchRecord:
             formats.Result(game.outcome.winner, game.outcome.points, game.outcome.ending) if game.outcome else None,
             game.start,
         )
-        for game in _played(state)
+        for game in (*_played(state), *ruled)
     )
-    return formats.MatchRecord(state.match.terms, state.light, state.dark, games)
+    undecided = state.unconfirmed_gammon is not None
+    return formats.MatchRecord(state.match.terms, state.light, state.dark, games, undecided=undecided)
 
 
 def as_situation(state: MatchState) -> formats.Situation:

@@ -9,8 +9,8 @@ from controller.rules import Ending, Position
 
 def undo(state: MatchState, t: float) -> ev.Event:
     """Takes back the last play, cube action, result or change of score. A play keeps its roll."""
-    if state.history and isinstance(state.history[-1].event, ev.ScoreSet):
-        return ev.Restored(t, state.revision - 1)
+    if (last := state.last_change) and isinstance(last[1], ev.ScoreSet):
+        return ev.Restored(t, last[0])
     games = [*state.past, state.game]
     if state.closed:
         return rewound(state, len(state.past), len(state.game.entries), t)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from calibration.store import save_profile
 from controller.feedback.view import Role
 from controller.library.paths import Paths
-from controller.match.state import Game
 from controller.record.export import ExportError, render, save
 from controller.table.snapshot import Snapshot
 from vision.profile import Profile
@@ -16,7 +15,8 @@ from vision.profile import Profile
 class Autosave:
     paths: Paths
     profile: Profile | None = None
-    games: tuple[Game, ...] = ()
+    result: object = None
+    """What the last match file said of the players and the result."""
 
     def save_profile(self, snapshot: Snapshot) -> None:
         """A profile is worth starting from once a game began under it, or when a person chose or gave up corners."""
@@ -27,10 +27,14 @@ class Autosave:
                 save_profile(new, self.paths.profile)
 
     def save_match(self, snapshot: Snapshot) -> None:
-        """A match file after every game, since a cheap SD card can lose what SQLite believed written."""
-        games = snapshot.view(Role.DIRECTOR).state.past
-        if snapshot.match_id and games and games != self.games:
-            self.games = games
+        """A match file whenever the result changes, since a cheap SD card can lose what SQLite believed written."""
+        state = snapshot.view(Role.DIRECTOR).state
+        result = state.light, state.dark, state.past, state.match.terms, state.match.score, state.closed
+        path = self.paths.exports / f"{snapshot.match_id}.mat"
+        if snapshot.match_id and (path, result) != self.result:
+            self.result = path, result
+            if not (state.past or state.over or path.exists()):
+                return
             with suppress(OSError, ExportError):
                 self.paths.exports.mkdir(parents=True, exist_ok=True)
-                save(self.paths.exports / f"{snapshot.match_id}.mat", render(".mat", snapshot.events))
+                save(path, render(".mat", snapshot.events))

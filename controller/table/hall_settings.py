@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, SecretStr, model_validator
 
 from controller.devices.settings import Section
+from controller.formats.errors import BadSetting, phrase
 
 PLAIN_PORT, TLS_PORT = 1883, 8883
 UNNAMED_EVENT = "main"
@@ -15,7 +16,10 @@ def _host(name: str) -> str:
     name = name.strip()
     labels = name.removesuffix(".").split(".")
     if name and (set(name) & set("/@ ") or name.count(":") == 1 or not all(0 < len(label) < 64 for label in labels)):
-        raise ValueError('give a host name or address alone, such as "hall.local"; `port` and `tls` are keys too')
+        raise BadSetting(
+            'give a host name or address alone, such as "hall.local"; `port` and `tls` are keys too',
+            phrase("Give a host name or address alone, such as hall.local."),
+        )
     return name
 
 
@@ -42,5 +46,7 @@ class HallSettings(Section):
         if self.ca_file and not self.tls:
             raise ValueError("ca_file is given, so set tls = true as well")
         if self.password and not self.username:
-            raise ValueError("password is given, so give username as well")
+            raise BadSetting(
+                "password is given, so give username as well", phrase("The hall's password needs a user name.")
+            )
         return self

@@ -1,7 +1,7 @@
 """What the table can be told besides the referee's orders, and who may tell it."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -19,7 +19,7 @@ from controller.match.fields import (
     Name,
     sent_as,
 )
-from controller.match.orders import EndTurn, Objection, RefereeOrder, Refused
+from controller.match.orders import Correction, EndTurn, Objection, RefereeOrder, Refused, Rule, SetPosition
 from controller.rules import Side
 from controller.table.practice.orders import PracticeOrder
 from vision.profile import Corners
@@ -153,7 +153,7 @@ class ShowLink:
 
 
 MatchOrder = RefereeOrder | Pause | Resume | CallDirector | MarkSeen
-Order = (
+PlainOrder = (
     MatchOrder
     | PracticeOrder
     | Press
@@ -172,9 +172,43 @@ Order = (
 )
 
 
+class InView(NamedTuple):
+    """Which match a person was looking at, as `View.sitting`, and which revision of its record."""
+
+    sitting: str
+    revision: int
+
+
+@dataclass(frozen=True, slots=True)
+class Considered:
+    """An order from a page or the menu, which may have been left open while play went on or the match changed."""
+
+    order: "Order"
+    in_view: InView
+
+    def meant(self, now: InView) -> "Order":
+        """The order, if it would still do what its author meant. Raises Refused."""
+        order = self.order
+        if not isinstance(order, RefereeOrder | MarkSeen):
+            return order
+        if self.in_view.sitting != now.sitting:
+            raise Refused(Objection.STALE)
+        if isinstance(order, Correction | Rule):  # Each knows which later changes do it no harm.
+            return replace(order, revision=self.in_view.revision) if order.revision is None else order
+        # An entered position finds the turn that it belongs to, and alerts are named by their keys.
+        if self.in_view.revision != now.revision and not isinstance(order, SetPosition | MarkSeen):
+            raise Refused(Objection.STALE)
+        return order
+
+
+Order = PlainOrder | Considered
+
+
 def check_permission(order: Order, by: Role, *, tournament: bool) -> None:
     """At home the players may do everything. In a tournament they may end a turn, pause, and call the director."""
     if by is Role.SPECTATOR:
         raise Refused(Objection.WATCHING_ONLY)
-    if tournament and by is Role.PLAYER and not isinstance(order, Press | EndTurn | Pause | Resume | CallDirector):
+    if isinstance(order, Considered):
+        check_permission(order.order, by, tournament=tournament)
+    elif tournament and by is Role.PLAYER and not isinstance(order, Press | EndTurn | Pause | Resume | CallDirector):
         raise Refused(Objection.DIRECTOR_ONLY)

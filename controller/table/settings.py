@@ -1,6 +1,7 @@
 """The settings file's sections and their defaults, which suit a home. docs/builder/settings.md describes each key."""
 
 from collections.abc import Mapping
+from dataclasses import asdict, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, SecretStr, model_validator
@@ -8,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, Sec
 from controller.devices.settings import DeviceSettings, Section
 from controller.engine.advice import BLUNDER
 from controller.feedback.view import Aids
+from controller.formats.errors import BadSetting, phrase
 from controller.library.archive import EVIDENCE_MB
 from controller.match.fields import LONGEST_MATCH, LONGEST_NAME
 from controller.referee.options import HOME, Options
@@ -116,6 +118,13 @@ class Settings(DeviceSettings):
             length, match.cube, match.crawford, match.jacoby, match.beavers, match.automatic_doubles, match.nackgammon
         )
 
+    def terms_after(self, last: Terms) -> Terms:
+        """What to offer for the next match. At home, whatever the settings do not name stays as it was."""
+        if self.tournament.enabled:
+            return self.terms
+        named = self.match.model_dump(exclude_unset=True, exclude_none=True)
+        return replace(last, **{key: named[key] for key in asdict(last) if key in named})
+
     @property
     def starting_score(self) -> Score:
         return Score(*self.tournament.starting_score) if self.tournament.enabled else Score()
@@ -153,5 +162,8 @@ class Settings(DeviceSettings):
     @model_validator(mode="after")
     def _match_not_yet_won(self) -> Self:
         if max(self.starting_score) >= self.terms.length > 0:
-            raise ValueError(f"tournament.starting_score must be below the match length, {self.terms.length}")
+            raise BadSetting(
+                f"tournament.starting_score must be below the match length, {self.terms.length}",
+                phrase("A match must be longer than the starting score of {n}.", n=max(self.starting_score)),
+            )
         return self

@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,11 @@ Tree = dict[str, Any]
 
 
 class SettingsError(Exception):
-    """The text names the file, the key and what is wrong with it."""
+    """The text names the file, the key and what is wrong with it. A form puts the `problems` into its own words."""
+
+    def __init__(self, message: str, problems: Sequence[ErrorDetails] = ()) -> None:
+        super().__init__(message)
+        self.problems = problems
 
 
 def load_settings(path: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
@@ -115,7 +119,7 @@ def _checked(tree: Tree, path: Path) -> Settings:
     try:
         return Settings.model_validate(tree)
     except ValidationError as error:
-        raise SettingsError(f"{path}: {'; '.join(map(_described, error.errors()))}") from None
+        raise SettingsError(f"{path}: {'; '.join(map(_described, error.errors()))}", error.errors()) from None
 
 
 def _described(error: ErrorDetails) -> str:

@@ -3,6 +3,7 @@
 import logging
 import math
 import random
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
@@ -159,12 +160,14 @@ class Table:
     def obey(self, order: Order, by: Role = Role.PLAYER) -> None:
         """Raises `Refused`, except for a button, whose refusal is shown at the table."""
         check_permission(order, by, tournament=self.settings.tournament.enabled)
+        while isinstance(order, orders.Considered):
+            order = order.meant(orders.InView(self._sitting, self.state.revision))
         meant = self._practice.interpret(order) if self._practice else order
         if meant:
             self._carry_out(meant, by)
         self._assist()
 
-    def _carry_out(self, order: Order, by: Role) -> None:
+    def _carry_out(self, order: orders.PlainOrder, by: Role) -> None:
         match order:
             case orders.Press():
                 self._press(order)
@@ -237,6 +240,8 @@ class Table:
             coaching=self._assistance.coaching,
             calls=live.calls,
             starting_score=settings.starting_score,
+            usual_terms=settings.terms_after(live.referee.state.match.terms),
+            sitting=self._sitting,
         )
         whole = self._practice.shown(whole) if self._practice else whole
         until = live.public_delay.until(self._t) if settings.silent else math.inf
@@ -259,7 +264,9 @@ class Table:
 
     def _assist(self) -> None:
         if self._practice:
-            self._practice.step(self.state, self._match.referee.progress, self._t, self._panel.show)
+            if events := self._practice.follow(self.state, self._match.referee.progress):
+                self._sit(events, practice=self._practice)
+            self._practice.step(self._t, self._panel.show)
         else:
             self._assistance.step(self._t, self.settings, watching=self._sight.trouble is None)
 
@@ -301,7 +308,7 @@ class Table:
 
     def _sit(self, events: Sequence[Event], number: int | None = None, practice: Practice | None = None) -> None:
         """`number` is for a match that is in the journal already, and `practice` for one that never will be."""
-        self._practice = practice
+        self._practice, self._sitting = practice, secrets.token_hex(8)
         self._origin = self._now - (events[-1].t + 1 if number else 0)
         if self.archive:
             self.archive.number = number

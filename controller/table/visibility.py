@@ -60,7 +60,7 @@ def view_for(role: Role, whole: View, *, silent: bool, restoring: bool, until: f
         view = _silent(view, restoring, until)
     if role is Role.SPECTATOR:
         # The link holds the table's token.
-        view = replace(view, link="", menu=None, notice=None, coaching=Coaching(view.coaching.computer))
+        view = replace(view, link="", sitting="", menu=None, notice=None, coaching=Coaching(view.coaching.computer))
     return view
 
 
@@ -79,7 +79,7 @@ def _public(view: View) -> View:
         flags=tuple(flag for flag in state.flags if flag.breach is not Breach.MISPLAY),
         rulings=tuple(replace(ruling, note="") for ruling in state.rulings),
     )
-    return replace(view, state=state)
+    return replace(view, state=state, sitting="")
 
 
 def _silent(view: View, restoring: bool, until: float) -> View:
@@ -89,8 +89,9 @@ def _silent(view: View, restoring: bool, until: float) -> View:
     """
     true = view.state
     game = _bare_game(true.game) if true.over else _game_so_far(true.game, until)
-    past = tuple(map(_bare_game, true.past))
-    state = MatchState(true.light, true.dark, past, game, closed=true.closed, details=true.details)
+    # An unsure gammon that would win the match keeps its doubt, or the public would be given a winner too soon.
+    past = tuple(_bare_game(each, unsure=number == true.unconfirmed_gammon) for number, each in enumerate(true.past))
+    state = MatchState(true.light, true.dark, past, game, closing=true.closed, details=true.details)
     progress = Progress(Phase.OVER if true.over else Phase.ROLL, None, view.progress.seating, game.position)
     if restoring and view.progress.phase is Phase.RESTORE:
         progress = view.progress
@@ -111,8 +112,8 @@ def _game_so_far(game: Game, until: float) -> Game:
     return Game(game.opening, game.start, game.first, tuple(shown), begun=True)
 
 
-def _bare_game(game: Game) -> Game:
-    outcome = game.outcome and replace(game.outcome, unsure=False)
+def _bare_game(game: Game, *, unsure: bool = False) -> Game:
+    outcome = game.outcome and replace(game.outcome, unsure=unsure)
     return replace(game, entries=tuple(map(_bare, game.entries)), outcome=outcome)
 
 

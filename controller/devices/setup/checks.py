@@ -19,6 +19,7 @@ from controller.devices.display import DisplayFault
 from controller.devices.serial_port import DisplayAbsent
 from controller.devices.settings import CameraSettings, DeviceSettings
 from controller.devices.setup.viewfinder import Viewfinder
+from controller.formats.errors import Phrase, message_of, phrase
 from vision.frame import BrokenFrame, Frame
 
 GROUPS = ("gpio", "spi", "video", "dialout")
@@ -34,6 +35,9 @@ LEAST_FREE_BYTES = 200_000_000
 """A day's evidence pictures."""
 UNDER_VOLTAGE, THROTTLED = 0x10001, 0xE000E
 """Bits of `vcgencmd get_throttled`, for now and for any time since the start."""
+CAMERA, COMPUTER, DISPLAY, GROUP = phrase("Camera"), phrase("Computer"), phrase("Display"), phrase("Groups")
+POWER, STORAGE = phrase("Power"), phrase("Storage")
+BROKEN_FRAME = phrase("the camera sent a frame that is not a JPEG picture")
 
 
 class Verdict(StrEnum):
@@ -49,22 +53,27 @@ class CheckResult:
     part: str
     verdict: Verdict
     text: str
-    """What was found and, for a warning or a fault, how to mend it."""
+    """What was found and, for a warning or a fault, how to mend it. Both are phrases, for a page to translate."""
 
 
-def wiring_finding(fault: str) -> CheckResult:
+def wiring_finding(fault: Phrase) -> CheckResult:
     """For one of `Wiring.faults`."""
-    part, _, text = fault.partition(": ")
-    return CheckResult(part[0].upper() + part[1:], Verdict.FAULT, text)
+    part, text = (message_of(fault.values[name]) for name in ("part", "fault"))
+    return CheckResult(part, Verdict.FAULT, text)
 
 
 def display_finding(fault: DisplayFault | OSError | None) -> CheckResult:
     if isinstance(fault, OSError):
-        remedy = "Check `port` under [display], close other programs that use it, and be in the dialout group."
-        return CheckResult("Display", Verdict.FAULT, f"{fault.strerror or fault}. {remedy}")
+        words = phrase(
+            "{error}. Check `port` under [display], close other programs that use it, and be in the dialout group.",
+            error=fault.strerror or fault,
+        )
+        return CheckResult(DISPLAY, Verdict.FAULT, words)
     if fault:
-        return CheckResult("Display", Verdict.ABSENT if isinstance(fault, DisplayAbsent) else Verdict.FAULT, str(fault))
-    return CheckResult("Display", Verdict.OK, "it answers")
+        return CheckResult(
+            DISPLAY, Verdict.ABSENT if isinstance(fault, DisplayAbsent) else Verdict.FAULT, message_of(fault)
+        )
+    return CheckResult(DISPLAY, Verdict.OK, phrase("it answers"))
 
 
 def check_storage(home: Path) -> CheckResult:
@@ -72,18 +81,23 @@ def check_storage(home: Path) -> CheckResult:
         with tempfile.TemporaryFile(dir=home):
             free = shutil.disk_usage(home).free
     except OSError as error:
-        return CheckResult("Storage", Verdict.FAULT, f"{home} cannot be written: {error.strerror}. Check its owner.")
+        words = phrase("{path} cannot be written: {error}. Check its owner.", path=home, error=error.strerror)
+        return CheckResult(STORAGE, Verdict.FAULT, words)
     if free < LEAST_FREE_BYTES:
-        remedy = "Delete something, or lower `evidence_mb` under [storage]."
-        return CheckResult("Storage", Verdict.WARNING, f"only {free // 1_000_000} MB are free in {home}. {remedy}")
-    return CheckResult("Storage", Verdict.OK, f"{free / 1e9:.1f} GB free in {home}")
+        words = phrase(
+            "only {n} MB are free in {path}. Delete something, or lower `evidence_mb` under [storage].",
+            n=free // 1_000_000,
+            path=home,
+        )
+        return CheckResult(STORAGE, Verdict.WARNING, words)
+    return CheckResult(STORAGE, Verdict.OK, phrase("{n} GB free in {path}", n=f"{free / 1e9:.1f}", path=home))
 
 
 def check_pi(settings: DeviceSettings) -> Iterator[CheckResult]:
     if not (model := gpio.pi_model()):
         if not gpio.has_pins():
             yield CheckResult(
-                "GPIO", Verdict.ABSENT, "this is no Raspberry Pi, so there are no LEDs, buttons or buzzer"
+                "GPIO", Verdict.ABSENT, phrase("this is no Raspberry Pi, so there are no LEDs, buttons or buzzer")
             )
         return
     yield _check_computer(model)
@@ -91,21 +105,23 @@ def check_pi(settings: DeviceSettings) -> Iterator[CheckResult]:
     yield _check_groups()
     # A failure to find the chip, or SPI, is reported when the parts are opened.
     with suppress(gpio.GpioFault):
-        yield CheckResult("GPIO chip", Verdict.OK, f"gpiochip{gpio.find_chip(settings.gpio)}")
+        yield CheckResult(phrase("GPIO chip"), Verdict.OK, f"gpiochip{gpio.find_chip(settings.gpio)}")
     if settings.leds.count and os.access(gpio.SPI_DEVICE, os.W_OK):
         yield CheckResult("SPI", Verdict.OK, str(gpio.SPI_DEVICE))
 
 
 def _check_computer(model: str) -> CheckResult:
     try:
-        found = f"{model} with {gpio.pi_memory()}"
+        found = phrase("{model} with {memory}", model=model, memory=gpio.pi_memory())
     except gpio.GpioFault as fault:
-        return CheckResult("Computer", Verdict.WARNING, f"{model}, but {fault}")
+        return CheckResult(COMPUTER, Verdict.WARNING, phrase("{model}, but {fault}", model=model, fault=fault))
     if SLOW_MODELS.search(model):
         return CheckResult(
-            "Computer", Verdict.WARNING, f"{found}, which is too slow to answer promptly. Use a Pi 4 or 5."
+            COMPUTER,
+            Verdict.WARNING,
+            phrase("{found}, which is too slow to answer promptly. Use a Pi 4 or 5.", found=found),
         )
-    return CheckResult("Computer", Verdict.OK, found)
+    return CheckResult(COMPUTER, Verdict.OK, found)
 
 
 def _check_power() -> Iterator[CheckResult]:
@@ -115,12 +131,15 @@ def _check_power() -> Iterator[CheckResult]:
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return
     if flags & UNDER_VOLTAGE:
-        remedy = "Use the official supply, and lower `max_ma` under [leds] or give the strip its own."
-        yield CheckResult("Power", Verdict.WARNING, f"the voltage has dropped since the Pi started. {remedy}")
+        words = phrase(
+            "the voltage has dropped since the Pi started. "
+            "Use the official supply, and lower `max_ma` under [leds] or give the strip its own."
+        )
+        yield CheckResult(POWER, Verdict.WARNING, words)
     elif flags & THROTTLED:
-        yield CheckResult("Power", Verdict.WARNING, "the Pi has slowed down from heat. Fit a cooler.")
+        yield CheckResult(POWER, Verdict.WARNING, phrase("the Pi has slowed down from heat. Fit a cooler."))
     else:
-        yield CheckResult("Power", Verdict.OK, "no low voltage and no overheating")
+        yield CheckResult(POWER, Verdict.OK, phrase("no low voltage and no overheating"))
 
 
 def _check_groups() -> CheckResult:
@@ -129,21 +148,25 @@ def _check_groups() -> CheckResult:
     mine = {os.getegid(), *os.getgroups()}
     lacking = [group.gr_name for group in grp.getgrall() if group.gr_name in GROUPS and group.gr_gid not in mine]
     if lacking and os.geteuid() != 0:
-        remedy = f"Run `sudo usermod -aG {','.join(lacking)} $USER` and log in again."
-        return CheckResult("Groups", Verdict.FAULT, f"this user is not in {', '.join(lacking)}. {remedy}")
-    return CheckResult("Groups", Verdict.OK, "this user may use the pins, the camera and the display")
+        words = phrase(
+            "this user is not in {names}. Run `sudo usermod -aG {groups} $USER` and log in again.",
+            names=", ".join(lacking),
+            groups=",".join(lacking),
+        )
+        return CheckResult(GROUP, Verdict.FAULT, words)
+    return CheckResult(GROUP, Verdict.OK, phrase("this user may use the pins, the camera and the display"))
 
 
 def check_camera(settings: CameraSettings, source: str | None) -> CheckResult:
     try:
         if (camera := open_camera(settings, source)).source.connects_itself:
             return CheckResult(
-                "Camera", Verdict.ABSENT, "a phone is checked on its own page, while `gammoneye play` runs"
+                CAMERA, Verdict.ABSENT, phrase("a phone is checked on its own page, while `gammoneye play` runs")
             )
         with Viewfinder(camera) as viewfinder:
             return check_pictures(viewfinder, settings)
     except CameraError as error:
-        return CheckResult("Camera", Verdict.FAULT, str(error))
+        return CheckResult(CAMERA, Verdict.FAULT, message_of(error))
 
 
 def check_pictures(viewfinder: Viewfinder, settings: CameraSettings) -> CheckResult:
@@ -151,20 +174,30 @@ def check_pictures(viewfinder: Viewfinder, settings: CameraSettings) -> CheckRes
     try:
         first, last, count = _sample(viewfinder, settings)
         return _judge_camera(viewfinder.camera.name, last, count / (last.t - first.t), settings)
-    except (CameraError, BrokenFrame) as error:
-        return CheckResult("Camera", Verdict.FAULT, str(error))
+    except BrokenFrame:
+        return CheckResult(CAMERA, Verdict.FAULT, BROKEN_FRAME)
+    except CameraError as error:
+        return CheckResult(CAMERA, Verdict.FAULT, message_of(error))
 
 
 def _judge_camera(name: str, last: Frame, fps: float, settings: CameraSettings) -> CheckResult:
     height, width = last.picture.shape[:2]
-    found = f"{name}, {width}x{height} at {fps:.0f} frames a second"
+    found = phrase("{camera}, {size} at {n} frames a second", camera=name, size=f"{width}x{height}", n=round(fps))
     if np.percentile(last.glance, 99) < BLACK_LEVEL:
-        return CheckResult("Camera", Verdict.FAULT, f"{found}, but all black. Uncover the lens and switch a light on.")
+        return CheckResult(
+            CAMERA,
+            Verdict.FAULT,
+            phrase("{found}, but all black. Uncover the lens and switch a light on.", found=found),
+        )
     if max(width, height) < LEAST_WIDTH_PX:
-        return CheckResult("Camera", Verdict.WARNING, f"{found}. Dice need 1280x720 or more: raise its resolution.")
+        return CheckResult(
+            CAMERA, Verdict.WARNING, phrase("{found}. Dice need 1280x720 or more: raise its resolution.", found=found)
+        )
     if fps < min(LEAST_FPS, settings.fps * 0.75):
-        return CheckResult("Camera", Verdict.WARNING, f"{found}, which is slow. Add light, or lower its resolution.")
-    return CheckResult("Camera", Verdict.OK, found)
+        return CheckResult(
+            CAMERA, Verdict.WARNING, phrase("{found}, which is slow. Add light, or lower its resolution.", found=found)
+        )
+    return CheckResult(CAMERA, Verdict.OK, found)
 
 
 def _sample(viewfinder: Viewfinder, settings: CameraSettings) -> tuple[Frame, Frame, int]:

@@ -7,6 +7,7 @@ from importlib.resources import as_file, files
 from controller.devices.display import DisplayFault
 from controller.devices.serial_port import find_port
 from controller.devices.settings import DisplaySettings
+from controller.formats.errors import phrase
 
 FLASH_S = 30
 
@@ -22,7 +23,11 @@ def flash(settings: DisplaySettings) -> None:
                 [sys.executable, "-m", "mpremote", *steps], capture_output=True, text=True, timeout=FLASH_S
             )
         except subprocess.TimeoutExpired:
-            raise DisplayFault(f"the Pico on {port} does not answer. Plug it in again and repeat this.") from None
+            raise DisplayFault(
+                phrase("the Pico on {port} does not answer. Plug it in again and repeat this.", port=port)
+            ) from None
     if done.returncode:
         said = (done.stdout + done.stderr).strip().rpartition("\n")[2]
-        raise DisplayFault(f"the firmware was not copied ({said}). Plug the Pico in again and repeat this.")
+        raise DisplayFault(
+            phrase("the firmware was not copied ({error}). Plug the Pico in again and repeat this.", error=said)
+        )

@@ -7,6 +7,7 @@ from controller.devices.ledmap import LedMap, map_from_spots, spots_from_ends
 from controller.devices.setup.survey import Survey, tidied
 from controller.devices.setup.viewfinder import Viewfinder
 from controller.devices.strip import Strip
+from controller.formats.errors import phrase
 from vision.geometry import field_to_picture
 from vision.observation import POINTS
 from vision.profile import Corners, Seating, Spot
@@ -14,7 +15,7 @@ from vision.profile import Corners, Seating, Spot
 LOCK_S = 8.0
 """A camera that has not locked its exposure by now cannot."""
 CORNER_PLACES = (0, 11, 12, 23)
-SPILLS = "The strip shines on the checkers. Turn it away from the field, or lower `brightness` in [leds]."
+SPILLS = phrase("The strip shines on the checkers. Turn it away from the field, or lower its brightness.")
 
 Looks = Iterable[tuple[int, Spot | None]]
 
@@ -37,12 +38,12 @@ def survey_strip(
         pass
     survey = Survey(strip, viewfinder.next, field_to_picture(corners))
     if not survey.sees_strip():
-        raise NotMapped("The camera sees no LED strip, so the map stays as it was.")
+        raise NotMapped(phrase("The camera sees no LED strip, so the map stays as it was."))
     if survey.spills:
         warn(SPILLS)
     led_map = map_from_spots(tidied({index: spot for index, spot in followed(survey.spots()) if spot}))
     if lacking := [NAMES[place] for place in range(POINTS) if place not in led_map]:
-        raise NotMapped(f"No LED was seen at {', '.join(lacking)}, so the map stays as it was.")
+        raise NotMapped(phrase("No LED was seen at {places}, so the map stays as it was.", places=", ".join(lacking)))
     return led_map
 
 
@@ -58,4 +59,6 @@ def map_from_corners(leds: Sequence[int], count: int) -> LedMap:
         led_map = map_from_spots(spots_from_ends((leds[0], leds[1]), (leds[2], leds[3]), count))
         if all(place in led_map for place in range(POINTS)):
             return led_map
-    raise NotMapped("Those four do not span two separate rows of twelve LEDs or more, so the map stays as it was.")
+    raise NotMapped(
+        phrase("Those four do not span two separate rows of twelve LEDs or more, so the map stays as it was.")
+    )

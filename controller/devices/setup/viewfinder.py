@@ -4,6 +4,7 @@ import threading
 from typing import Self
 
 from controller.devices.camera import Camera, CameraError, CameraState
+from controller.formats.errors import phrase
 from vision.frame import Frame
 
 PATIENCE_S = 15.0
@@ -32,7 +33,8 @@ class Viewfinder:
                 if (status := self.camera.status).state not in (CameraState.STARTING, CameraState.LIVE):
                     raise CameraError(status.detail)
                 if not self._changed.wait(PATIENCE_S):
-                    raise CameraError(f"{self.camera.name} sends no pictures. {self.camera.source.remedy}")
+                    name, remedy = self.camera.name, self.camera.source.remedy
+                    raise CameraError(phrase("{camera} sends no pictures. {remedy}", camera=name, remedy=remedy))
             frame, self._newest = self._newest, None
             return frame
 

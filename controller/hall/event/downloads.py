@@ -27,7 +27,7 @@ def file_stem(kept: HallMatch) -> str:
 
 def all_matches(floor: Floor) -> Iterator[tuple[str, bytes]]:
     """The name and content of each file."""
-    results = floor.results
+    results = floor.matches
     yield "results.csv", as_csv(kept.result for kept in results if kept.result)
     for kept in results:
         yield f"{file_stem(kept)}.mat", render(".mat", floor.events(kept.number), kept.started).encode(errors="replace")

@@ -25,10 +25,12 @@ _HEADINGS = {
     "table": "(table|board|stul|bord|mesa)(no|nr|number|name)?",
     "light": f"(light|white|first)(player|name)?|{_PLAYER}(1|a|one|s)?(name)?|p1|pairing|hraci|spillere|jugadores",
     "dark": f"(dark|black|second)(player|name)?|{_PLAYER}(2|b|two|s)?(name)?|p2|opponent",
-    "length": "(match)?(length|points|to)|pts|delka|body|længde|point|longitud|puntos",
+    "length": "(match)?(length|to)|delka|længde|longitud",
     "round": "(round|rd|kolo|runde|ronda)(no|nr|number)?",
 }
 """In lower case, without accents, spaces and signs."""
+_POINTS = "(match)?points|pts|body|point|puntos"
+"""A heading for the match's length, or for what each player has won so far."""
 _VERSUS = re.compile(r" (?:vs?\.?|[-\N{EN DASH}]) ", re.IGNORECASE)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -38,6 +40,10 @@ Row = tuple[int, list[str]]
 
 class UnreadablePairings(Exception):
     """The message names the cause and what to do."""
+
+
+class _StrayQuote(Exception):
+    """Its argument is the number of the line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +66,11 @@ def read_pairings(data: bytes, lang: Language) -> list[Pairing]:
     if data.startswith(_WORKBOOKS) or text is None:
         raise UnreadablePairings(_("This is not a CSV file. In the spreadsheet, choose Save as, then CSV UTF-8."))
     try:
-        rows = max((_rows(str(text), delimiter) for delimiter in "\t;,"), key=len)
+        lines = io.StringIO(f"{text}\n", newline="").readlines()
+        rows = _rows(lines, max("\t;,", key=lambda delimiter: _count_rows(lines, delimiter)))
+    except _StrayQuote as stray:
+        words = _("Line {line}: a quotation mark opens and does not close. Remove it.", line=stray.args[0])
+        raise UnreadablePairings(words) from None
     except csv.Error as error:
         raise UnreadablePairings(_("The file cannot be read as CSV ({error}). Save it again.", error=error)) from None
     if len(rows) > MOST_ROWS:
@@ -73,11 +83,37 @@ def read_pairings(data: bytes, lang: Language) -> list[Pairing]:
     return pairings
 
 
-def _rows(text: str, delimiter: str) -> list[Row]:
+def _count_rows(lines: list[str], delimiter: str) -> int:
+    """With no regard for quotes, since a stray one may hide the rows."""
+    return sum(sum(bool(cell.strip()) for cell in line.split(delimiter)) > 1 for line in lines if delimiter in line)
+
+
+def _rows(lines: list[str], delimiter: str) -> list[Row]:
     """Those with two cells or more that are filled, which leaves out titles and empty rows."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [one_line(cell) for cell in cells]) for cells in reader)
-    return [(line, cells) for line, cells in rows if sum(map(bool, cells)) > 1]
+    reader, rows, done = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [], 0
+    try:
+        for cells in reader:
+            first, done = done + 1, reader.line_num
+            if any("\n" in cell or "\r" in cell for cell in cells) and _is_stray(
+                lines[first - 1 : done], cells, delimiter
+            ):
+                raise _StrayQuote(first)
+            if sum(map(bool, typed := [one_line(cell) for cell in cells])) > 1:
+                rows.append((first, typed))
+    except csv.Error:
+        if '"' in lines[done]:  # The cell that it opened has grown too large.
+            raise _StrayQuote(done + 1) from None
+        raise
+    return rows
+
+
+def _is_stray(lines: list[str], cells: list[str], delimiter: str) -> bool:
+    """Whether a row runs over a line's end by mistake. A spreadsheet's cell may, but closes and holds no whole row."""
+    try:
+        next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return any(cell.count(delimiter) >= max(2, len(cells) - 1) and len(cell.splitlines()) > 1 for cell in cells)
 
 
 def _pairings(rows: list[Row]) -> Iterator[Pairing]:
@@ -98,11 +134,15 @@ def _pairings(rows: list[Row]) -> Iterator[Pairing]:
 def _columns(cells: list[str]) -> dict[str, int]:
     """Where each column is, if this row is one of headings."""
     columns: dict[str, int] = {}
-    for at, cell in enumerate(cells):
-        word = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell.casefold())))
+    words = ["".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell.casefold()))) for cell in cells]
+    for at, word in enumerate(words):
         fitting = (name for name, pattern in _HEADINGS.items() if name not in columns and re.fullmatch(pattern, word))
         if name := next(fitting, None):
             columns[name] = at
+    points = [at for at, word in enumerate(words) if re.fullmatch(_POINTS, word)]
+    # Standings come with each player, so there are two, or one stands between the players.
+    if len(points) == 1 and not columns.get("light", 0) < points[0] < columns.get("dark", 0):
+        columns.setdefault("length", points[0])
     return columns if "table" in columns and len(columns) > 1 else {}
 
 

@@ -13,8 +13,8 @@ from controller.match.fields import LONGEST_MATCH, LONGEST_NAME
 from controller.web.matches.turns_json import Json
 
 _BYES = {"", "-", "bye"}
-_LENGTH = re.compile(r"(?:[^\W\d]+ )*([0-9]{1,3})(?:[ -]?[^\W\d]+\.?)*")
-"""Such as 7, "match to 7" and "7 points"."""
+_LENGTH = re.compile(r"\D*+(?<![-.,])([0-9]{1,3}+)\D*+")
+"""One number among any words, such as 7, "match to 7" and "7 points (final)". It never backtracks."""
 
 
 class _Skipped(Exception):
@@ -110,8 +110,8 @@ def _is_bye(row: Pairing) -> bool:
 
 def _number(name: str) -> str:
     """Of "Table 07" or "7". Empty for "7b" or "A7", which may be other tables."""
-    found = re.fullmatch(r"(?:[^\W\d]{3,}[ .#_-]*|#)?0*([0-9]+)", name)
-    return found[1] if found else ""
+    found = re.fullmatch(r"(?:[^\W\d]{3,}+[ .#_-]*+|#)?([0-9]++)", name)
+    return (found[1].lstrip("0") or "0") if found else ""
 
 
 def _identity(match: Pairing | Assignment | TableView | MatchResult) -> tuple[str, frozenset[str]]:

@@ -1,8 +1,11 @@
 """Publishes an event as a folder of static pages, which work from any web server and from the disk."""
 
+import hashlib
+import re
 import shutil
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -17,7 +20,7 @@ from controller.hall.event.downloads import file_stem
 from controller.hall.floor import Floor
 from controller.hall.messages import Extent
 from controller.hall.results import as_csv
-from controller.hall.store import HallMatch
+from controller.hall.store import HallMatch, event_stem
 from controller.match.events import Event, Ruled
 from controller.match.state import Game, MatchState, fold
 from controller.match.turns import CubeCall, Turn
@@ -29,6 +32,7 @@ from controller.web.forms import Form
 NOTE = "published"
 """The name under which the last publication is stored with the event."""
 ASSETS = ("report.css", "replay.css", "replay.js")
+LONGEST_FOLDER_BYTES = 200
 
 
 class Choices(Form):
@@ -53,6 +57,18 @@ class ReplayStep(NamedTuple):
     side: Side | None
     words: str
     diagram: drawing.Diagram
+
+
+def published_folder(parent: Path, event: str) -> Path:
+    """Called as the event is. Where a file system would refuse that name, a digest tells like names apart."""
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", event).lstrip(". ")
+    name = name.encode()[:LONGEST_FOLDER_BYTES].decode(errors="ignore")
+    if name != event:
+        name = f"{name}-{hashlib.sha256(event.encode()).hexdigest()[:6]}"
+    folder = parent / f"{name}-public"
+    with suppress(OSError):  # Earlier releases gave it the name of the hall's store.
+        (parent / f"{event_stem(event)}-public").rename(folder)
+    return folder
 
 
 class EventPages:

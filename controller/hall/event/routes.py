@@ -54,6 +54,15 @@ def director_routes(floor: Floor, door: Door, pages: EventPages, usual_length: i
 
     router = APIRouter(dependencies=[Depends(director_only)])
 
+    @router.get("/open")
+    def open_table(table: str) -> Response:
+        """Leads to a table's page with a pass, which signs the director in there if it has the same credential."""
+        status = next((card.status for card in floor.cards() if card.name == table), None)
+        if not (status and status.url and door.director_key):
+            raise HTTPException(404)
+        given = door.director_key.new_pass(status.url, status.sitting or "")
+        return RedirectResponse(f"{status.url}director?pass={given}", 303)
+
     @router.post("/assignments")
     def assign(form: AssignmentForm) -> None:
         start_round(RoundForm(assignments=[form]))

@@ -10,51 +10,86 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from controller.devices.camera import CameraError, open_camera
+from controller.feedback.complaints import form_complaint
+from controller.feedback.language import N_, Language
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings, plain_key
 
 SECRETS = ("tournament.director_credential", "hall.password")
 """They can be set, and are never shown."""
-KEYS = (
-    *("language", "table.name", "table.mute"),
-    *("match.length", "match.light", "match.dark", "clock.enabled", "clock.seconds_per_point", "clock.delay_s"),
-    *("coach.legal_plays", "coach.pip_counts", "coach.hints", "coach.blunder_warnings"),
-    *("camera.source", "camera.mains_hz", "leds.count", "leds.brightness", "leds.order"),
-    *("display.upside_down", "display.mirrored", "display.swap_red_blue", "display.invert"),
-    *("tournament.enabled", "tournament.alerts", "hall.broker", "hall.event", "hall.username"),
-    *SECRETS,
-)
+LABELS = {
+    "language": N_("Language"),
+    "table.name": N_("The table's name"),
+    "table.mute": N_("Keep the buzzer silent"),
+    "match.length": N_("Points to win"),
+    "match.light": N_("Light"),
+    "match.dark": N_("Dark"),
+    "clock.enabled": N_("Clock"),
+    "clock.seconds_per_point": N_("Seconds a point"),
+    "clock.delay_s": N_("Delay in seconds"),
+    "coach.legal_plays": N_("Show the legal plays"),
+    "coach.pip_counts": N_("Show pip counts"),
+    "coach.hints": N_("Give hints on request"),
+    "coach.blunder_warnings": N_("Warn after a blunder"),
+    "camera.source": N_("Camera"),
+    "camera.mains_hz": N_("Mains frequency"),
+    "leds.count": N_("LEDs on the strip"),
+    "leds.brightness": N_("Brightness, 1 to 31"),
+    "leds.order": N_("Colour order"),
+    "display.upside_down": N_("Turn the display upside down"),
+    "display.mirrored": N_("Mirror the display"),
+    "display.swap_red_blue": N_("Swap its red and blue"),
+    "display.invert": N_("Invert its colours"),
+    "tournament.enabled": N_("This table is in a tournament"),
+    "tournament.director_credential": N_("A new credential for the director"),
+    "tournament.alerts": N_("Alerts"),
+    "hall.broker": N_("Broker's address"),
+    "hall.event": N_("Event"),
+    "hall.username": N_("User name"),
+    "hall.password": N_("New password"),
+}
+"""The keys that the page may change, and what it calls each."""
 CAMERAS = ("auto", "pi", "webcam", "phone")
 """An address or a file can be named only in the file itself. It may hold a password, or lead anywhere."""
 
 Value = str | bool | int | float | None
 
 
+class NotSaved(Exception):
+    """The message is for the form, in its reader's language."""
+
+
 def shown_values(settings: Settings) -> dict[str, object]:
-    values: dict[str, object] = {key: reduce(getattr, key.split("."), settings) for key in KEYS if key not in SECRETS}
+    values: dict[str, object] = {key: reduce(getattr, key.split("."), settings) for key in LABELS if key not in SECRETS}
     camera = settings.camera.source.strip().lower()
     return values | {"camera.source": camera if camera in CAMERAS else None}
 
 
-def stored_settings(path: Path) -> Settings:
-    return load_settings(path) if path.exists() else Settings()
+def stored_settings(path: Path, lang: Language) -> Settings:
+    """Raises `NotSaved`."""
+    try:
+        return load_settings(path) if path.exists() else Settings()
+    except SettingsError:
+        _ = lang.gettext
+        raise NotSaved(_("{path} has a fault. `gammoneye doctor` names it.", path=path)) from None
 
 
-def change_settings(path: Path, changes: Mapping[str, Value]) -> None:
-    """None gives a key its default. Raises `SettingsError`, and leaves the file as it was, unless all is in order."""
-    if unknown := [key for key in changes if key not in KEYS]:
-        raise SettingsError(f"{unknown[0]} cannot be changed here")
-    if changes.get("camera.source") not in (*CAMERAS, None):
-        raise SettingsError(f"camera.source: choose one of {', '.join(CAMERAS)}")
-    before, draft = stored_settings(path), path.with_suffix(".new")
+def change_settings(path: Path, changes: Mapping[str, Value], lang: Language) -> None:
+    """None gives a key its default. Raises `NotSaved`, and leaves the file as it was, unless all is in order."""
+    _ = lang.gettext
+    if changes.keys() - LABELS.keys() or changes.get("camera.source") not in (*CAMERAS, None):
+        raise NotSaved(_("That can be changed only in the settings file."))
+    before, draft = stored_settings(path, lang), path.with_suffix(".new")
     try:
         _write(draft, _edited(path, changes))
-        _check(before, load_settings(draft))
+        _check(before, load_settings(draft), lang)
         draft.replace(path)
     except SettingsError as error:
-        raise SettingsError(str(error).removeprefix(f"{draft}: ")) from None
-    except (OSError, UnicodeError, TOMLKitError) as error:
-        raise SettingsError(f"{path} cannot be written: {error}") from None
+        raise NotSaved(form_complaint(lang, error.problems, LABELS)) from None
+    except (UnicodeError, TOMLKitError):
+        raise NotSaved(form_complaint(lang, ())) from None
+    except OSError as error:
+        raise NotSaved(_("{folder} cannot be written: {error}.", folder=path, error=error.strerror)) from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -83,15 +118,16 @@ def _write(path: Path, text: str) -> None:
         os.fsync(file.fileno())
 
 
-def _check(before: Settings, after: Settings) -> None:
+def _check(before: Settings, after: Settings, lang: Language) -> None:
     """Refuses what would be valid, and yet lock everyone out of a table that has no keyboard."""
+    _ = lang.gettext
     if _credential_is_in_a_file(after) and not _credential_is_in_a_file(before):
-        raise SettingsError("tournament.director_credential: choose one, or nobody could open this page again")
+        raise NotSaved(_("Choose a credential for the director, or nobody could open this page again."))
     if after.camera.source != before.camera.source:
         try:
             open_camera(after.camera)
         except CameraError as error:
-            raise SettingsError(f"camera.source: {error}") from None
+            raise NotSaved(f"{_('Camera')}: {lang.reworded(error)}") from None
 
 
 def _credential_is_in_a_file(settings: Settings) -> bool:

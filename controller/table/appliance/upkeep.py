@@ -13,6 +13,8 @@ from controller.devices.hardware import Hardware
 from controller.devices.ledmap import LedMap, LedMapError, load_map, save_map
 from controller.devices.setup import flashing
 from controller.devices.setup.checks import (
+    BROKEN_FRAME,
+    STORAGE,
     CheckResult,
     Verdict,
     check_pi,
@@ -27,6 +29,7 @@ from controller.devices.setup.viewfinder import Viewfinder
 from controller.devices.strip import Strip
 from controller.feedback.sounds import WIN
 from controller.feedback.view import Role
+from controller.formats.errors import message_of, phrase
 from controller.library.paths import Paths
 from controller.table import orders
 from controller.table.loop import Loop
@@ -37,7 +40,7 @@ GLANCE_S = 1.0
 LIT_S = 20.0
 """How long one LED stays lit while it is being matched to a point."""
 PRIMARIES = ((255, 0, 0), (0, 255, 0), (0, 0, 255))
-STRIP = "LED strip"
+STRIP = phrase("LED strip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +84,11 @@ class Upkeep:
         self._note(check_storage(self._paths.home), *check_pi(self._settings))
         self._note(check_pictures(self._viewfinder, self._settings.camera), *map(wiring_finding, self.hardware.faults))
         if (strength := self.hardware.lamps.strength) < 1:
-            remedy = "Turn it away from the field, or lower its brightness."
-            self._note(
-                CheckResult(STRIP, Verdict.WARNING, f"dimmed to {strength:.0%}: it caused misreadings. {remedy}")
+            words = phrase(
+                "dimmed to {share}: it caused misreadings. Turn it away from the field, or lower its brightness.",
+                share=f"{strength:.0%}",
             )
+            self._note(CheckResult(STRIP, Verdict.WARNING, words))
         if display := self.hardware.display:
             self._note(display_finding(display.fault))
 
@@ -108,7 +112,7 @@ class Upkeep:
     def map_leds(self) -> None:
         """By the camera."""
         if (profile := self._loop.table.profile) is None:
-            raise NotMapped("No board has been found. Put it under the camera first.")
+            raise NotMapped(phrase("No board has been found. Put it under the camera first."))
         with self._unwatched(), self._strip() as strip:
 
             def followed(looks: Looks) -> Looks:
@@ -133,14 +137,16 @@ class Upkeep:
 
     def flash_display(self) -> None:
         if (display := self.hardware.display) is None:
-            raise DisplayFault("the display is switched off in the settings")
+            raise DisplayFault(phrase("the display is switched off in the settings"))
         with display.port_released():
             flashing.flash(self._settings.display)
-        self._note(CheckResult("Firmware", Verdict.OK, "copied to the Pico"))
+        self._note(CheckResult("Firmware", Verdict.OK, phrase("copied to the Pico")))
 
     def remember_wifi(self, network: wifi.WifiNetwork) -> None:
         wifi.remember(network)
-        self._note(CheckResult("Wi-Fi", Verdict.OK, f"{network.name} will be joined when no other is in use"))
+        self._note(
+            CheckResult("Wi-Fi", Verdict.OK, phrase("{name} will be joined when no other is in use", name=network.name))
+        )
 
     def _do(self, chore: Callable[[], object], stop: threading.Event) -> None:
         self._running = stop
@@ -148,14 +154,16 @@ class Upkeep:
             with suppress(_Superseded):
                 self._wait(0)
                 chore()
-        except (NotMapped, LedMapError, CameraError, BrokenFrame) as error:
-            self._note(CheckResult(STRIP, Verdict.FAULT, str(error)))
+        except BrokenFrame:
+            self._note(CheckResult(STRIP, Verdict.FAULT, BROKEN_FRAME))
+        except (NotMapped, LedMapError, CameraError) as error:
+            self._note(CheckResult(STRIP, Verdict.FAULT, message_of(error)))
         except DisplayFault as error:
-            self._note(CheckResult("Firmware", Verdict.FAULT, str(error)))
+            self._note(CheckResult("Firmware", Verdict.FAULT, message_of(error)))
         except wifi.WifiError as error:
-            self._note(CheckResult("Wi-Fi", Verdict.FAULT, str(error)))
+            self._note(CheckResult("Wi-Fi", Verdict.FAULT, message_of(error)))
         except OSError as error:
-            self._note(CheckResult("Storage", Verdict.FAULT, str(error)))
+            self._note(CheckResult(STORAGE, Verdict.FAULT, message_of(error)))
         finally:
             if not stop.is_set():
                 self.report = replace(self.report, running=False, done=None)
@@ -171,13 +179,13 @@ class Upkeep:
     def _keep(self, strip: Strip, led_map: LedMap) -> None:
         save_map(led_map, self._paths.led_map)
         strip.led_map = load_map(strip.settings, self._paths.led_map)
-        self._note(CheckResult(STRIP, Verdict.OK, "every point has its LEDs, and the map is saved"))
+        self._note(CheckResult(STRIP, Verdict.OK, phrase("every point has its LEDs, and the map is saved")))
 
     @contextmanager
     def _strip(self) -> Iterator[Strip]:
         with self.hardware.lamps.lent() as (strip, _):
             if strip is None:
-                raise NotMapped("There is no LED strip to map.")
+                raise NotMapped(phrase("There is no LED strip to map."))
             yield strip
 
     @contextmanager

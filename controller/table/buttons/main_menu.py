@@ -57,8 +57,7 @@ def main_menu(view: View, settings: Settings, unfinished: Unfinished) -> Menu:
 
 def _pause(view: View) -> Item:
     _ = view.language.gettext
-    held = view.clock is not None and view.clock.turn is not None and not view.clock.running
-    return Item(_("Resume"), orders.Resume()) if view.paused or held else Item(_("Pause"), orders.Pause())
+    return Item(_("Resume"), orders.Resume()) if view.paused or view.clock_held else Item(_("Pause"), orders.Pause())
 
 
 def _phone(view: View) -> list[Item]:
@@ -70,7 +69,7 @@ def _in_play(view: View) -> Iterator[Item]:
     _ = view.language.gettext
     state, phase, side = view.state, view.progress.phase, view.progress.side
     game, entries = len(state.past), state.game.entries
-    if view.paused:
+    if view.paused or view.clock_held:
         yield _pause(view)
     if view.coaching.blunder:
         yield Item(_("Take it back"), Undo())
@@ -102,7 +101,7 @@ def _in_play(view: View) -> Iterator[Item]:
     yield Item(_("Accept the board"), AcceptBoard())
     if state.game.begun:
         yield Item(_("Resign"), partial(_resign, view))
-    if not view.paused:
+    if not (view.paused or view.clock_held):
         yield _pause(view)
 
 
@@ -157,14 +156,16 @@ def _length(view: View, terms: Terms, computer: orders.Computer | None, variants
     def start(length: int, cube: bool = terms.cube) -> orders.NewMatch:
         return orders.NewMatch(replace(terms, length=length, cube=cube), computer=computer)
 
-    matches = [Item(_("Match to {length}", length=length), start(length)) for length in LENGTHS]
+    lengths = sorted({*LENGTHS, terms.length} - {0})
+    matches = [Item(_("Match to {length}", length=length), start(length)) for length in lengths]
     singles = Item(_("Single games"), start(0, cube=True)), Item(_("Single games, no cube"), start(0, cube=False))
     other = replace(terms, nackgammon=not terms.nackgammon)
     variant = Item(
         _("Backgammon") if terms.nackgammon else _("Nackgammon"), partial(_length, view, other, computer, False)
     )
     title = _("Nackgammon") if terms.nackgammon else _("New match")
-    return Menu(title, (*singles, *matches, *[variant] * variants), int(not terms.cube))
+    usual = int(not terms.cube) if terms.money else len(singles) + lengths.index(terms.length)
+    return Menu(title, (*singles, *matches, *[variant] * variants), usual)
 
 
 def _strength(view: View, terms: Terms) -> Menu:

@@ -19,6 +19,7 @@ class Panel:
     def __init__(self, now: float) -> None:
         self.menu: Menu | None = None
         self.notice: Notice | None = None
+        self._in_view = orders.InView("", 0)
         self._now = self._menu_closes = self._notice_ends = now
 
     def tick(self, now: float) -> None:
@@ -36,15 +37,15 @@ class Panel:
         self._menu_closes, self.notice = self._now + MENU_S, None
         if self.menu:
             self.menu, order = self.menu.press(press.button)
-            return order
+            return order and orders.Considered(order, self._in_view)
         match press.button:
             case Button.MENU if press.held:
                 return orders.CallDirector() if view.tournament else orders.Hint()
             case Button.MENU:
-                self.menu = main_menu()
+                self.menu, self._in_view = main_menu(), orders.InView(view.sitting, view.state.revision)
                 return None
             case Button.UNDO if view.tournament:
-                return orders.Resume() if view.paused else orders.Pause()
+                return orders.Resume() if view.paused or view.clock_held else orders.Pause()
             case Button.UNDO:
                 return Undo()
             case _ if view.coaching.blunder:

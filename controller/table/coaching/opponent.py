@@ -7,11 +7,12 @@ from controller.engine.engine import Engine
 from controller.feedback.view import Suggestion
 from controller.formats import Situation
 from controller.match import orders
+from controller.match.orders import Refused
 from controller.match.state import MatchState
 from controller.match.transcript import as_situation
 from controller.match.turns import Turn
 from controller.referee.progress import Phase, Progress
-from controller.rules import Roll, Side, Win, greatest_win
+from controller.rules import Position, Roll, Side, Win, greatest_win
 from controller.table.coaching.consultation import Consultation
 from controller.table.orders import Computer
 
@@ -32,18 +33,26 @@ class Opponent:
         self._engine = engine
         self._luck = luck
         self._games = 0
+        self._to_play: Position | None = None
+        """The position from which it was last seen to be on roll."""
         self._resigning, self._weighing = Consultation(), Consultation()
         self._doubling, self._playing = Consultation(), Consultation()
 
     def act(self, state: MatchState, progress: Progress, waited: float) -> orders.RefereeOrder | None:
         """What it does now, `waited` seconds after the last event. Raises what `Consultation.answer` raises."""
-        wanted, self.suggestion = self.suggestion, None
+        self.suggestion = None
+        try:
+            return self._act(state, progress, waited)
+        except Refused:
+            self._to_play = None  # While the engine fails, a person may move for it.
+            raise
+
+    def _act(self, state: MatchState, progress: Progress, waited: float) -> orders.RefereeOrder | None:
         if len(state.past) != self._games:
             self._games, self.starter = len(state.past), self._luck.choice(list(Side))
-        last = state.game.entries[-1] if state.game.entries else None
-        played = isinstance(last, Turn) and last.side is self.side and state.roll is None
-        if wanted and played and state.position != wanted.after:
-            # Its opponent made another play for it.
+        overruled = self._was_overruled(state)
+        self._to_play = state.position if (state.roller or state.on_roll or self.starter) is self.side else None
+        if overruled:
             return orders.Undo()
         if state.on_roll is None:
             return self._open(state, progress, waited)
@@ -70,6 +79,17 @@ class Opponent:
         chances = self._weighing.answer(self._engine.chances, situation)
         own = chances if situation.turn is self.side else chances.reversed
         return own.expected_points(match, self.side) <= offered + GENEROSITY * match.cube.value
+
+    def _was_overruled(self, state: MatchState) -> bool:
+        """True if the turn just made for it is not its own choice, whether or not that had been shown yet."""
+        last = state.game.entries[-1] if state.game.entries else None
+        if not (isinstance(last, Turn) and last.side is self.side and last.before == self._to_play and last.roll):
+            return False
+        return last.after != self._chosen(Situation(last.before, self.side, last.roll, state.match)).after
+
+    def _chosen(self, situation: Situation) -> Suggestion:
+        ranked = self._playing.answer(self._engine.plays, situation, self.strength)
+        return Suggestion(self.side, *(ranked[0].play if ranked else ((), situation.position)))
 
     def _answer_double(self, situation: Situation) -> orders.RefereeOrder:
         advice = self._doubling.answer(self._engine.cube, situation, self.strength)
@@ -102,8 +122,6 @@ class Opponent:
         if progress.roll is None:
             return None
         situation = Situation(progress.position or state.position, self.side, progress.roll, state.match)
-        ranked = self._playing.answer(self._engine.plays, situation, self.strength)
-        moves, after = ranked[0].play if ranked else ((), situation.position)
-        self.suggestion = Suggestion(self.side, moves, after)
-        made = progress.board == after and progress.lifted is None and (bool(moves) or waited >= PACE_S * 2)
+        play = self.suggestion = self._chosen(situation)
+        made = progress.board == play.after and progress.lifted is None and (bool(play.moves) or waited >= PACE_S * 2)
         return orders.EndTurn(self.side) if made else None

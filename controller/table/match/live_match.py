@@ -1,5 +1,6 @@
 """One match at the table: its referee, its clock, and whether it is paused."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,6 +28,7 @@ from controller.match.table_events import (
     Paused,
     Resumed,
     Summons,
+    TimeOfDay,
 )
 from controller.match.turns import Entry
 from controller.referee.options import Options
@@ -40,6 +42,8 @@ from vision.observation import Observation
 
 CLOCK_SAVED_EVERY_S = 5.0
 """The most that a player can gain from a power cut."""
+DRIFT_S = 30.0
+"""The time of day is noted again when it is this far out, as after a Pi has found a time server."""
 HABIT_S = 10.0
 """Players hit the clock out of habit just after a game ends, and nobody sets a board up faster than this."""
 
@@ -70,6 +74,8 @@ class LiveMatch:
         self._keep = keep
         self._clock_saved = 0.0
         self._game_ended = -HABIT_S
+        self._began = -DRIFT_S
+        """The time of day that goes with the match's time 0, as it was last noted."""
         for event in events:
             self._note(event)
 
@@ -132,6 +138,8 @@ class LiveMatch:
 
     def record(self, *events: Event) -> None:
         if events:
+            if self._directed and abs((now := time.time()) - events[0].t - self._began) >= DRIFT_S:
+                events = (TimeOfDay(events[0].t, round(now, 1)), *events)
             self._keep(events)
             self.events += events
             for event in events:
@@ -154,22 +162,19 @@ class LiveMatch:
             self._end_pause(t)
 
     def _rule(self, rule: Rule, t: float) -> None:
-        """A ruling closes the alerts about its own turn or flag, and no others."""
         if rule.ruling is Ruling.CLOCK and self.clock is None:
             raise Refused(Objection.NO_CLOCK)
-        last = last_play(self.referee.state) if rule.ruling in (Ruling.STANDS, Ruling.REPLAY) else None
-        own = {alert.key for alert in self._alerts if last and (alert.game, alert.index) == last[:2]}
-        known = {alert.key for alert in self._alerts if alert.taken_back}
-        self._tell_referee(rule, t)
-        if self.clock and rule.ruling is Ruling.CLOCK and rule.side and rule.seconds:
+        clock = self.clock
+        if clock and rule.ruling is Ruling.CLOCK and rule.side and rule.seconds:
+            clock = clock.adjust(rule.side, rule.seconds, t)
+        in_time = rule.ruling is Ruling.CLOCK and not (clock and clock.flagged(t))
+        own = [alert.key for alert in self._alerts if _answers(rule, alert, self.referee.state, in_time=in_time)]
+        self._tell_referee(replace(rule, alerts=tuple(sorted({*rule.alerts, *own}))), t)
+        if self.clock and clock and rule.ruling is Ruling.CLOCK:
             had_time = not self.clock.flagged(t)
-            self._set_clock(self.clock.adjust(rule.side, rule.seconds, t), t)
-            if had_time and (side := self.clock.flagged(t)):
-                self._drop_flag(self.clock, side, t)
-        own |= {alert.key for alert in self._alerts if alert.taken_back} - known
-        self.record(*(AlertSeen(t, key) for key in sorted(own)))
-        if rule.ruling in (Ruling.CLOCK, Ruling.FORFEIT) and not self._flag_down:
-            self._close_alerts(t, lambda alert: alert.concern is Concern.FLAG)
+            self._set_clock(clock, t)
+            if had_time and (side := clock.flagged(t)):
+                self._drop_flag(clock, side, t)
         self._end_pause(t)
 
     def _let_stand(self, t: float) -> None:
@@ -238,9 +243,27 @@ class LiveMatch:
                 self._paused_by = Role(event.by)
             case Resumed():
                 self._paused_by, self.director_called = None, False
+            case TimeOfDay():
+                self.calls += (event,)
+                self._began = event.unix - event.t
             case DirectorCalled() | FlagFell() | AlertSeen():
                 self.calls += (event,)
                 self.director_called |= isinstance(event, DirectorCalled)
+
+
+def _answers(rule: Rule, alert: Alert, state: MatchState, *, in_time: bool) -> bool:
+    """A ruling closes the alerts about its own turns or flag, and no others. `in_time`: it leaves both with time."""
+    if alert.concern is Concern.FLAG:
+        return alert.new and (in_time or rule.ruling is Ruling.FORFEIT)
+    if alert.game is None or alert.index is None or rule.ruling not in (Ruling.STANDS, Ruling.REPLAY, Ruling.REWIND):
+        return False
+    if rule.index is not None:
+        own = len(state.past) if rule.game is None else rule.game, rule.index
+    elif last := last_play(state):
+        own = last[:2]
+    else:
+        return False
+    return (alert.game, alert.index) == own if rule.ruling is Ruling.STANDS else (alert.game, alert.index) >= own
 
 
 def _plays(state: MatchState) -> list[tuple[Entry, ...]]:

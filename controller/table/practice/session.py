@@ -10,7 +10,7 @@ from controller.feedback.exercise import Choice, Exercise
 from controller.feedback.view import Coaching, Notice, View
 from controller.library.journal import JournalError
 from controller.library.names import player_key
-from controller.match.events import Event, MatchStarted, Seated
+from controller.match.events import Event, GameStarted, MatchStarted, Seated
 from controller.match.orders import Double, Drop, EndTurn, Objection, RefereeOrder, Refused, Take, Undo
 from controller.match.state import MatchState
 from controller.match.turns import Turn
@@ -24,12 +24,15 @@ from controller.table import orders
 from controller.table.coaching.assistance import RETRY_S
 from controller.table.coaching.coach import Coach
 from controller.table.coaching.consultation import Unanswered
-from controller.table.orders import Order
+from controller.table.orders import PlainOrder
 from controller.table.practice.orders import NextPosition, Practise, TryAgain
 from vision.observation import Observation
 
 Waiting = tuple[Sequence[Event], int | None]
 """The events and the number of the match that was on the table before."""
+
+ANSWER_S = 2.0
+"""A press of the turn button is about the first play that then stands in clear view. It is judged within this time."""
 
 log = logging.getLogger(__name__)
 
@@ -64,21 +67,25 @@ class Practice:
         self._exercise = Exercise(played_by(self._side, self._card.situation))
         self._chosen: Choice = None
         self._set_up, self._retry = False, 0.0
+        self._pressed = False
+        self._clear_since: float | None = None
+        """When the board was first seen clearly after the press."""
         self._guide: Referee | None = None
         """After a miss, it follows the board until the best play stands on it."""
-        situation = self._exercise.situation
-        started = replace(self._started(situation.position), roll=situation.roll, doubled=situation.doubled)
-        return [started, *self._seated()]
+        return self._opening_events()
 
     def watch(self, observation: Observation) -> Observation | None:
         """What the position's referee is to see. Dice and cube are the table's to give, so real ones are ignored."""
         checkers_only = replace(observation, dice=(), cube=None)
+        if self._pressed and observation.clear:
+            self._clear_since = observation.t if self._clear_since is None else self._clear_since
+            self._pressed = observation.t - self._clear_since < ANSWER_S
         if self._guide and not self._guide.state.game.begun:
             self._guide.see(checkers_only)
             self._board = self._guide.progress.board or self._board
         return checkers_only if self._watching else None
 
-    def interpret(self, order: Order) -> Order | None:
+    def interpret(self, order: PlainOrder) -> PlainOrder | None:
         """What an order means in practice. None if it has been dealt with here. Raises `Refused`."""
         exercise = self._exercise
         match order:
@@ -87,6 +94,7 @@ class Practice:
             case EndTurn() if exercise.answered:
                 return NextPosition() if exercise.solution else None
             case EndTurn() if exercise.situation.roll:
+                self._pressed, self._clear_since = True, None
                 return EndTurn()
             case EndTurn() | Double() | Take() | Drop():
                 self._answer(self._cube_choice(order))
@@ -95,10 +103,37 @@ class Practice:
             raise Refused(Objection.PRACTISING)
         return order
 
-    def step(self, state: MatchState, progress: Progress, t: float, show: Callable[[Notice], None]) -> None:
-        """Never waits for the engine."""
-        if self._watching:
-            self._follow(state, progress)
+    def follow(self, state: MatchState, progress: Progress) -> list[Event]:
+        """Takes the player's answer from the referee. Only a press of the turn button gives one.
+
+        The result is empty, or else the events from which a new referee is to take over with the turn still open. One
+        does when the position stands, so that no wrong move can pass for a wrong set-up, and one whenever the last has
+        ended the turn by itself, as after an illegal play is put right or on a board that it cannot explain.
+        """
+        if not self._watching:
+            return []
+        situation, was_set_up = self._exercise.situation, self._set_up
+        self._board = progress.board or self._board
+        self._seating = state.seating or self._seating
+        self._set_up = state.game.begun or bool(state.past)
+        if not self._set_up:
+            return []
+        if not situation.roll:
+            self._board = situation.position
+            return []
+        turn = next(iter(state.games[0].entries), None)
+        play = find_play(situation.position, self._side, situation.roll, turn.after) if isinstance(turn, Turn) else None
+        if play and self._pressed:
+            self._board = play.after
+            self._answer(play)
+        elif self._seating and (not was_set_up or (turn and turn is not state.open_illegal)):
+            return [*self._opening_events(), GameStarted(0.0, self._seating, situation.position, situation.turn)]
+        elif turn:
+            self._pressed = False
+        return []
+
+    def step(self, t: float, show: Callable[[Notice], None]) -> None:
+        """Judges the answer, if there is one. It never waits for the engine."""
         if not self._exercise.answered or self._exercise.solution or t < self._retry:
             return
         try:
@@ -136,20 +171,12 @@ class Practice:
     def _seated(self) -> list[Event]:
         return [Seated(0.0, self._seating)] if self._seating else []
 
-    def _follow(self, state: MatchState, progress: Progress) -> None:
+    def _opening_events(self) -> list[Event]:
         situation = self._exercise.situation
-        self._board = progress.board or self._board
-        self._seating = state.seating or self._seating
-        self._set_up = state.game.begun or bool(state.past)
-        entries = state.games[0].entries if self._set_up else ()
-        if situation.roll and entries and isinstance(turn := entries[0], Turn):
-            if play := find_play(situation.position, self._side, situation.roll, turn.after):
-                self._board = play.after
-                self._answer(play)
-        elif self._set_up and not situation.roll:
-            self._board = situation.position
+        started = replace(self._started(situation.position), roll=situation.roll, doubled=situation.doubled)
+        return [started, *self._seated()]
 
-    def _cube_choice(self, order: Order) -> Choice:
+    def _cube_choice(self, order: PlainOrder) -> Choice:
         situation = self._exercise.situation
         if not self._set_up:
             raise Refused(Objection.NOT_BEGUN)

@@ -27,6 +27,8 @@ GUESS_WINDOW_S = 60.0
 """A visitor gets `WRONG_GUESSES` in this time, since a director's credential may be short enough to type."""
 MOST_SESSIONS = 200
 """Sign-ins that a key remembers. One more ends the oldest."""
+PASS_ROUNDS = 20_000
+"""Of PBKDF2. A pass stays in a browser's history, and must not make the credential easy to guess."""
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'",
@@ -111,6 +113,7 @@ class Key:
         self._secret = secret
         self._lasting = lasting
         self._sessions: list[str] = []
+        self._spent_passes: set[str] = set()
         self._now = now
         self._lock = threading.Lock()
         self._wrong: dict[str, list[tuple[float, str]]] = {}
@@ -119,10 +122,20 @@ class Key:
     def matches(self, text: str, request: Request) -> bool:
         """Whether the text is the secret. Raises `TooManyGuesses` after several that were not."""
         with self._lock:
-            if len(self._recent(request)) >= WRONG_GUESSES:
-                raise TooManyGuesses
-            if not (right := _same(text, self._secret)):
-                self._count(text, request)
+            return self._tried(text, lambda: self._secret, request)
+
+    def new_pass(self, address: str, word: str) -> str:
+        """Opens the same key once, on the server at that address, for as long as that server goes by the `word`."""
+        return self._pass(new_token(), address, word)
+
+    def accepts_pass(self, text: str, address: str, word: str, request: Request) -> bool:
+        """Whether the text is an unused pass for this server. Raises `TooManyGuesses` after several that were not."""
+        with self._lock:
+            salt = text.partition(".")[0]
+            right = text not in self._spent_passes and self._tried(
+                text, lambda: self._pass(salt, address, word), request
+            )
+            self._spent_passes |= {text} if right else set()
             return right
 
     def opens(self, request: Request) -> bool:
@@ -163,6 +176,17 @@ class Key:
             self._sessions = [each for each in self._sessions if each != ticket]
             if listener := request.scope.get("listener"):
                 listener.close_streams(ticket, request.scope["connection"])
+
+    def _pass(self, salt: str, address: str, word: str) -> str:
+        about = f"{salt} {address} {word}".encode(errors="replace")
+        return f"{salt}.{hashlib.pbkdf2_hmac('sha256', self._secret.encode(), about, PASS_ROUNDS, 16).hex()}"
+
+    def _tried(self, text: str, wanted: Callable[[], str], request: Request) -> bool:
+        if len(self._recent(request)) >= WRONG_GUESSES:
+            raise TooManyGuesses
+        if not (right := _same(text, wanted())):
+            self._count(text, request)
+        return right
 
     def _recent(self, request: Request) -> list[tuple[float, str]]:
         since = self._now() - GUESS_WINDOW_S

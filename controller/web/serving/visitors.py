@@ -1,10 +1,13 @@
 """Who a visitor is, what they may open, and the language that they read."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
+from controller.feedback.complaints import form_complaint
 from controller.feedback.language import LANGUAGES, Language, language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
@@ -80,6 +83,18 @@ class Door:
         if self._matches(self.table_key, token, request):
             self.table_key.hand_to(response, request)
         return response
+
+    def redeem_pass(self, request: Request, given: str, address: str, sitting: str) -> Response:
+        """Signs a director in who comes from the hall. A pass that is no good leads to the usual form."""
+        response, key = RedirectResponse("/director", 303), self.director_key
+        with suppress(TooManyGuesses):
+            if key and not key.opens(request) and key.accepts_pass(given, address, sitting, request):
+                key.hand_to(response, request)
+        return response
+
+    async def malformed(self, request: Request, error: RequestValidationError) -> Response:
+        """The answer to a form that cannot be used, in the visitor's language."""
+        return JSONResponse({"detail": form_complaint(self.language(request), error.errors())}, 422)
 
     def director_routes(self) -> APIRouter:
         router = APIRouter(prefix="/director")

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal
 
@@ -17,11 +17,17 @@ from controller.devices.setup.led_mapping import corner_points
 from controller.feedback.wording import refusal_text
 from controller.library.paths import Paths
 from controller.match.orders import Objection
-from controller.table.appliance.everyday_settings import Value, change_settings, shown_values, stored_settings
+from controller.table.appliance.everyday_settings import (
+    LABELS,
+    NotSaved,
+    Value,
+    change_settings,
+    shown_values,
+    stored_settings,
+)
 from controller.table.appliance.upkeep import Upkeep
 from controller.table.loop import Loop
 from controller.table.orders import ShutDown
-from controller.table.settings_file import SettingsError
 from controller.web.serving.visitors import Door
 from controller.web.table.routes import submit
 
@@ -69,6 +75,7 @@ def setup_routes(appliance: Appliance, loop: Loop, door: Door) -> APIRouter:
             request,
             "setup.html",
             door.keeper,
+            labels=LABELS,
             phone_link=appliance.phone_link,
             phone_code=_qr_code(appliance.phone_link),
             pass_code=_qr_code(appliance.directors_pass),
@@ -83,39 +90,47 @@ def setup_routes(appliance: Appliance, loop: Loop, door: Door) -> APIRouter:
     async def keeper_only(request: Request) -> None:
         door.require(request, door.keeper)
 
-    for part in (_settings_routes(appliance.paths), _chore_routes(upkeep), _power_routes(appliance, loop, door)):
+    for part in (
+        _settings_routes(appliance.paths, door),
+        _chore_routes(upkeep, door),
+        _power_routes(appliance, loop, door),
+    ):
         router.include_router(part, dependencies=[Depends(keeper_only)])
     return router
 
 
-def _settings_routes(paths: Paths) -> APIRouter:
+def _settings_routes(paths: Paths, door: Door) -> APIRouter:
     router = APIRouter()
     one_writer = asyncio.Lock()
 
     @router.get("/settings")
-    def read() -> dict[str, object]:
+    def read(request: Request) -> dict[str, object]:
         try:
-            return shown_values(stored_settings(paths.settings))
-        except SettingsError as error:
+            return shown_values(stored_settings(paths.settings, door.language(request)))
+        except NotSaved as error:
             raise HTTPException(409, str(error)) from None
 
     @router.post("/settings")
-    async def save(form: SettingsForm) -> None:
+    async def save(request: Request, form: SettingsForm) -> None:
         try:
             async with one_writer:
-                await asyncio.to_thread(change_settings, paths.settings, form.changes)
-        except SettingsError as error:
+                await asyncio.to_thread(change_settings, paths.settings, form.changes, door.language(request))
+        except NotSaved as error:
             raise HTTPException(422, str(error).encode(errors="replace").decode()) from None
 
     return router
 
 
-def _chore_routes(upkeep: Upkeep) -> APIRouter:
+def _chore_routes(upkeep: Upkeep, door: Door) -> APIRouter:
     router = APIRouter()
 
     @router.get("/report")
-    async def report() -> dict[str, object]:
-        return asdict(upkeep.report)
+    async def report(request: Request) -> dict[str, object]:
+        said, now = door.language(request).reworded, upkeep.report
+        findings = [
+            {"part": said(each.part), "verdict": each.verdict, "text": said(each.text)} for each in now.findings
+        ]
+        return {"running": now.running, "done": now.done, "findings": findings}
 
     @router.post("/chores/{chore}")
     async def begin(chore: Literal["check", "try-parts", "map-leds", "flash"]) -> None:
@@ -131,13 +146,13 @@ def _chore_routes(upkeep: Upkeep) -> APIRouter:
         upkeep.start(partial(upkeep.map_leds_by_hand, form.leds))
 
     @router.post("/wifi")
-    async def add_network(form: WifiForm) -> None:
+    async def add_network(request: Request, form: WifiForm) -> None:
         if not wifi.manages_wifi():
             raise HTTPException(404)
         try:
             upkeep.start(partial(upkeep.remember_wifi, wifi.WifiNetwork(form.name, form.password, hidden=form.hidden)))
         except wifi.WifiError as error:
-            raise HTTPException(422, str(error)) from None
+            raise HTTPException(422, door.language(request).reworded(error)) from None
 
     return router
 

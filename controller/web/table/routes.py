@@ -1,22 +1,27 @@
 """The pages of a live table, its event streams and its orders."""
 
 import asyncio
+from dataclasses import asdict
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
+from controller.feedback.complaints import form_complaint
 from controller.feedback.language import Language
 from controller.feedback.view import Role
 from controller.feedback.wording import refusal_text
-from controller.formats import FormatError
 from controller.match import orders as for_referee
+from controller.match.fields import Index
 from controller.match.orders import Objection, Refused
 from controller.table import orders
 from controller.table.loop import Loop
-from controller.table.match.endings import ending_text
+from controller.table.match.questions import question_for
 from controller.table.orders import Order
+from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 from controller.web.forms import Message, by_name, read_order
+from controller.web.matches.turns_json import Json
 from controller.web.serving.event_streams import Channel, Feed, stream
 from controller.web.serving.visitors import Door
 from controller.web.table.api import api_routes
@@ -38,6 +43,12 @@ _OPEN_TO_COMPETITORS = (orders.Pause, orders.Resume, orders.CallDirector)
 def table_feeds(snapshots: Channel[Snapshot], role: Role, language: Language) -> dict[str, Feed]:
     parts = {"table": table_json, "turns": turns_json} | ({"alerts": alerts_json} if role is Role.DIRECTOR else {})
     return {name: Feed(snapshots, Rendering(part, role, language)) for name, part in parts.items()}
+
+
+def page_order(message: Message, settings: Settings) -> Order:
+    """The terms that a new match leaves out come from the settings. Raises RequestValidationError."""
+    usual = asdict(settings.terms) if message.get("do") == "new-match" else {}
+    return read_order(usual | message, _ORDERS)
 
 
 async def submit(loop: Loop, door: Door, request: Request, order: Order) -> None:
@@ -67,7 +78,10 @@ def table_routes(loop: Loop, snapshots: Channel[Snapshot], door: Door) -> APIRou
         return door.page(request, "table.html", role=Role.SPECTATOR, in_charge=False)
 
     @router.get("/director")
-    async def director(request: Request) -> Response:
+    async def director(request: Request, given: Annotated[str | None, Query(alias="pass")] = None) -> Response:
+        if given is not None:
+            view = loop.snapshot.view(Role.DIRECTOR)
+            return await asyncio.to_thread(door.redeem_pass, request, given, view.address, view.sitting)
         return door.page(request, "table.html", Role.DIRECTOR, role=Role.DIRECTOR, in_charge=True)
 
     @router.get("/events/{role}")
@@ -81,19 +95,22 @@ def table_routes(loop: Loop, snapshots: Channel[Snapshot], door: Door) -> APIRou
         return loop.snapshot.settings.coach.model_dump()
 
     @router.post("/orders")
-    async def order(request: Request, message: Message, ask: bool = False) -> dict[str, str] | None:
-        """With `ask`, a director's order that would end the match is not carried out. The answer says who would win."""
+    async def order(
+        request: Request, message: Message, sitting: str = "", revision: Index = 0, ask: bool = False
+    ) -> Json | None:
+        """`sitting` and `revision` say what the page showed. With `ask`, a director may get a question instead."""
         door.require(request, Role.PLAYER)
+        lang, snapshot = door.language(request), loop.snapshot
         try:
-            wanted = read_order(message, _ORDERS)
+            wanted = page_order(message, snapshot.settings)
         except RequestValidationError as error:
-            if isinstance(cause := error.errors()[0].get("ctx", {}).get("error"), FormatError):
-                raise HTTPException(422, door.language(request).reworded(cause.args[0])) from None
-            raise
+            raise HTTPException(422, form_complaint(lang, error.errors())) from None
         if not isinstance(wanted, _OPEN_TO_COMPETITORS):
             door.require(request, door.keeper)
-        if ask and door.director_key and (ending := ending_text(door.language(request), loop.snapshot, wanted)):
-            return {"ending": ending}
+        if sitting:
+            wanted = orders.Considered(wanted, orders.InView(sitting, revision))
+        if ask and door.director_key and (question := question_for(lang, snapshot, wanted)):
+            return {"question": question._asdict()}
         await submit(loop, door, request, wanted)
         return None
 

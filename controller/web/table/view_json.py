@@ -12,8 +12,8 @@ from controller.feedback.language import Language
 from controller.feedback.names import named_in
 from controller.feedback.speech import spoken_sentences
 from controller.feedback.view import Role, View
-from controller.match.events import Ruled
-from controller.match.rulings import last_play, was_undone
+from controller.match.corrections import count_corrections
+from controller.match.rulings import last_play
 from controller.match.state import MatchState
 from controller.referee.progress import Phase
 from controller.rules import Side
@@ -61,6 +61,8 @@ def table_json(view: View) -> Json:
         "score": match.capped_score._asdict(),
         "starting_score": view.starting_score._asdict(),
         "terms": asdict(match.terms),
+        "usual_terms": asdict(view.usual_terms),
+        "in_view": _in_view_json(view),
         "terms_words": wording.terms_text(view.language, match),
         "phase": progress.phase,
         "side": progress.side,
@@ -82,6 +84,7 @@ def table_json(view: View) -> Json:
         "live": view.live,
         "paused": view.paused,
         "clock": asdict(view.clock) if view.clock else None,
+        "clock_held": view.clock_held,
         "pips": dict(zip(Side, view.pips, strict=True)) if view.pips else None,
         "plays": view.plays[:MOST_PLAYS],
         "play_count": len(view.plays),
@@ -110,20 +113,21 @@ def alerts_json(view: View) -> Json:
     last = last_play(state)
     return {
         "alerts": [_alert_json(lang, alert, state) for alert in alerts_for(view)],
-        "rulings": [_ruling_text(lang, ruling, state) for ruling in state.rulings],
-        "revision": state.revision,
+        "rulings": [wording.event_text(lang, ruling, state) for ruling in state.rulings],
+        "in_view": _in_view_json(view),
+        "corrections": count_corrections(state.history),
         "last": last and {"game": last[0], "index": last[1], "title": wording.entry_text(lang, last[2], state)},
     }
 
 
+def _in_view_json(view: View) -> Json | None:
+    """What a page sends back with each order."""
+    return {"sitting": view.sitting, "revision": view.state.revision} if view.sitting else None
+
+
 def _alert_json(lang: Language, alert: Alert, state: MatchState) -> Json:
-    shown = ("key", "t", "concern", "side", "new", "pictures", "game", "index")
+    shown = ("key", "t", "unix", "concern", "side", "new", "pictures", "game", "index")
     return {name: getattr(alert, name) for name in shown} | {"text": alert_text(lang, alert, state)}
-
-
-def _ruling_text(lang: Language, ruling: Ruled, state: MatchState) -> str:
-    text = wording.event_text(lang, ruling, state)
-    return f"{text} {lang.gettext('Taken back.')}" if was_undone(state, ruling) else text
 
 
 def _caption_json(caption: Caption) -> Json:

@@ -78,6 +78,10 @@ def test_checks_leds_wifi_and_power_need_no_terminal(pi, capsys, monkeypatch):
         pi.enter()
         found = pi.chore("chores/check")
         assert found["Storage"][0] == "ok" and "1280x720" in found["Camera"][1]
+        pi.client.cookies["gammoneye-language"] = "da"
+        found = pi.chore("chores/check")
+        assert " GB fri i " in found["Lager"][1] and found["Kamera"][1].startswith("Pi-kameraet, 1280x720 ved ")
+        del pi.client.cookies["gammoneye-language"]
         pi.post("led", led=7)
         wait_until(lambda: list(pins.strip.colours()) == [7])
         assert pi.chore("corner-leds", leds=[1, 2, 3, 3])["LED strip"][0] == "fault"

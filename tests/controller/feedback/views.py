@@ -125,6 +125,7 @@ def gallery(names=("Ann", "Bob")):
         "responsible": replace(wrong, opponent_chooses=True, **strict),
         "silent": replace(roll, silent=True, **strict),
         "called": replace(roll, paused=True, director_called=True, **strict | {"clock": replace(CLOCK, running=False)}),
+        "clock stopped": replace(roll, clock=replace(CLOCK, running=False)),
         "flag": replace(roll, **strict | {"clock": ClockFace(0, 61, 0, LIGHT, running=False)}),
         "menu": replace(
             roll, menu=MenuPage("Menu", ("Double", "Hint", "Enter the dice", "Resign", "Pause", "Mute"), 1)

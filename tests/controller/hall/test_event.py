@@ -10,6 +10,7 @@ import pytest
 
 from controller.feedback.view import Role
 from controller.formats.files import replay_text
+from controller.hall.event.publishing import published_folder
 from controller.hall.store import Store, event_stem
 from controller.simulation.competitors import Competitors
 from tests.rigs.waiting import wait_until
@@ -77,7 +78,7 @@ def test_two_rounds_on_three_tables_from_the_pairings_to_the_published_pages(ven
     turn = {"game": 0, "index": len(first.state.game.entries) - 1}
     first.play_until(lambda state: len(state.game.entries) > turn["index"] + 1)
     before = first.state
-    stale = first.order(do="rule", ruling="replay", revision=seen["revision"], **turn)
+    stale = first.order(do="rule", ruling="replay", revision=seen["in_view"]["revision"], **turn)
     assert (stale.status_code, first.state) == (409, before)
     first.order(do="rule", ruling="rewind", note="A private note", **turn).raise_for_status()
     second.play_until(lambda state: state.open_illegal, errors=1)
@@ -145,3 +146,12 @@ def test_long_event_names_get_files_of_their_own_and_short_ones_keep_theirs(tmp_
     for event in ("日" * 100, "日" * 99 + "本", "日" * 26):
         Store(tmp_path / f"{event_stem(event)}.sqlite3").close()
     assert len(list(tmp_path.iterdir())) == 3 and event_stem("Spring Open") == "Spring%20Open"
+
+
+def test_the_published_folder_is_called_as_the_event_is_and_an_earlier_one_is_moved_there(tmp_path):
+    (tmp_path / "Spring%20Open-public").mkdir()
+    assert published_folder(tmp_path, "Spring Open") == tmp_path / "Spring Open-public"
+    for event in ("Pohár města", "../a/b", "..\\a:b", "日" * 100, "日" * 99 + "本"):
+        published_folder(tmp_path, event).mkdir()
+    names = {path.name for path in tmp_path.iterdir()}
+    assert len(names) == 6 and {"Spring Open-public", "Pohár města-public"} < names

@@ -3,6 +3,7 @@
 import csv
 import io
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,11 +21,12 @@ from controller.hall.results import MatchResult, as_csv
 from controller.hall.store import Store, StoreError
 from controller.library.journal import Journal
 from controller.match.codec import encode
-from controller.match.events import MatchClosed, MatchStarted, Remark, Rewound
+from controller.match.events import GameEnded, MatchClosed, MatchStarted, Remark, Rewound
 from controller.match.state import fold
 from controller.match.table_events import DirectorCalled, FlagFell
+from controller.match.turns import Outcome
 from controller.referee.progress import Phase, Progress
-from controller.rules import Side
+from controller.rules import Ending, Match, Side, Terms
 
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
 STARTED = MatchStarted(0.0)
@@ -142,3 +144,22 @@ def test_large_events_go_in_batches_that_the_hall_accepts(tmp_path, store):
         for news in table.missing(table.playing, Extent()):
             hall.take("1", parse(news.model_dump_json().encode()))
     assert not hall.differing("1", table.has)
+
+
+@pytest.mark.parametrize("name", ["A;=2+2", 'A;"=2+2', "A; @x;-1", "=2+2"])
+@pytest.mark.parametrize("delimiter", ",;")
+def test_no_name_is_a_formula_whichever_separator_a_spreadsheet_splits_at(name, delimiter):
+    result = MatchResult.of("1", NOON, fold([MatchStarted(0.0, light=name), MatchClosed(1.0, Side.LIGHT)]))
+    lines = as_csv([result]).decode("utf-8-sig").splitlines()
+    cells = [cell.lstrip(' "') for row in csv.reader(lines, delimiter=delimiter) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    assert next(csv.DictReader(lines))["winner"].replace("'", "") == name
+
+
+def test_a_forfeit_that_an_earlier_release_stored_is_worked_out_anew(store):
+    won = GameEnded(1.0, 0, Outcome(Side.DARK, 3, Ending.RESIGNATION))
+    Records(store).take("1", batch(MatchStarted(0.0, Match(Terms(3))), MatchClosed(1.0, Side.LIGHT), won))
+    (kept,) = store.matches()
+    false = kept.result.model_copy(update={"winner": Side.LIGHT, "ending": "forfeit"})
+    store.keep_match(replace(kept, result=false), (), alerted=False)
+    assert [(each.result.winner, each.result.ending) for each in Records(store).results] == [(Side.DARK, "played")]

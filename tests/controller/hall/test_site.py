@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 from controller.feedback.view import Role
@@ -44,13 +46,40 @@ def test_verdicts_records_and_assignments_are_the_directors_alone(venue):
     assert public.post("/assignments", json=wanted).status_code == 403
     assert public.post("/forget", json={"table": "1"}).status_code == 403
     assert director.post("/assignments", json=wanted, headers={"Origin": "http://127.0.0.1:1"}).status_code == 403
-    assert director.post("/assignments", json=wanted | {"length": 100}).status_code == 422
+    refused = director.post("/assignments", json=wanted | {"length": 100})
+    assert (refused.status_code, refused.json()) == (422, {"detail": "Match length: Give at most 99."})
     assert director.post("/assignments", json=wanted | {"table": "2"}).status_code == 404
     assert venue.card("1").assignment is None
     assert "forfeit" in public.get("/results.csv").text
     assert "42: Illegal play" in director.get("/matches/1/match.mat").text
     assert "A private note" in director.get("/matches/1/match.html").text
     assert table.site.token not in json.dumps(venue.shown("director"))
+
+
+def test_a_pass_from_the_hall_opens_its_own_table_once(venue):
+    first, second = venue.table("1"), venue.table("2")
+    director = venue.visitor(director=True)
+    for name in "12":
+        venue.card(name, lambda card: card.status.url)
+    assert venue.visitor().get("/open?table=1").status_code == 403 and director.get("/open?table=3").status_code == 404
+    link = director.get("/open?table=1").headers["location"]
+    path = link.removeprefix(first.site.watch_url)
+    statuses = [
+        each.visitor(Role.SPECTATOR).get(path, follow_redirects=True).status_code for each in (second, first, first)
+    ]
+    assert CREDENTIAL not in link and statuses == [403, 200, 403]
+
+
+def test_a_match_that_was_interrupted_in_its_first_game_is_in_the_downloads(venue):
+    venue.table("1", "silent").open()
+    public, director = venue.visitor(), venue.visitor(director=True)
+    playing = venue.card("1", lambda card: len(card.so_far.state.game.entries) == 2).status.playing
+    with zipfile.ZipFile(io.BytesIO(director.get("/matches.zip").content)) as packed:
+        assert b"42: 8/4 6/4" in packed.read("1-Light-Dark.mat")
+    assert "unfinished" not in public.get("/results.csv").text
+    venue.floor.assign("1", Assignment(light="Cy", dark="Di", length=3, replaces=playing))
+    wait_until(lambda: "Light,Dark,7,0,0,,unfinished" in public.get("/results.csv").text)
+    assert [result["number"] for result in venue.shown("director")["results"]] == [1]
 
 
 def direct(venue, chromium):
@@ -74,7 +103,12 @@ def direct(venue, chromium):
         table.wait(3)
         table.misplay()
         expect(page.locator("#attention")).to_contain_text("Bo", timeout=30_000)
-        expect(page.locator("#attention a")).to_have_attribute("href", f"{table.site.watch_url}director")
+        expect(page.locator("#attention time")).to_be_visible()
+        with page.expect_popup() as opened:
+            page.locator("#attention a").click()
+        expect(opened.value.locator("#alerts")).to_contain_text("Bo", timeout=30_000)
+        assert opened.value.url == f"{table.site.watch_url}director"
+        opened.value.close()
         forfeit(table)
         expect(page.locator("#results")).to_contain_text("forfeit", timeout=30_000)
         venue.floor.assign("Table 1", Assignment(light="Cy", dark="Di", length=3))

@@ -12,7 +12,7 @@ from controller.library.archive import Archive
 from controller.library.paths import Paths
 from controller.match.orders import Objection, Refused, Resign
 from controller.referee.progress import Phase
-from controller.rules import Cube, Ending, Match, Position, Score, Terms, Win, counts, legal_plays, notation
+from controller.rules import Cube, Ending, Match, Position, Roll, Score, Terms, Win, counts, legal_plays, notation
 from controller.table import orders
 from controller.table.orders import Computer, NewMatch
 from tests.controller.table.players import DARK, LIGHT, Players
@@ -88,21 +88,6 @@ def test_a_wrong_drop_is_a_blunder_too(engine):
     assert players.view().progress.phase is Phase.DOUBLED
 
 
-@pytest.mark.parametrize("throws", [False, True])
-@pytest.mark.parametrize("luck", [0, 1])
-def test_either_side_may_begin_against_the_computer(engine, throws, luck):
-    players = against(engine, throws=throws, luck=luck)
-    starter = Random(luck).choice([LIGHT, DARK])
-    if starter is LIGHT:
-        players.turn(LIGHT, (3, 1), (8, 5), (6, 5))
-    else:
-        if not throws:
-            players.throw(LIGHT, 3, 1)
-        players.follow_the_lamps()
-    assert players.table.state.game.entries[0].side is starter
-    assert players.table.state.game.entries[0].illegal is None
-
-
 def test_another_play_made_for_the_computer_is_taken_back(engine):
     players = against(engine, race({6: 8, 5: 7}, {13: 1, 6: 7, 5: 7}), DARK)
     players.throw(LIGHT, 6, 1)
@@ -116,6 +101,71 @@ def test_another_play_made_for_the_computer_is_taken_back(engine):
     players.arrange(players.view().state.position)
     players.follow_the_lamps()
     assert [turn.play for turn in players.table.state.game.entries] == [notation(suggestion.moves)]
+
+
+@pytest.mark.parametrize("how", ["its dice unseen", "the next throw at once", "the opening roll"])
+def test_a_play_that_it_never_chose_is_not_recorded_as_its_own(engine, how):
+    opening = how == "the opening roll"
+    players = against(engine, luck=0) if opening else against(engine, race({6: 8, 5: 7}, {13: 1, 6: 7, 5: 7}), DARK)
+    if how != "its dice unseen":
+        players.throw(LIGHT, 6, 1)
+    players.move(DARK, (13, 7), (6, 5))
+    if how == "its dice unseen":
+        players.wait(4)
+        players.press(DARK)
+    else:
+        players.film(players.hands.lift_dice(LIGHT))
+        players.throw(LIGHT, 4, 2)
+    players.wait(2)
+    assert "The computer chose another play." in players.says and not players.table.state.game.entries
+
+
+def play_own_turn(players, engine, roll):
+    position = players.hands.position
+    ranked = engine.plays(Situation(position, LIGHT, roll, players.table.state.match), Strength.EXPERT).result()
+    players.throw(LIGHT, roll.high, roll.low, clear_of=[ranked[0].play.after] if ranked else ())
+    players.move(LIGHT, *(ranked[0].play.moves if ranked else ()))
+    players.lift(LIGHT)
+
+
+@pytest.mark.parametrize("throws", [False, True])
+@pytest.mark.parametrize(("luck", "starter"), [(5, DARK), (1, LIGHT)])
+def test_whole_games_with_each_side_starting_and_each_way_of_throwing(engine, throws, luck, starter):
+    players, dice = Players(engine=engine, luck=Random(luck)), Random(luck + 2 * throws)
+    players.table.obey(NewMatch(Terms(0, cube=False), computer=Computer(DARK, Strength.EXPERT, throws)))
+    starters = []
+    for number in range(2):
+        players.sweep()
+        starters.append(players.view().coaching.starter)
+        for _ in range(300):
+            state = players.table.state
+            if len(state.past) > number:
+                break
+            side = state.on_roll or starters[-1]
+            roll = Roll(*(dice.choices(range(1, 7), k=2) if state.on_roll else dice.sample(range(1, 7), 2)))
+            if state.position.closed_out(side):
+                players.wait(4)
+            elif side is LIGHT:
+                play_own_turn(players, engine, roll)
+            else:
+                if not (throws or state.roll):
+                    plays = legal_plays(state.position, DARK, roll)
+                    players.throw(LIGHT, roll.high, roll.low, clear_of=[play.after for play in plays[:40]])
+                players.follow_the_lamps()
+                assert players.table.state.revision > state.revision, players.says
+    state = players.table.state
+    shown = {play.after for each in players.history if (play := each.view().coaching.suggestion)}
+    assert starters[0] is starter and [game.entries[0].side for game in state.past] == starters
+    for game in state.past:
+        assert len(game.entries) > 20 and not game.outcome.unsure
+        assert not [turn for turn in game.entries if turn.illegal or turn.unsure]
+        assert all(turn.after in shown for turn in game.entries if turn.side is DARK and turn.roll)
+
+
+def test_the_menu_offers_the_length_in_the_settings_first():
+    players = Players({"match": {"length": 4}})
+    players.choose("New match")
+    assert players.view().menu.items[players.view().menu.cursor] == "Match to 4"
 
 
 def test_the_computer_doubles_and_the_cube_answers(engine):

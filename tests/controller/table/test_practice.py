@@ -13,6 +13,7 @@ from controller.library.paths import Paths
 from controller.match.orders import Objection, Refused, Resign
 from controller.progress.players import player_progress
 from controller.referee.progress import Phase
+from controller.rules import Move, moved
 from controller.table import orders
 from controller.table.practice.idleness import LEFT_ALONE_S, Idleness
 from controller.table.practice.orders import Practise
@@ -100,6 +101,33 @@ def test_an_illegal_answer_is_pointed_out_and_not_counted(players):
     players.press(LIGHT)
     players.wait(2)
     assert (players.says.startswith("Illegal play"), tries(players)) == (True, [])
+
+
+def test_a_wrong_move_is_not_taken_for_a_wrong_set_up(players):
+    practise(players, SIX_ONE)
+    players.move(LIGHT, (13, 7), (13, 7))
+    players.press(LIGHT)
+    players.wait(2)
+    assert players.says.startswith("Illegal play")
+
+
+@pytest.mark.parametrize("put_back", [True, False])
+def test_after_an_illegal_answer_the_next_try_waits_for_the_button_too(players, put_back):
+    practise(players, SIX_ONE)
+    position = players.hands.position
+    players.move(LIGHT, (13, 7))
+    players.press(LIGHT)
+    players.wait(2)
+    assert players.says.startswith("Illegal play")
+    if put_back:
+        players.arrange(position)
+    players.arrange(moved(position, LIGHT, [Move(13, 7), Move(24, 23)]))
+    players.wait(10)
+    assert (players.says, tries(players)) == ("Ann to play 24/23 13/7. Press a turn button to end the turn.", [])
+    players.move(LIGHT, (23, 24), (8, 7))
+    players.wait(10)
+    players.press(LIGHT)
+    assert (solution(players).right, tries(players)) == (True, [True])
 
 
 def test_the_menu_starts_with_the_nearest_position_and_practice_ends_when_all_are_solved(players):

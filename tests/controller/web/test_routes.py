@@ -49,11 +49,13 @@ def test_a_refused_order_is_answered_in_the_visitors_words(serve):
 @pytest.mark.parametrize(
     ("message", "named"),
     [
-        ({"do": "set-dice", "roll": [7, 1]}, "roll"),
-        ({"do": "new-match", "light": "x" * 41}, "light"),
+        ({"do": "set-dice", "roll": [7, 1]}, "The roll: Give at most 6."),
+        ({"do": "new-match", "light": "x" * 41}, "Light: Use at most 40 characters."),
         ({"do": "new-match", "xgid": "XGID=nonsense"}, "XGID"),
-        ({"do": "set-position", "position": {"light": [1], "dark": []}}, "light"),
-        ({"do": "fly"}, "fly"),
+        ({"do": "set-position", "position": {"light": [1], "dark": []}}, "No game can reach that position."),
+        ({"do": "new-match", "length": 100}, "The length must be a whole number up to 99."),
+        ({"do": "rule", "ruling": "clock", "seconds": 99999}, "Seconds to add: Give at most 14400."),
+        ({"do": "fly"}, "That cannot be used."),
     ],
 )
 def test_a_malformed_order_names_what_is_wrong(serve, message, named):
@@ -68,6 +70,15 @@ def test_a_match_starts_from_an_xgid_with_names_on_one_line(serve):
     state = table.view().state
     assert (state.light, state.dark, state.on_roll, state.roll) == ("A B", "Žofie", DARK, Roll(5, 2))
     assert (state.match.terms.length, tuple(state.match.score), state.match.cube.value) == (7, (2, 3), 2)
+
+
+def test_a_new_match_has_the_terms_of_the_settings_unless_it_names_others(serve):
+    table = serve({"match": {"length": 5}})
+    player = table.visitor()
+    assert order(player, "new-match", length=3, cube=False).is_success
+    shown = wait_until(lambda: (now := table.shown(player)["table"])["terms"]["length"] == 3 and now)
+    assert (shown["usual_terms"]["length"], shown["usual_terms"]["cube"]) == (5, False)
+    assert order(player, "new-match").is_success and table.view().state.match.terms.length == 5
 
 
 def test_a_stored_match_is_corrected_and_exported_again(serve):

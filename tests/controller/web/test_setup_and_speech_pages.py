@@ -17,7 +17,7 @@ def test_settings_are_checked_saved_and_applied_from_a_phone(visit, tmp_path):
         page.get_by_label("Brightness").fill("99")
         page.get_by_label("Points to win").fill("5")
         page.get_by_role("button", name="Save and restart").click()
-        expect(page.locator("#settings .error")).to_contain_text("leds.brightness")
+        expect(page.locator("#settings .error")).to_have_text("Brightness, 1 to 31: Give at most 31.")
         assert not (tmp_path / "settings.toml").exists()
         page.get_by_label("Brightness").fill("9")
         with page.expect_navigation():

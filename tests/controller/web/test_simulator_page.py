@@ -141,3 +141,24 @@ def test_the_virtual_table_needs_the_token_and_refuses_what_no_set_can_do(simula
         assert client.post("/simulator/actions", json={"do": "bump"}).json()["bump"] != [0, 0, 0]
         for wrong in ({"checker": 30, "to": 1}, {"checker": 0, "to": 29}, {"checker": 0, "to": [9, 9]}):
             assert client.post("/simulator/actions", json={"do": "move", **wrong}).status_code == 422
+
+
+def test_the_computer_wins_the_opening_roll_and_its_play_is_shown(visit, program, tmp_path, monkeypatch):
+    program("gnubg")
+    monkeypatch.setattr("controller.table.table.random.SystemRandom", lambda: Random(0))
+    with running(tmp_path, {"match": {"length": 5}}) as simulator:
+        page = visit(simulator.site.control_url, (1440, 900))
+        says(page, "Opening roll")
+        press(page, "New match")
+        expect(page.get_by_label("Match length")).to_have_value("5")
+        page.locator("[name=computer]").select_option("dark")
+        press(page, "Start")
+        says(page, "gnubg begins")
+        press(page, "Throw the dice")
+        says(page, "gnubg plays")
+        shown = simulator.loop.snapshot.view().coaching.suggestion
+        press(page, "make the play shown")
+        says(page, "Light to roll")
+        assert [(turn.side, turn.after) for turn in simulator.loop.snapshot.view().state.game.entries] == [
+            (DARK, shown.after)
+        ]

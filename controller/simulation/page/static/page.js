@@ -129,13 +129,13 @@ showCamera($("#camera"), () =>
   $("#reading")?.checked ? "/camera/reading.jpg?width=640" : "/camera/picture.jpg?width=640",
 );
 
-/** A double that was answered by a button or by the computer leaves the cube lying on the field. */
+/** A double that was answered by a button, in practice or by the computer leaves the cube lying on the field. */
 function putCubeAway({ board: { cube } }) {
   if (cubeIsOffered()) virtual.act("take", { side: cube?.owner ?? null, face: cube?.value ?? 1 });
 }
 
 function onTable(shown) {
-  if (table?.phase === "doubled" && shown.phase !== "doubled" && !shown.practice && virtual.pieces) putCubeAway(shown);
+  if (table?.phase === "doubled" && shown.phase !== "doubled" && virtual.pieces) putCubeAway(shown);
   table = shown;
   virtual.board.number(table.board.turn ?? "light");
   showSteps();

@@ -4,7 +4,7 @@ import { drawPosition } from "../board/diagram.js";
 import { ask, attempt, disc, field } from "../dialogs.js";
 import { $, el, fill, set, svg } from "../dom.js";
 import { follow, post } from "../live.js";
-import { showConnection } from "../table/scoreboard.js";
+import { showConnection, timeOfDay } from "../table/scoreboard.js";
 import { _, ngettext } from "../words.js";
 
 const page = $("#hall").dataset;
@@ -13,10 +13,10 @@ const byName = new Intl.Collator(document.documentElement.lang, { numeric: true 
 const stations = new Map();
 
 const pill = (tone, words) => el("span", { class: `pill ${tone}` }, words);
-const newAlerts = ({ alerts = [], name, url }) => alerts.filter((alert) => alert.new).map((alert) => ({ ...alert, name, url }));
+const newAlerts = ({ alerts = [], name, has_page }) => alerts.filter((alert) => alert.new).map((alert) => ({ ...alert, name, has_page }));
 const roundWords = (round) => (/^\d+$/.test(round) ? _("Round {round}", { round }) : round);
-const openLink = ({ url }) =>
-  url !== "" && el("a", { class: "button small", href: `${url}director`, target: "_blank", rel: "noreferrer" }, _("Open"));
+const openLink = ({ name, has_page }) =>
+  has_page && el("a", { class: "button small", href: `/open?${new URLSearchParams({ table: name })}`, target: "_blank", rel: "noreferrer" }, _("Open"));
 
 /** Cards are filled only near the screen, since a hall can have a thousand. */
 const onScreen = new IntersectionObserver((entries) => {
@@ -82,17 +82,18 @@ function showCard(station, first = false) {
     table.silent && pill("bad", _("no contact")),
     table.over && pill("good", _("finished")),
     table.paused && pill("info", _("paused")),
+    table.clock_held && pill("warn", _("clock stopped")),
     !table.silent && table.warnings?.map((words) => pill("warn", words)),
     el("span", { class: "quiet" }, [roundWords(table.round), table.terms].filter(Boolean).join(" · ")));
   showPlayer(dark, table, "dark");
   showPlayer(light, table, "light");
-  if (table.alerts) refill(footer, [table.alerts, table.assignment, table.silent, table.url, table.playing], () => directorsPart(station));
+  if (table.alerts) refill(footer, [table.alerts, table.assignment, table.silent, table.has_page, table.playing], () => directorsPart(station));
   if (visible) drawPosition($("svg", station.node), table.board);
 }
 
 function directorsPart(station) {
   const { name, alerts, assignment, silent, playing } = station.table;
-  const lines = alerts.map(({ text, tone }) => el("li", { class: `notice ${tone}` }, text)).reverse();
+  const lines = alerts.map((alert) => el("li", { class: `notice ${alert.tone}` }, timeOfDay(alert), alert.text)).reverse();
   return [
     assignment && el("p", { class: `notice ${assignment.tone}` }, assignment.text),
     lines.length > 0 &&
@@ -140,7 +141,7 @@ function showAlerts(alerts) {
   const fresh = new Map(alerts.map((alert) => [(alert.line ??= JSON.stringify(alert)), alert]));
   for (const line of [...list.children]) if (!fresh.delete(line.key)) line.remove();
   for (const [key, alert] of fresh) {
-    const line = el("li", { class: `notice ${alert.tone}` }, el("strong", {}, alert.name), el("span", {}, alert.text),
+    const line = el("li", { class: `notice ${alert.tone}` }, el("strong", {}, alert.name), el("span", {}, timeOfDay(alert), alert.text),
       alert.match ? earlierButtons(alert) : openLink(alert));
     list.prepend(Object.assign(line, { key }));
   }

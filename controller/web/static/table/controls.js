@@ -5,7 +5,7 @@ import { $, el, fill } from "../dom.js";
 import { positionEditor } from "../board/position-editor.js";
 import { get, post } from "../live.js";
 import { askNewMatch } from "./new-match.js";
-import { order } from "./orders.js";
+import { order, orderAsShown } from "./orders.js";
 import { _ } from "../words.js";
 
 export { order };
@@ -33,7 +33,7 @@ export function showControls(now, { keeper, role, byHand, answer }) {
   table = now;
   const { phase, paused } = table;
   const does = (kind) => () => attempt((byHand[kind] ?? (() => order({ do: kind })))(table));
-  const pause = paused ? [_("Resume"), does("resume"), true] : [_("Pause"), does("pause")];
+  const pause = paused || table.clock_held ? [_("Resume"), does("resume"), true] : [_("Pause"), does("pause")];
   if (!keeper) {
     showButtons($("#controls"), [pause, [_("Call the director"), does("call-director")]]);
     return;
@@ -61,6 +61,7 @@ export function showControls(now, { keeper, role, byHand, answer }) {
           table.blunder && [_("Keep it"), does("keep-play")],
           arrange(phase === "set-up" ? _("Set it up for me") : _("Put it back for me")),
           disputed && phase !== "set-up" && [_("Let it stand"), does("accept-board")],
+          table.clock_held && pause,
           answer && [_("Check the unsure turn"), answer],
           phase === "over" && [_("New match"), newMatch, true],
         ],
@@ -71,7 +72,7 @@ export function showControls(now, { keeper, role, byHand, answer }) {
     human && table.can_double && [_("Double"), does("double")],
     table.can_hint && [_("Hint"), does("hint")],
     phase === "move" && [_("End the turn"), does("end-turn")],
-    !paused && phase !== "over" && [table.clock && role === "director" ? _("Stop the clock") : _("Pause"), does("pause")],
+    !paused && phase !== "over" && [table.clock && !table.clock_held && role === "director" ? _("Stop the clock") : _("Pause"), does("pause")],
     ["roll", "move", "illegal"].includes(phase) && [_("Correct the dice"), askDice],
     phase !== "over" && [_("Correct the position"), askPosition],
     playing && [_("Resign"), askResignation],
@@ -101,6 +102,7 @@ const practiceControls = () => [
 ];
 
 function askDice() {
+  const order = orderAsShown();
   const { dice, turn } = table.board;
   const chooser = rollChooser(dice, [turn ?? "light", turn ?? "light"]);
   const who = !table.side && choice(_("Who plays it"), "side", sideOptions(table.names));
@@ -111,6 +113,7 @@ function askDice() {
 }
 
 function askPosition() {
+  const order = orderAsShown();
   const { board } = table;
   const editor = positionEditor(board, { side: board.turn ?? "light", mirrored: board.mirrored });
   const asSeen = el("button", { value: "seen" }, _("Accept the board as it stands"));
@@ -121,6 +124,7 @@ function askPosition() {
 
 /** Only people resign, and no more than they can still lose. */
 function askResignation() {
+  const order = orderAsShown();
   const most = table.most_resigned;
   const people = sideOptions(table.names).filter(([side]) => side in most);
   const who = choice(_("Who resigns"), "side", people, table.side);

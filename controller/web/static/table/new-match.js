@@ -37,7 +37,7 @@ function message(values, editor) {
 }
 
 export function askNewMatch(table, send) {
-  const { names, terms, board } = table;
+  const { names, usual_terms: terms, board } = table;
   const editor = positionEditor(board, { mirrored: board.mirrored });
   const colours = { light: _("Light"), dark: _("Dark") };
   const name = (side) => (table.computer === side || names[side] === colours[side] ? "" : names[side]);

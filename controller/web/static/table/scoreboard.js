@@ -7,6 +7,15 @@ import { _, ngettext } from "../words.js";
 
 const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
+/** When an alert arose, by the table's clock and in the reader's time zone. */
+export function timeOfDay({ unix }) {
+  if (unix == null) return null;
+  const date = new Date(unix * 1000);
+  const today = date.toDateString() === new Date().toDateString();
+  const words = date.toLocaleString(document.documentElement.lang, { timeStyle: "medium", ...(!today && { dateStyle: "short" }) });
+  return el("time", { datetime: date.toISOString() }, words);
+}
+
 function player(table, side) {
   const { clock, pips, chances, board } = table;
   const ticking = clock?.running && clock.turn === side;
@@ -38,7 +47,8 @@ export function showScore(table) {
 let said;
 
 /** Only a change is written, since a screen reader speaks whatever is. */
-export function showStatus({ caption, board, phase }) {
+export function showStatus({ caption, board, phase, silent }) {
+  $("#behind").hidden = !silent || phase === "over" || phase === "restore";
   const dice = phase === "move" || phase === "illegal" ? board.dice : null;
   if (said === (said = JSON.stringify([caption, dice]))) return;
   set($("#status"), { class: caption.tone });

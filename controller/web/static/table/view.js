@@ -1,7 +1,8 @@
 // The live parts that a real table's page and the simulator share.
 
-import { showControls, order } from "./controls.js";
+import { showControls } from "./controls.js";
 import { $, fill } from "../dom.js";
+import { noteInView, orderAsShown } from "./orders.js";
 import { showNotes, showScore, showStatus } from "./scoreboard.js";
 import { speak } from "./speech.js";
 import { openEntry, openOutcome, showTurns } from "./turns.js";
@@ -16,7 +17,7 @@ const keeper = $("#table").dataset.keeper === "true";
 export function tableHandlers(onTable, { byHand = {}, entryButtons } = {}) {
   let table;
   let game;
-  const open = keeper && ((entry) => openEntry("/matches/current", game.number, entry.index, order, entryButtons));
+  const open = keeper && ((entry) => openEntry("/matches/current", game.number, entry.index, orderAsShown(), entryButtons));
 
   function controls() {
     const unsure = game?.entries.findLast((entry) => entry.unsure);
@@ -27,6 +28,7 @@ export function tableHandlers(onTable, { byHand = {}, entryButtons } = {}) {
   return {
     table(shown) {
       table = shown;
+      noteInView(table.in_view);
       $(".turns").hidden = Boolean(table.practice);
       showScore(table);
       showStatus(table);
@@ -38,7 +40,7 @@ export function tableHandlers(onTable, { byHand = {}, entryButtons } = {}) {
     turns(shown) {
       game = shown;
       fill($("#game-title"), game.title);
-      showTurns($("#turns"), game, open, keeper && (() => openOutcome(game, table.names, order)));
+      showTurns($("#turns"), game, open, keeper && (() => openOutcome(game, table.names, orderAsShown())));
       controls();
     },
   };
