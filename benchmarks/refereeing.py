@@ -16,15 +16,15 @@ import typer
 from controller.referee.model.chances import Fitted, shipped
 from controller.referee.options import HOME
 from controller.referee.referee import Referee
-from controller.simulation.fitting import FIRST_SEED, Tutor, estimated, lesson
-from controller.simulation.generator import GAPS, TRAITS, Trial
+from controller.simulation.fitting import FIRST_SEED, Settled, Tutor, estimated, lesson
+from controller.simulation.generator import FAR_HALF, GAPS, TRAITS, Trial
 from controller.simulation.manners import Manners
 from controller.simulation.marking import Marks, false_accusations, mark
 from controller.simulation.players import play_match
 from controller.simulation.script import Script
 from vision.observation import Observation
 
-UNSEEN = {"dice in a tray", GAPS}
+UNSEEN = {"dice in a tray", GAPS, FAR_HALF}
 """At such tables some rolls never reach the camera, so those turns can be marked but not known."""
 STATED = (0.5, 0.8, 0.95, 0.99, 0.999)
 LEFT_OUT_FIT = 120
@@ -34,7 +34,7 @@ LEFT_OUT_FIT = 120
 class Result(NamedTuple):
     marks: Marks
     accusations: int
-    leads: list[tuple[float, bool]]
+    entries: list[Settled]
     seen: bool
 
 
@@ -51,7 +51,7 @@ def result(seed: int, fitted: Fitted | None = None, having: str | None = None) -
     referee, events = trial.refereed(fitted, tutor := Tutor(trial, steering=False))
     accused = false_accusations(trial.script.truth, trial.acted, events)
     return Result(
-        mark(trial.script.truth, referee.state), len(list(accused)), tutor.leads, not UNSEEN & set(trial.traits)
+        mark(trial.script.truth, referee.state), len(list(accused)), tutor.entries, not UNSEEN & set(trial.traits)
     )
 
 
@@ -82,7 +82,7 @@ def shortfalls(results: Sequence[Result]) -> Iterator[str]:
 
 
 def print_calibration(results: Sequence[Result]) -> None:
-    stated = [(shipped().chance_right(lead), right) for each in results for lead, right in each.leads]
+    stated = [(shipped().chance_right(lead, signs), right) for each in results for lead, signs, right in each.entries]
     print("stated chance   turns  mean stated  share right")
     for step, least in enumerate((0.0, *STATED)):
         if group := [each for each in stated if bisect(STATED, each[0]) == step]:
@@ -142,7 +142,7 @@ def main(
         else:
             results = list(pool.map(result, seeds_for(turns, first_seed)))
             print(f"all tables: {line(results)}")
-            for name, seen in ("every roll in view", True), ("a dice tray, or gaps", False):
+            for name, seen in ("every roll in view", True), ("a dice tray, a far half or gaps", False):
                 if group := [each for each in results if each.seen == seen]:
                     print(f"{name}: {line(group)}")
             print_calibration(results)

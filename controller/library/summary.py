@@ -152,8 +152,9 @@ def _is_correction(change: Change) -> bool:
             return any(entry.by_hand for entry in event.entries)
         case ev.GameEnded():
             old = change.before.past[event.game].outcome if event.game < len(change.before.past) else None
-            return old is not None and not event.outcome.unsure
-    return isinstance(event, ev.Edited)
+            new = event.outcome  # The referee too ends a game again, when it has become sure of the result.
+            return old is not None and not new.unsure and (new.winner, new.points) != (old.winner, old.points)
+    return isinstance(event, ev.Edited) and not event.by_referee
 
 
 def _plays(states: list[MatchState]) -> Iterator[Play]:

@@ -188,6 +188,8 @@ class Edited:
     """A forfeit, in place of whatever closed the match."""
     reopened: bool = False
     """True if the forfeit or the abandonment was a mistake."""
+    by_referee: bool = False
+    """True if it is no person's edit, but the referee withdrawing a flag."""
 
 
 @dataclass(frozen=True, slots=True)

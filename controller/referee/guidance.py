@@ -12,6 +12,7 @@ from controller.referee.model.timeline import Charge
 from controller.referee.progress import Phase, Progress
 from controller.referee.search import Search
 from controller.referee.steps.games import as_it_lies, nearest_seating
+from controller.referee.steps.pauses import stands_wrong
 from controller.referee.stills.cutting import Rest
 from controller.referee.stills.dice import are_lifted
 from controller.rules import Position, Roll, Side, partial_plays, shifts
@@ -71,7 +72,7 @@ def _phase(search: Search, record: MatchState, restoring: bool) -> Progress:
     nearest = _nearest_stage(state, moment, side, roll) if side and roll and state.stage is Stage.PLAYING else None
     moving = _moving(state, moment, side, roll, nearest) if side and roll and nearest else None
     if state.stage is Stage.PLAYING and (wrong := verdicts.misplay(search)):
-        there = not moment.fit(state, wrong.side).strays(wrong.after.of(wrong.side))
+        there = stands_wrong(state, moment)
         if there or (wrong.illegal and not (moving and moving.stage)):
             board, fault = wrong.after if there else seen(state, moment), wrong.fault
             put_back = fault.put_back if fault and there else shifts(board, before)
@@ -123,16 +124,20 @@ def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll) -> Posi
         moment.fit(state, side.opponent),
         partial_plays(state.position, side, roll),
     )
-    return min(
-        stages, key=lambda each: (own.cost(each.of(side)), theirs.cost(each.of(side.opponent)), len(stages[each].moves))
-    )
+
+    def misfit(stage: Position) -> tuple[float, ...]:
+        """A pile may hide checkers at no cost, so between equals the one that is as read comes first."""
+        counts = stage.of(side)
+        return own.cost(counts), theirs.cost(stage.of(side.opponent)), own.strays(counts), len(stages[stage].moves)
+
+    return min(stages, key=misfit)
 
 
 def _moving(state: State, moment: Moment, side: Side, roll: Roll, position: Position) -> Progress:
     fit, stages = moment.fit(state, side, MOVING), partial_plays(state.position, side, roll)
     progress, counts = Progress(Phase.MOVE, side, state.seating, state.position, position, roll), position.of(side)
     held = [slot for slot, count in enumerate(counts) if count and HELD in fit.slot(slot, count).answers]
-    if sum(each.cost for each in fit.fits(counts) if each.misreading and not each.misreading.age) > UNEXPLAINED:
+    if sum(each.cost for each in fit.fits(counts) if each.onset) > UNEXPLAINED:
         return replace(progress, board=seen(state, moment))
     board = Position.seen_by(side, fit.as_it_lies(counts), position.of(side.opponent)) if held else position
     return replace(progress, board=board, stage=stages[position], lifted=held[-1] + 1 if held else None)

@@ -20,7 +20,7 @@ from controller.referee.model.telling import doubted
 from controller.referee.model.timeline import Charge, Link
 from controller.referee.options import HOME, Options
 from controller.referee.progress import Phase, Progress
-from controller.referee.resuming import after_edit, restarted
+from controller.referee.resuming import after_edit, last_seen, restarted
 from controller.referee.search import Search, Tutor
 from controller.referee.steps.games import MOST_HIDDEN, nearest_seating, strays
 from controller.referee.steps.questions import seen_roll
@@ -46,7 +46,7 @@ class Referee:
         self.set_up_again = False
         """Whether the opening position stands on the board after the match is over."""
         self._ledger = Ledger(record := fold(events))
-        self._cutter = Cutter(events[-1].t, restarted=record.game.begun)
+        self._cutter = Cutter(events[-1].t, last_seen(record))
         self.search = Search(
             restarted(record, joins_mid_game=options.joins_mid_game),
             self._cutter.last,
@@ -147,7 +147,7 @@ class Referee:
                 self._ledger.add(
                     ev.Revised(t, len(self.state.past), count - 1, count, (doubted(entries[-1], Doubt.BOARD),))
                 )
-            self._cutter = Cutter(t, restarted=True)
+            self._cutter = Cutter(t, last_seen(self.state))
             self.search.adopt(restarted(self.state, joins_mid_game=False))
 
     def _follow(self, still: Still) -> None:
@@ -222,7 +222,7 @@ class Referee:
             if link.claim not in claims:
                 del self._flags[link]
                 if link.depth >= oldest and flag in self.state.flags:
-                    self._ledger.add(ev.Edited(t, dismissed=self.state.flags.index(flag)))
+                    self._ledger.add(ev.Edited(t, dismissed=self.state.flags.index(flag), by_referee=True))
         raised = {(link.claim, flag.position) for link, flag in self._flags.items()}
         for link in reversed(list(verdicts.proved_charges(self.search))):
             if (

@@ -11,6 +11,7 @@ from controller.referee.model.account import Account, Ahead, Ended, Playing, Sta
 from controller.referee.model.timeline import Charge, Link
 from controller.referee.steps.plays import NOT_YET
 from controller.rules import Position, Side
+from vision.observation import Count
 
 
 def on_record(record: MatchState, *, unwatched: bool = False) -> Account:
@@ -40,10 +41,12 @@ def on_record(record: MatchState, *, unwatched: bool = False) -> Account:
         unwatched=unwatched,
         undone=undone_turn(record) is not None,
     )
-    anchor = (
-        expected_counts(*game.position, record.seating) if game.begun and record.seating and not state.undone else ()
-    )
-    return Account(0.0, state, link.then(charge) if charge else link, anchor=anchor)
+    return Account(0.0, state, link.then(charge) if charge else link)
+
+
+def last_seen(record: MatchState) -> tuple[Count, ...]:
+    """What the places held when the record ended, if that was in a game."""
+    return expected_counts(*record.position, record.seating) if record.game.begun and record.seating else ()
 
 
 def restarted(record: MatchState, *, joins_mid_game: bool) -> list[Account]:
@@ -65,15 +68,20 @@ def _carried_on(beam: Sequence[Account], recorded: Account) -> Iterator[Account]
         same_stage = state.stage is wanted.stage or {state.stage, wanted.stage} == {Stage.TO_ROLL, Stage.PLAYING}
         same_game = (state.position, state.cube) == (wanted.position, wanted.cube) and wanted.side in (None, state.side)
         if same_stage and same_game and not state.what_if:
-            yield account._replace(link=root.then(charge) if charge else root, leads={})
+            yield account._replace(link=root.then(charge) if charge else root, leads={}).but(undeclared=False)
 
 
 def after_edit(beam: Sequence[Account], record: MatchState, *, went_back: bool, may_be_ignored: bool) -> list[Account]:
     """The beam once a person has changed the record. If the players may play on regardless, its accounts stay too."""
     best, recorded = beam[0], on_record(record)
     if went_back or not (accounts := list(_carried_on(beam, recorded))):
-        fresh = recorded._replace(cost=best.cost, anchor=(), last_dice=best.last_dice)
+        fresh = recorded._replace(cost=best.cost, last_dice=best.last_dice)
         accounts = [fresh.but(misread=best.state.forgetting(*Side).misread)]
+        if record.open_illegal:  # It was brought back, and may never have left the board.
+            accounts = [accounts[0].but(adrift=False), accounts[0]._replace(cost=best.cost + NOT_YET)]
+    else:  # The person has said that they are right, whatever they had cost.
+        behind = min(each.cost for each in accounts) - best.cost
+        accounts = [each._replace(cost=each.cost - max(behind, 0.0)) for each in accounts]
     if may_be_ignored:
         others = [each for each in beam if each.state.position != recorded.state.position and not each.state.undone]
         penalty = max(best.cost + NOT_YET - min((each.cost for each in others), default=0.0), 0.0)

@@ -9,7 +9,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Protocol
 
-from controller.match.turns import Doubt, Outcome, Turn
+from controller.match.turns import CubeCall, Doubt, Outcome, Turn
 from controller.referee.model.account import Account, Leads, Stage, State
 from controller.referee.model.chances import Answer, Costs, Fitted
 from controller.referee.model.moment import Knowledge, Moment
@@ -21,7 +21,7 @@ from controller.referee.steps.plays import NOT_YET
 from controller.referee.steps.table import ADRIFT, NOTHING, owing, steps_from
 from controller.referee.stills.cutting import End, Said, Still
 
-SURE = 0.95
+SURE = 0.97
 """A turn is sure if it is right with this chance."""
 PROOF = math.log(20)
 """A player is accused only if every innocent account is twenty times less likely."""
@@ -35,8 +35,6 @@ MOST_MISREAD = 6
 """An account that needs more places to be misread at once has lost the board."""
 MOST_STEPS = 5
 """Between two stills: enough to begin a game and play two turns unseen."""
-TICK_S = 12.0
-"""A board that stays adrift pays afresh for its changes this often. Sweeping it takes about as long."""
 LEARNING_LAG = 30
 """Customs are learned from what the best account said this many stills ago, which is two or three turns."""
 FIRM_AFTER, MOST_OPEN = 6, 200
@@ -51,13 +49,18 @@ class Tutor(Protocol):
     def settled(self, link: Link, lead: float) -> None: ...
 
 
+def _width(account: Account) -> float:
+    """An account that is adrift has yet to pay for whatever is misread, so it must not shut out those that have."""
+    return WIDTH * (2 if account.state.adrift else 1)
+
+
 class Search:
     def __init__(
         self, accounts: Iterable[Account], still: Still, fitted: Fitted, options: Options, tutor: Tutor | None = None
     ) -> None:
         self.options, self.score_guessed, self.score_open = options, False, False
         self.knowledge, self._tutor = Knowledge(Costs(fitted)), tutor
-        self._serial = self._learned = 0
+        self._learned = 0
         self.moment = Moment(still, 0, self.knowledge, options)
         self.adopt(accounts)
 
@@ -72,12 +75,16 @@ class Search:
 
     def doubts(self) -> dict[Link, Doubt]:
         """The facts of the best account that are not sure, each with what is disputed."""
-        chance = self.knowledge.costs.fitted.chance_right
-        charges = [link for link in self.best.link.chain() if isinstance(link.fact, Charge)]
-        doubts = {link: Doubt.LEGALITY for link in charges if not self.proves(link)}
-        for link, (lead, why) in self.leads.items():
-            # A turn that a charge is about stands or falls with the charge.
-            if link not in charges and (lead < PROOF if link.parent in charges else chance(lead) < SURE):
+        chance, doubts = self.knowledge.costs.fitted.chance_right, {}
+        for link in self.best.link.chain():
+            lead, why = self.leads.get(link, (WIDTH, Doubt.BOARD))
+            if isinstance(link.fact, Charge):
+                sure, why = self.proves(link), Doubt.LEGALITY
+            elif link.parent and isinstance(link.parent.fact, Charge) and link.parent.fact.position:
+                sure = lead >= PROOF  # A turn that a charge is about stands or falls with the charge.
+            else:
+                sure = chance(lead, link.signs) >= SURE
+            if not sure:
                 doubts[link] = why
         return doubts
 
@@ -89,12 +96,12 @@ class Search:
     def weigh(self, still: Still) -> Moment:
         return Moment(
             still,
-            self._serial + 1,
+            self.moment.serial + 1,
             self.knowledge,
             self.options,
             score_guessed=self.score_guessed,
             score_open=self.score_open,
-            tick=still.t // TICK_S != self.moment.still.t // TICK_S,
+            last=self.moment,
         )
 
     def see(self, still: Still, accounts: Iterable[Account] | None = None) -> bool:
@@ -107,14 +114,14 @@ class Search:
         self._swept = heapq.nsmallest(
             MOST_SWEPT * in_motion, (each for each in paid if each.state.adrift), attrgetter("cost")
         )
-        self.moment, self._serial = moment, moment.serial
+        self.moment = moment
         self._narrow(found)
         if isinstance(still.cue, End):
-            self._learn(self._serial)
+            self._learn(moment.serial)
             for link in self.best.link.chain() if self._tutor else ():
                 self._settle(link)
-        elif self._serial - self._learned >= LEARNING_LAG + LEARNING_LAG // 3:
-            self._learn(self._serial - LEARNING_LAG)
+        elif moment.serial - self._learned >= LEARNING_LAG + LEARNING_LAG // 3:
+            self._learn(moment.serial - LEARNING_LAG)
             self._firm_up()
         return True
 
@@ -140,7 +147,7 @@ class Search:
                     and sum(map(len, after.state.misread)) <= MOST_MISREAD
                 ):
                     found.append((rank := after.cost + owing(after, moment), after))
-                    moment.limit = min(moment.limit, rank + WIDTH)
+                    moment.limit = min(moment.limit, rank + _width(after))
             for take in before_cue if taken < MOST_STEPS and not (said and account.state.adrift) else ():
                 for after in take(account, moment):
                     if (after := self._tutored(account, after)).cost <= moment.limit:
@@ -156,9 +163,10 @@ class Search:
         """Merges accounts that are in the same state, and keeps the best. Whoever loses leaves their objections."""
         ranked.sort(key=lambda each: each[0])
         (least, best), kept = ranked[0], dict[State, tuple[float, Account]]()
+        limit = min(rank + _width(account) for rank, account in ranked)
         for rank, account in ranked:
-            if rank > least + WIDTH:
-                break
+            if rank > (least + WIDTH if account.state.adrift else limit):
+                continue
             if account.state in kept or len(kept) >= MOST_ACCOUNTS:
                 state = account.state if account.state in kept else best.state
                 winning, winner = kept[state]
@@ -180,15 +188,10 @@ class Search:
         """The winner's leads, given a rival that trails it by `gap`."""
         if winner.link is rival.link and rival.leads is winner.leads:
             return leads
-        mine, theirs, _ = parting(winner.link, rival.link)
+        mine, theirs, shared = parting(winner.link, rival.link)
         if self._is_only_slower(winner, rival, theirs):
-            while mine and (turn_seen := isinstance(mine[-1].fact, Turn | Outcome)):
-                if (
-                    isinstance(mine.pop().fact, Turn)
-                    and not (mine and isinstance(mine[-1].fact, Outcome))
-                    and turn_seen
-                ):
-                    break
+            for kind in (Turn, Outcome):
+                del mine[len(mine) - bool(mine and isinstance(mine[-1].fact, kind)) :]
         twins = {link.claim: link for link in theirs}
         objections = {link: (gap + lead, why) for link, (lead, why) in rival.leads.items() if link not in theirs}
         for link in mine:
@@ -196,6 +199,8 @@ class Search:
                 objections[link] = gap, disputed(link, theirs)
             elif twin in rival.leads:
                 objections[link] = gap + rival.leads[twin][0], rival.leads[twin][1]
+        if not mine and shared and shared.parent and any(isinstance(link.fact, CubeCall) for link in theirs):
+            objections[shared] = gap, Doubt.CUBE  # What is left out is marked where it would stand.
         closer = {link: each for link, each in objections.items() if each[0] < leads.get(link, (WIDTH,))[0]}
         return {**leads, **closer} if closer else leads
 
@@ -206,8 +211,7 @@ class Search:
         return state.stage is Stage.PLAYING and not (state.ahead or state.adrift or theirs or final)
 
     def _learn(self, until: int) -> None:
-        self.knowledge.costs.learn(self._answers(until))
-        self.knowledge.rolls.clear()
+        self.knowledge.learn(self._answers(until))
         self._learned = until
 
     def _answers(self, until: int) -> Iterator[Answer]:

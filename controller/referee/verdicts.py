@@ -57,7 +57,7 @@ def roll_in_hand(search: Search) -> Roll | None:
     state = search.best.state
     if state.stage is Stage.DOUBLED or state.what_if or (turn := state.turn) is None or void(search):
         return None
-    return next(iter(search.moment.rolls(turn))) if turn.roll or len(turn.dice) == 2 else None
+    return search.moment.likeliest(turn) if turn.known else None
 
 
 def void(search: Search) -> Void | None:

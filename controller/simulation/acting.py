@@ -217,7 +217,7 @@ class _Actor:
             table.resting = ()
 
     def press_clock(self, side: Side) -> Frames:
-        yield from self.table.reach_beyond(side, left=not self.table.seating.home_on_left)
+        yield from self.table.reach_beyond(side, left=self.manners.clock_on_left)
         self._on_press(side)
 
     def throw_out_of_turn(self, side: Side, last: Turn | None) -> Frames:

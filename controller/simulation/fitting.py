@@ -21,9 +21,8 @@ import typer
 
 from controller.match.events import Breach
 from controller.match.turns import CubeCall, Outcome, Turn
-from controller.referee.model.chances import FILE, OTHER, Answer, Fitted, Rate
+from controller.referee.model.chances import FILE, LEAD, OTHER, Answer, Fitted, Rate
 from controller.referee.model.timeline import Began, Charge, Link
-from controller.referee.search import WIDTH
 from controller.simulation.generator import Trial
 
 FIRST_SEED = 1_000_000
@@ -35,7 +34,7 @@ TRUE, FALSE = {Turn: -3.0, CubeCall: -5.0, Outcome: -3.0, Charge: -8.0}, 9.0
 RECENT_S = 15.0
 BORROWED = 8.0
 """A question's counts are eked out with so many cases from the next more general question."""
-WEIGHTS = tuple(2.0**power for power in range(0, 13))
+WEIGHTS = tuple(2.0**power for power in range(-2, 13))
 USUAL = (
     *("throw", "played", "over", "new game", "restored", "take", "drop", "set up", "double", "put right"),
     *("plain", "first seen", "no", "no more", "stays", "ends", "as it was", "changed", "its place", "stake", "carried"),
@@ -62,15 +61,21 @@ START = Fitted(
 Tallies = dict[Answer, Counter[str]]
 
 
+class Settled(NamedTuple):
+    """A turn or cube action as the search left it."""
+
+    lead: float
+    signs: frozenset[str]
+    right: bool
+
+
 class Tutor:
     """Knows what really happened in a trial. Unless `steering`, it only notes whether each settled fact was true."""
 
     def __init__(self, trial: Trial, *, steering: bool) -> None:
         self._trial, self._steering = trial, steering
-        self.leads: list[tuple[float, bool]] = []
+        self.entries: list[Settled] = []
         self._true: set[Hashable] = set()
-        entries = (entry for game in trial.script.games for entry in game.entries)
-        self._positions = {entry.before for entry in entries if isinstance(entry, Turn)}
         for game in trial.script.games:
             position = game.start
             self._true.add(position)
@@ -88,10 +93,8 @@ class Tutor:
         return TRUE.get(type(link.fact), 0.0) if true else FALSE
 
     def settled(self, link: Link, lead: float) -> None:
-        """A turn that follows a wrong one is wrong whatever its lead, and is left out."""
-        follows_truth = not isinstance(link.fact, Turn) or link.fact.before in self._positions
-        if isinstance(link.fact, Turn | CubeCall) and not link.fact.doubts and follows_truth:
-            self.leads.append((lead, bool(self._is_true(link))))
+        if isinstance(link.fact, Turn | CubeCall) and not link.fact.doubts:
+            self.entries.append(Settled(lead, link.signs, bool(self._is_true(link))))
 
     def _is_true(self, link: Link) -> bool | None:
         position = link.parent and (link.parent.last.after if link.parent.last else link.parent.game.position)
@@ -122,14 +125,14 @@ class Lesson(NamedTuple):
 
     traits: tuple[str, ...]
     tallies: Tallies
-    leads: list[tuple[float, bool]]
+    entries: list[Settled]
 
 
 def lesson(seed: int, fitted: Fitted, *, steering: bool = True) -> Lesson:
     trial = Trial.drawn(seed)
     referee, _ = trial.refereed(fitted, tutor := Tutor(trial, steering=steering))
     tallies = {question: tally for question, tally in referee.search.knowledge.costs.tallies.items() if tally}
-    return Lesson(trial.traits, tallies, tutor.leads)
+    return Lesson(trial.traits, tallies, tutor.entries)
 
 
 def estimated(lessons: Iterable[Lesson]) -> Fitted:
@@ -159,16 +162,17 @@ def estimated(lessons: Iterable[Lesson]) -> Fitted:
     return Fitted(rates=rates)
 
 
-def sureness(lessons: Iterable[Lesson]) -> tuple[float, float]:
-    """The slope and offset of a logistic regression of being right on the lead, among facts that had a rival."""
-    leads, right = np.array([each for one in lessons for each in one.leads if each[0] < WIDTH]).T
-    inputs, weights = np.column_stack([leads, np.ones_like(leads)]), np.zeros(2)
+def sureness(lessons: Iterable[Lesson]) -> dict[str, float]:
+    """The weights of a logistic regression of being right on an entry's lead and signs."""
+    entries = [each for one in lessons for each in one.entries]
+    signs = sorted({sign for each in entries for sign in each.signs})
+    inputs = np.array([[math.log1p(each.lead), *(sign in each.signs for sign in signs)] for each in entries])
+    right, weights = np.array([each.right for each in entries]), np.zeros(len(signs) + 1)
     for _ in range(30):
         chances = 1 / (1 + np.exp(-inputs @ weights))
-        weights += np.linalg.solve(
-            inputs.T * (chances * (1 - chances)) @ inputs + np.eye(2), inputs.T @ (right - chances) - weights
-        )
-    return _rounded(weights[0]), _rounded(weights[1])
+        curvature = inputs.T * (chances * (1 - chances)) @ inputs + np.eye(len(weights))
+        weights += np.linalg.solve(curvature, inputs.T @ (right - chances) - weights)
+    return dict(zip((LEAD, *signs), map(_rounded, weights), strict=True))
 
 
 def fit(
@@ -181,7 +185,7 @@ def fit(
         fitted = estimated(lessons)
     unaided = each(
         partial(lesson, fitted=fitted, steering=False),
-        range(FIRST_SEED + matches, FIRST_SEED + matches + math.ceil(matches / 3)),
+        range(FIRST_SEED + matches, FIRST_SEED + matches + math.ceil(matches / 2)),
     )
     return Fitted(rates=fitted.rates, sureness=sureness(unaided)), lessons
 

@@ -26,8 +26,8 @@ from vision.observation import Observation
 
 MOST_GAMES = 2
 """Short matches give more tables for the same number of turns."""
-LASTING, GAPS, LATE_START = "lasting misreadings", "gaps and restarts", "late start"
-TRAITS = (*CUSTOMS, LASTING, GAPS, LATE_START)
+LASTING, GAPS, LATE_START, FAR_HALF = "lasting misreadings", "gaps and restarts", "late start", "a far half"
+TRAITS = (*CUSTOMS, LASTING, GAPS, LATE_START, FAR_HALF)
 """Everything that a table may have or lack."""
 
 
@@ -75,7 +75,7 @@ class Trial:
             ]
         others = [
             name
-            for name, share in ((LASTING, 0.4), (GAPS, 0.1), (LATE_START, 0.1 * options.play_on))
+            for name, share in ((LASTING, 0.4), (GAPS, 0.1), (LATE_START, 0.1 * options.play_on), (FAR_HALF, 0.05))
             if luck.random() < share or name == having
         ]
         manners = Manners.with_customs(customs, luck)
@@ -84,7 +84,7 @@ class Trial:
         if LATE_START in others:
             script, options = script.joined_at(luck.randint(6, 30)), replace(RECORDING, joins_mid_game=True)
         options = replace(options, clocked=manners.clock and options.strict_throws)
-        eyesight = Eyesight.drawn(luck, flawed=LASTING in others, ragged=manners.ragged)
+        eyesight = Eyesight.drawn(luck, flawed=LASTING in others, ragged=manners.ragged, slanted=FAR_HALF in others)
         mishaps = Mishaps(gaps=0.15, restarts=0.05) if GAPS in others else Mishaps()
         return cls(seed, script, manners, eyesight, options, mishaps, (*customs, *others))
 

@@ -76,6 +76,7 @@ class Manners:
     breaks: float = 0.0
     clock: bool = False
     """A hand goes to a clock beyond the board when the play is made."""
+    clock_on_left: bool = True
     casual_cube: float = 0.0
     """Per double: it is offered beside the board, handed straight over, or taken with a word."""
     cube_on_bar: bool = False
@@ -97,6 +98,7 @@ class Manners:
             cls.lifelike(0),
             slowness=luck.choice((0, 1, 1, 2)),
             cube_on_bar=luck.random() < 0.3,
+            clock_on_left=luck.random() < 0.5,
             off_to_table=0.3,
             reseated=0.0,
         )

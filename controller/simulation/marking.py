@@ -10,7 +10,7 @@ from itertools import zip_longest
 from controller.match.events import Breach, Event, Flagged, Played, Revised
 from controller.match.state import MatchState
 from controller.match.turns import CubeCall, Entry, Illegal, Turn
-from controller.referee.model.misreading import FULL_ROW
+from controller.referee.model.account import FULL_ROW
 from controller.rules import Position, Side
 from controller.rules.restoring import displaced
 

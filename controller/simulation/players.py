@@ -89,7 +89,7 @@ def _play_game(game: Game, errors: float, luck: Random) -> Game:
         side, position = game.on_roll or luck.choice(list(Side)), game.position
         lead = position.pips(side.opponent) / position.pips(side) - 1
         may_double = game.entries and not game.match.double_fault(side) and not position.closed_out(side)
-        if may_double and lead > DOUBLING_LEAD and luck.random() < 0.25:
+        if may_double and lead > DOUBLING_LEAD and luck.random() < (0.02 if position.at(side, BAR) else 0.25):
             if lead > DROPPING_LEAD:
                 return _dropped(game, side)
             game = _then(game, CubeCall(0.0, side, CubeAction.DOUBLE), CubeCall(0.0, side.opponent, CubeAction.TAKE))

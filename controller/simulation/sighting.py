@@ -21,6 +21,8 @@ BEYOND = 0.65
 PHANTOM_S = 37.0
 """How long an ornament goes on passing for a die, or not."""
 FULL_ROW = 5
+GARBLED = 0.15
+"""The share of glitches that are more than one checker out."""
 CELLS = [(column, row) for column in range(-3, 19) for row in range(-1, 17)]
 _SLOTS = [
     SIZE.slot(place, index, light=light)
@@ -58,6 +60,8 @@ class Eyesight:
     flaws: tuple[Flaw, ...] = ()
     overlooked: float = 0.0
     """The share of dice that are never found. It is ten times more for those on a checker."""
+    far_half: float = 0.0
+    """The share of the dice in the left half of the picture that are never found, as from beside the table."""
     faint: float = 0.0
     """The share of dice that are hard to read."""
     boldness: float = 1.0
@@ -69,7 +73,7 @@ class Eyesight:
     """Ornaments that are taken for dice, now and then."""
 
     @classmethod
-    def drawn(cls, luck: Random, *, flawed: bool, ragged: bool) -> Eyesight:
+    def drawn(cls, luck: Random, *, flawed: bool, ragged: bool, slanted: bool) -> Eyesight:
         """From about what vision does on drawn sets, up to five times that."""
 
         def times() -> float:
@@ -90,6 +94,7 @@ class Eyesight:
             0.002 * times(),
             flaws,
             0.003 * times(),
+            luck.uniform(0.3, 0.9) if slanted else 0.0,
             0.03 * times(),
             luck.choice((1, 1, 3)),
             cube_lost,
@@ -152,9 +157,8 @@ class Sighting:
     def _survey(self, scene: Scene) -> None:
         before, self._scene = self._scene, scene
         if scene.checkers is not before.checkers:
-            seen = Counter((None if each.on_edge else _place_of(each), each.light) for each in scene.checkers)
-            self._counts = [Count(seen[place, True], seen[place, False]) for place in range(BAR_PLACE + 1)]
-            if (off := Count(seen[None, True], seen[None, False])) != self._off[0] and self._eyes.trays:
+            *self._counts, off = true_counts(scene)
+            if off != self._off[0] and self._eyes.trays:
                 errors = (-1, 0, 0, 0, 0, 1) if self._eyes.slips else (0,)
                 read = Count(*(count and count + self._luck.choice(errors) for count in off))
                 self._off = off, Place({off: 0.2, read: 0.8}) if any(off) else None
@@ -172,11 +176,16 @@ class Sighting:
             read = _flawed(true, flaw) if flaw.place == index and flaw.since <= t < flaw.until else true
             if read != true and Random(hash((flaw.place, *true, t // 20))).random() < flaw.share:
                 return self._stating(read, true, Random(hash((flaw.place, *true))).choice((1e-4, 1e-4, 0.01, 0.1, 0.3)))
-        return (
-            self._stating(self._one_off(true), true, luck.choice((1e-4, 0.05, 0.3)))
-            if self._happens(eyes.glitches)
-            else known[1]
-        )
+        if not self._happens(eyes.glitches):
+            return known[1]
+        read = self._garbled(true) if self._happens(GARBLED) else self._one_off(true)
+        return self._stating(read, true, luck.choice((1e-4, 0.05, 0.3)))
+
+    def _garbled(self, true: Count) -> Count:
+        """A finger or a shadow adds or hides a whole row."""
+        change = self._luck.choice((Count(1, 0), Count(0, 1), Count(-1, -1)))
+        size = self._luck.randint(2, 4)
+        return Count(*(max(count + size * step, 0) for count, step in zip(true, change, strict=True)))
 
     def _plain(self, true: Count) -> Place:
         if self._happens(self._eyes.slips):
@@ -227,7 +236,7 @@ class Sighting:
                 if self._happens(eyes.faint)
                 else 0.97
             )
-            found = not self._happens(eyes.overlooked * (10 if die.level else 1))
+            found = not self._happens(eyes.overlooked * (10 if die.level else 1) + eyes.far_half * (die.x < 0))
             self._dice[die] = (
                 Die(*SIZE.to_field(die.x, die.y), faces, (90 - 60 * die.pair, 0, 0), flat, die.level > 0)
                 if found
@@ -238,15 +247,20 @@ class Sighting:
     def _cube(self, cube: SceneCube) -> CubeSighting | None:
         if cube not in self._cubes:
             face = 2 ** self._luck.randint(1, 6) if self._happens(self._eyes.cube_lost) else cube.value
-            stated = (
-                self._luck.uniform(0.3, 0.88) if face != cube.value or self._happens(2 * self._eyes.cube_lost) else 0.99
-            )
+            faint = self._happens(0.8 if face != cube.value else 2 * self._eyes.cube_lost)
+            stated = self._luck.uniform(0.3, 0.88) if faint else 0.99
             self._cubes[cube] = (
                 None
                 if self._happens(self._eyes.cube_lost)
                 else CubeSighting(*SIZE.to_field(cube.x, cube.y), {face: stated})
             )
         return self._cubes[cube]
+
+
+def true_counts(scene: Scene, size: Dimensions = SIZE) -> list[Count]:
+    """What the places hold, and then the trays."""
+    seen = Counter((None if each.on_edge else _place_of(each, size), each.light) for each in scene.checkers)
+    return [Count(seen[place, True], seen[place, False]) for place in (*range(BAR_PLACE + 1), None)]
 
 
 def _flawed(true: Count, flaw: Flaw) -> Count:
@@ -263,10 +277,10 @@ def _with(count: Count, checkers: int) -> Count:
     return Count(checkers, count.dark) if count.light >= count.dark else Count(count.light, checkers)
 
 
-def _place_of(checker: Checker) -> int:
-    if abs(checker.x) < SIZE.bar / 2:
+def _place_of(checker: Checker, size: Dimensions) -> int:
+    if abs(checker.x) < size.bar / 2:
         return BAR_PLACE
-    from_bar = min(int((abs(checker.x) - SIZE.bar / 2) // SIZE.pitch), 5)
+    from_bar = min(int((abs(checker.x) - size.bar / 2) // size.pitch), 5)
     column = 6 + from_bar if checker.x > 0 else 5 - from_bar
     return column if checker.y < 0 else 12 + column
 

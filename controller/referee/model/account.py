@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from enum import Enum
+from enum import Enum, StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
-from controller.match.turns import Doubt
+from controller.match.turns import CubeCall, Doubt, Turn
 from controller.referee.model.chances import Answer
 from controller.referee.model.timeline import Charge, Fact, Link
 from controller.referee.stills.dice import LyingDie
-from controller.rules import Counts, Cube, Position, Roll, Side
-from vision.observation import Count
+from controller.rules import BAR, Counts, Cube, Position, Roll, Side
 from vision.profile import Seating
 
 
@@ -24,6 +23,23 @@ class Stage(Enum):
     DOUBLED = "doubled"
 
 
+FULL_ROW = 5
+"""More checkers than this on a point lie on top of others."""
+
+
+class Past(StrEnum):
+    """What is known of a misreading. It tells a passing one from a slip, and a slip from a flaw of the place."""
+
+    FRESH = "fresh"
+    """It began at a place that no play had changed, and may be a checker on the move."""
+    OLD = "old"
+    """The same, a turn later."""
+    PLAYED = "played"
+    """It began when a play changed the place."""
+    FLAW = "flaw"
+    """It has outlasted such a change."""
+
+
 class Misreading(NamedTuple):
     """A place of one colour that reads wrongly."""
 
@@ -31,8 +47,9 @@ class Misreading(NamedTuple):
     """Its index in the colour's `Row`."""
     error: int
     """The checkers that are read there and are not there. Negative if some are missed."""
-    age: int = 0
-    """How many of that colour's turns it has lasted, up to two."""
+    true: int
+    """The checkers that were there when it was last paid for."""
+    past: Past
 
 
 Misreadings = tuple[Misreading, ...]
@@ -72,6 +89,13 @@ class Playing(NamedTuple):
     """An illegal play that was made in it."""
     judged: Counts = ()
     """How the mover's checkers read when a pause was last paid for."""
+    made: bool = False
+    """True if a whole legal play has stood on the board, and has not been taken back."""
+
+    @property
+    def known(self) -> bool:
+        """True if its roll was given, or both dice were seen."""
+        return self.roll is not None or len(self.dice) == 2
 
     @classmethod
     def of(cls, dice: tuple[LyingDie, ...]) -> Playing:
@@ -128,7 +152,10 @@ class State(NamedTuple):
 
     def forgetting(self, *sides: Side) -> State:
         """The state without those sides' fresh misreadings, which may have been checkers moving."""
-        light, dark = (tuple(each for each in self.misread_of(side) if each.age or side not in sides) for side in Side)
+        light, dark = (
+            tuple(each for each in self.misread_of(side) if each.past is not Past.FRESH or side not in sides)
+            for side in Side
+        )
         return self._replace(misread=(light, dark))
 
     def is_free(self, side: Side) -> bool:
@@ -163,11 +190,14 @@ class Account(NamedTuple):
     """For each fact that a rival disputed before it was merged into this account: by how much it lost, and why."""
     trace: Trace | None = None
     handled: int = 0
-    """How often a place has changed in the colour that is being played. While adrift, how many have been paid for."""
-    anchor: tuple[Count | None, ...] = ()
-    """While adrift, what each place held when the board was last at rest, if that is known."""
+    """How often a place has changed in the colour that is being played."""
+    owed: float = 0.0
+    """What the changes since the last play will cost, should they turn out to be no play. While adrift it is negative:
+    what is given back, should they turn out to have put the checkers back."""
     last_dice: tuple[Side | None, tuple[LyingDie, ...]] = (None, ())
     """The player of the last turn, and its dice if they were seen."""
+    unseen: frozenset[Side] = frozenset()
+    """The players whose last throw was not seen. A far half can hide only one player's."""
 
     def told(self, *facts: Fact) -> Account:
         """The account with more facts, unless the players are only trying what might have been."""
@@ -176,8 +206,25 @@ class Account(NamedTuple):
         link, misread = self.link, sum(map(len, self.state.misread))
         for fact in facts:
             link = link.then(replace(fact, provable=False) if misread > 1 and isinstance(fact, Charge) else fact)
+            link.signs = link.signs or frozenset(_signs(self.state, link))
         return self._replace(link=link)
 
     def but(self, **changes: object) -> Account:
         """The account with changes to its state."""
-        return self._replace(state=self.state._replace(**changes))  # type: ignore[arg-type]
+        return Account(self.cost, self.state._replace(**changes), *self[2:])  # type: ignore[arg-type]
+
+
+def _signs(state: State, link: Link) -> Iterator[str]:
+    """A position that is wrong shows as lasting misreadings, and is likelier where less is seen."""
+    yield "cube action" if isinstance(link.fact, CubeCall) else "turn"
+    if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
+        yield "one die" if state.turn.dice else "no dice"
+    if link.shaken:
+        yield "shaken"
+    for misread in state.misread:
+        plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]
+        yield from (f"misread, {each.past}" for each in plain)
+        if any(each.true > FULL_ROW for each in misread):
+            yield "misread pile"
+        if any(one.error * other.error < 0 for one in plain for other in plain):
+            yield "a checker astray"

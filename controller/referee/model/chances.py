@@ -19,8 +19,9 @@ from pydantic import BaseModel
 Answer = tuple[str, ...]
 
 FILE = Path(__file__).with_name("chances.json")
-LEAST = 2e-5
+LEAST = 5e-6
 """No answer is less likely than this, whatever the fit saw."""
+LEAD = "lead"
 OTHER = "*"
 """Stands for every answer that the fit never met."""
 
@@ -36,8 +37,8 @@ class Fitted(BaseModel, frozen=True):
 
     rates: dict[str, dict[str, Rate]]
     """By question, with its words joined by slashes, and then by answer."""
-    sureness: tuple[float, float] = (1.0, 0.0)
-    """The log-odds that a turn is right, as a slope and an offset on its lead over the nearest rival."""
+    sureness: dict[str, float] = {LEAD: 2.0}
+    """What each adds to the log-odds that an entry is right: its signs, and the logarithm of one plus its lead."""
 
     def rate(self, answer: Answer) -> Rate:
         """A question that was never met takes the rates of the next more general one."""
@@ -46,9 +47,9 @@ class Fitted(BaseModel, frozen=True):
                 return rates.get(answer[-1]) or rates[OTHER]
         return self.rates[OTHER].get(answer[-1]) or self.rates[OTHER][OTHER]
 
-    def chance_right(self, lead: float) -> float:
-        slope, offset = self.sureness
-        return 1 / (1 + math.exp(-slope * lead - offset))
+    def chance_right(self, lead: float, signs: Iterable[str]) -> float:
+        odds = self.sureness[LEAD] * math.log1p(lead) + sum(self.sureness.get(sign, 0.0) for sign in signs)
+        return 1 / (1 + math.exp(-odds))
 
 
 @cache

@@ -7,20 +7,19 @@ it lasts, so a place that always reads wrongly soon says nothing, and only chang
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
-from itertools import compress
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import compress, permutations
 from operator import ne
 from typing import NamedTuple
 
-from controller.referee.model.account import Misreading, Misreadings, State
+from controller.referee.model.account import FULL_ROW, Misreading, Misreadings, Past, State
 from controller.referee.model.chances import Answer, Costs
 from controller.referee.stills.cutting import Still
 from controller.rules import BAR, Counts, Side
 from vision.profile import Seating
 
 BAR_SLOT = BAR - 1
-FULL_ROW = 5
-"""More checkers than this on a point lie on top of others."""
 STATED = (0.002, 0.03, 0.2)
 """The steps in which vision's own chance for a count is told apart."""
 SLOTS = range(BAR)
@@ -30,9 +29,6 @@ HIDDEN_S = (0.5, 1.0, 2.0)
 UNCONFIRMED = 0.3
 """Of two plays that fit, this prefers the one that leaves hidden places as they were last seen."""
 HELD: Answer = ("in the hand", "one more")
-
-Haunts = set[tuple[int, Side, bool]]
-"""The places that have been misread in this match, each with the colour and whether it read too high."""
 
 
 class Terms(NamedTuple):
@@ -57,6 +53,18 @@ class SlotFit(NamedTuple):
     misreading: Misreading | None
     unseen: bool = False
     """True if the play changes the place, and that is yet to be seen."""
+    onset: bool = False
+    """True if the misreading begins here."""
+
+
+@dataclass(slots=True)
+class Places:
+    """What has been learned of the places."""
+
+    haunts: set[tuple[int, Side, bool]] = field(default_factory=set)
+    """Those that have been misread in this match, each with the colour and whether it read too high."""
+    weighed: dict[Hashable, dict[int, SlotFit]] = field(default_factory=dict)
+    """For each reading of a place and all that bears on it, the fit of each count, since anything was last learned."""
 
 
 Change = tuple[int, int]
@@ -82,16 +90,17 @@ class RowFit:
     """One colour of a board, as seen by an account that knows some of its places to be misread."""
 
     def __init__(
-        self, still: Still, costs: Costs, haunts: Haunts, state: State, seating: Seating, side: Side, terms: Terms
+        self, still: Still, costs: Costs, places: Places, state: State, seating: Seating, side: Side, terms: Terms
     ) -> None:
-        self._still, self._costs, self._haunts, self._side, self._terms = still, costs, haunts, side, terms
+        self._still, self._costs, self._side, self._terms = still, costs, side, terms
+        self._haunts, self._weighed = places.haunts, places.weighed
         self.row = row = still.board.row(seating, side)
         self._before, self._read = state.position.of(side), row.counts
         self._known = {each.slot: each for each in state.misread_of(side)}
         self._theirs = {_opposite(each.slot): each.error for each in state.misread_of(side.opponent)}
         self._plain = tuple(-1 if slot in self._known else count for slot, count in enumerate(row.counts))
         self._fits: dict[Counts, list[SlotFit]] = {}
-        self._slots: dict[tuple[int, int], SlotFit] = {}
+        self._slots: dict[int, dict[int, SlotFit]] = {}
 
     def cost(self, counts: Counts) -> float:
         return sum([fit.cost for fit in self.fits(counts)])
@@ -110,8 +119,14 @@ class RowFit:
         return fits
 
     def slot(self, slot: int, true: int) -> SlotFit:
-        if (fit := self._slots.get((slot, true))) is None:
-            fit = self._slots[slot, true] = self._weigh(slot, true)
+        if (fits := self._slots.get(slot)) is None:
+            reading = (
+                self._hidden(slot) if slot in self.row.hidden else self._still.board.readings[self.row.places[slot]]
+            )
+            about = self._read[slot], self._before[slot], self._known.get(slot), self._theirs.get(slot), self._terms
+            fits = self._slots[slot] = self._weighed.setdefault((slot, self._side, reading, about), {})
+        if (fit := fits.get(true)) is None:
+            fit = fits[true] = self._weigh(slot, true)
         return fit
 
     def as_it_lies(self, near: Counts, *, total: int | None = None) -> Counts:
@@ -129,6 +144,15 @@ class RowFit:
             counts[slot] += step
         return tuple(counts)
 
+    def one_checker_from(self, counts: Counts) -> Iterator[Counts]:
+        """The counts with a checker carried from a place that may hold fewer, to one that may hold more or off."""
+        doubted = [slot for slot in self.row.differing(counts) | self._known.keys() if slot not in self.row.hidden]
+        piles = [slot for slot in SLOTS if counts[slot] >= FULL_ROW and self._read[slot] >= FULL_ROW]
+        places = sorted({*doubted, *piles}) if doubted else []
+        for start, end in permutations((*places, None), 2):
+            if start is not None and counts[start]:
+                yield tuple([count - (slot == start) + (slot == end) for slot, count in enumerate(counts)])
+
     def least_doubt(self) -> float:
         """About the least that it costs for any one place to hold something else than it reads."""
         if self._known or max(self._read) > FULL_ROW or self._terms.blots_go:
@@ -139,14 +163,13 @@ class RowFit:
         """How many of the places in view read otherwise, apart from known misreadings."""
         differing = self.row.differing(counts)
         return len(differing) - sum(
-            [slot in differing and self._read[slot] - counts[slot] == error for slot, error, _ in self._known.values()]
+            [slot in differing and self._read[slot] - counts[slot] == error for slot, error, *_ in self._known.values()]
         )
 
     def may_confuse(self, one: Counts, other: Counts) -> bool:
-        """True if the counts differ only on piles, and at places that are hidden or have been misread."""
+        """True if the counts differ only on piles, and at places that have been misread."""
         return all(
             slot in self._known
-            or slot in self.row.hidden
             or min(one[slot], other[slot]) >= FULL_ROW
             or (self.row.places[slot], self._side, one[slot] > other[slot]) in self._haunts
             for slot in compress(SLOTS, map(ne, one, other))
@@ -183,23 +206,28 @@ class RowFit:
         if slot in self.row.hidden or hit:
             unseen = terms.played and true != self._before[slot] and error not in (was, 0)
             return self._unseen(slot, known) if unseen else SlotFit(0.0, (), known)
-        if error == was and not (known and terms.played):
+        handled = true != (known.true if known else self._before[slot])
+        if error == was and not (known and (terms.played or handled)):
             return SlotFit(0.0, (), known)
-        now = Misreading(slot, error) if error else None
-        kind = _kind(slot, true if self._read[slot] >= FULL_ROW - 1 else min(true, FULL_ROW))  # No pile hides its row.
-        more = (("error", kind, "one more"),) * (abs(error - was) - 1) + (("error", kind, "no more"),)
-        if known:
-            lasting = "lasting", kind, "high" if was > 0 else "low", self._handled(slot, true), str(known.age)
+        now = Misreading(slot, error, true, Past.PLAYED if handled and terms.played else Past.FRESH) if error else None
+        kind = _kind(slot, true if self._read[slot] >= FULL_ROW else min(true, FULL_ROW))  # No pile hides its row.
+        size = abs(error - was)
+        more = tuple(
+            ("error", kind, "by one" if step == 1 else "by more", "no more" if step == size else "one more")
+            for step in range(1, size + 1)
+        )
+        if known and (handled or slot == BAR_SLOT or abs(error) <= abs(was)):
+            occasion = "handled" if handled else "beside a play" if terms.played else "untouched"
+            lasting = "lasting", occasion, kind, "high" if was > 0 else "low", known.past
             if error == was:
-                return self._fit(((*lasting, "stays"),), known._replace(age=min(known.age + 1, 2)))
+                past = Past.FLAW if handled else Past.OLD if known.past is Past.FRESH else known.past
+                return self._fit(((*lasting, "stays"),), Misreading(slot, error, true, past))
             fit = self._fit(((*lasting, "changes"), *more) if error else ((*lasting, "ends"),), now)
         else:
             stated = self._stated(slot, true)
-            fit = self._fit(
-                ((*self._onset(slot, true, error)[:-1], kind, "yes"), ("stated", kind, "true count", stated), *more),
-                now,
-            )
-            fit = fit._replace(cost=max(fit.cost - self._costs["stated", kind, "wrong count", stated], 0.0))
+            onset = *self._onset(slot, true, error - was)[:-1], kind, "yes"
+            fit = self._fit((onset, ("stated", kind, "true count", stated), *more), now)
+            fit = fit._replace(cost=max(fit.cost - self._costs["stated", kind, "wrong count", stated], 0.0), onset=True)
         if terms.held and error < was:
             return min(fit, self._fit((HELD,) * (was - error), known), key=lambda each: each.cost)
         return fit

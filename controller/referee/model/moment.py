@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar, TypeVarTuple
 
-from controller.referee.model.account import Account, Playing, Stage, State, Trace
+from controller.referee.model.account import Account, Playing, State, Trace
 from controller.referee.model.chances import Answer, Costs
-from controller.referee.model.misreading import Haunts, RowFit, Terms
+from controller.referee.model.misreading import Places, RowFit, Terms
 from controller.referee.options import Options
 from controller.referee.stills.cutting import Still
 from controller.referee.stills.dice import LyingDie
@@ -34,9 +34,14 @@ class Knowledge:
     """What has been learned of this table."""
 
     costs: Costs
-    haunts: Haunts = field(default_factory=set)
+    places: Places = field(default_factory=Places)
     rolls: dict[tuple[tuple[Answer, ...], ...], RollCosts] = field(default_factory=dict)
     """The costs of the rolls for each reading of the dice, since anything was last learned."""
+
+    def learn(self, answers: Iterable[Answer]) -> None:
+        self.costs.learn(answers)
+        self.rolls.clear()
+        self.places.weighed.clear()
 
 
 class Moment:
@@ -49,20 +54,20 @@ class Moment:
         *,
         score_guessed: bool = False,
         score_open: bool = False,
-        tick: bool = False,
+        last: Moment | None = None,
     ) -> None:
         self.still, self.serial, self.options, self.costs = still, serial, options, knowledge.costs
         self.score_guessed = score_guessed
         """True if the score may be wrong, so that nobody can be blamed for what it forbids."""
         self.score_open = score_open
         """True if the score says that the match is won, but only by a gammon that nobody has confirmed."""
-        self.tick = tick
-        """True for one still in every few seconds."""
         self.limit = math.inf
         """An account that costs more is not worth following."""
         self._knowledge = knowledge
         self._memory: dict[tuple[object, ...], Any] = {}
         self._fits: dict[tuple[object, ...], RowFit] = {}
+        if last and last.still.board is still.board and not still.board.hidden and knowledge.places.weighed:
+            self._memory, self._fits = last._memory, last._fits
 
     def once(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
         """The result of the work, which is done only once for this still however many accounts ask for it."""
@@ -85,7 +90,7 @@ class Moment:
         assert seating is not None
         key = side, seating, state.position.of(side), state.misread, terms
         if (fit := self._fits.get(key)) is None:
-            fit = self._fits[key] = RowFit(self.still, self.costs, self._knowledge.haunts, state, seating, side, terms)
+            fit = self._fits[key] = RowFit(self.still, self.costs, self._knowledge.places, state, seating, side, terms)
         return fit
 
     def read(self, account: Account, side: Side, counts: Counts, terms: Terms = Terms()) -> Account:  # noqa: B008
@@ -107,21 +112,27 @@ class Moment:
         cost, state = account.cost + sum([fit.cost for fit in fits]), account.state.misreading(side, misread)
         return Account(cost, state, account.link, account.leads, trace, *account[5:])
 
-    def at_rest(self, account: Account) -> Account:
+    def at_rest(self, account: Account, *, set_up: bool = False) -> Account:
         """The account after it has paid for every colour that nobody may be moving."""
         state = account.state
         for side in () if state.adrift else Side:
             if not state.is_free(side):
-                account = self.read(account, side, state.position.of(side), self._resting(account, side))
+                account = self.read(
+                    account, side, state.position.of(side), Terms(blots_go=state.is_free(side.opponent), set_up=set_up)
+                )
         return account
 
     def has_moved(self, account: Account, side: Side) -> bool:
         """True if the side's checkers read otherwise than the account has paid for."""
-        counts = account.state.position.of(side)
-        return any(fit.answers for fit in self.fit(account.state, side, self._resting(account, side)).fits(counts))
+        state = account.state
+        row = self.fit(state, side, Terms(blots_go=state.is_free(side.opponent)))
+        return any(fit.answers for fit in row.fits(state.position.of(side)))
 
     def rolls(self, turn: Playing) -> RollCosts:
         return {turn.roll: 0.0} if turn.roll else self.rolls_shown(turn.dice)
+
+    def likeliest(self, turn: Playing) -> Roll:
+        return next(iter(self.rolls(turn)))
 
     def rolls_shown(self, dice: tuple[LyingDie, ...]) -> RollCosts:
         """The cost of each roll, given these dice. A die that was not seen may show any face."""
@@ -140,20 +151,13 @@ class Moment:
             }
         return known[key]
 
-    def _resting(self, account: Account, side: Side) -> Terms:
-        return Terms(
-            blots_go=account.state.is_free(side.opponent),
-            set_up=not (account.link.turns or account.state.what_if) and account.state.stage is Stage.TO_ROLL,
-        )
-
 
 def face_questions(die: LyingDie) -> tuple[Answer, ...]:
     """For each face, the question of whether it is up."""
-    return _face_questions(die.faces, die.last_seen - die.since >= GOOD_LOOK_S)
+    glimpse = die.last_seen - die.since < GOOD_LOOK_S
+    return _face_questions(die.faces, "glimpse" if glimpse else "during play" if die.played else "before play")
 
 
 @lru_cache(64)
-def _face_questions(faces: tuple[float, ...], good_look: bool) -> tuple[Answer, ...]:
-    return tuple(
-        ("face", str(bisect(STATED_FACE, stated)), "good look" if good_look else "glimpse") for stated in faces
-    )
+def _face_questions(faces: tuple[float, ...], look: str) -> tuple[Answer, ...]:
+    return tuple(("face", str(bisect(STATED_FACE, stated)), look) for stated in faces)

@@ -41,6 +41,8 @@ def games_of(last: Link, doubts: Mapping[Link, Doubt]) -> tuple[Game, ...]:
             case Jump():
                 entries = _across(replace(game, entries=tuple(entries)), fact)
             case Outcome():
+                if doubts.get(link) is Doubt.CUBE:
+                    entries[-1:] = [doubted(entry, Doubt.CUBE) for entry in entries[-1:]]
                 last_doubts = {doubt for entry in entries[-1:] for doubt in entry.doubts} - {Doubt.DICE}
                 unsure = (
                     fact.unsure
@@ -82,7 +84,8 @@ def _across(game: Game, jump: Jump) -> list[Entry]:
     entries = list(game.entries)
     if not jump.blind:  # Whatever it was, it may have begun in the last turns.
         entries[-2:] = [doubted(entry, Doubt.BOARD) for entry in entries[-2:]]
-    if guesses := _guesses(game.position, game.on_roll, game.opening.terms.start, jump):
+    moved = (jump.position, jump.side) != (game.position, game.on_roll)
+    if moved and (guesses := _guesses(game.position, game.on_roll, game.opening.terms.start, jump)):
         return [*entries, *guesses]
     last = entries[-1] if entries else None
     if isinstance(last, Turn) and last.side is not jump.side and not last.by_hand:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 from controller.match.events import Breach
 from controller.match.state import Game
-from controller.match.turns import CubeCall, Doubt, Inference, Outcome, Turn
+from controller.match.turns import CubeCall, Doubt, Illegal, Inference, Outcome, Turn
 from controller.rules import Cube, CubeFault, Match, Position, Side
 
 GUESS_LASTS = 2
@@ -56,7 +56,7 @@ class Charge:
     cube_fault: CubeFault | None = None
     announced: bool = True
     """False for a misplay that the turn's own verdict reports."""
-    provable: bool = field(default=True, compare=False)
+    provable: bool = True
     """False if it rests on what a camera cannot vouch for. It then stays a doubt, however far it leads."""
 
 
@@ -79,6 +79,8 @@ class Link:
         "match",
         "parent",
         "quiet",
+        "shaken",
+        "signs",
         "turns",
     )
 
@@ -101,6 +103,10 @@ class Link:
             set(entry.doubts) - {Doubt.DICE, Doubt.CUBE} for entry in game.entries[-GUESS_LASTS:]
         )
         """For how many more turns the position rests on a guess that no rival account stands for."""
+        self.shaken = False
+        """True if the game has gone on from a jump, or from an illegal position that may be misread."""
+        self.signs = frozenset[str]()
+        """What else bears on how likely the fact is to be right."""
         self._next: WeakValueDictionary[Hashable, Link] | None = None
 
     def then(self, fact: Fact) -> Link:
@@ -125,6 +131,10 @@ class Link:
         self.games = self._next = None
         self.match, self.game, self.turns, self.last = parent.match, parent.game, parent.turns, parent.last
         self.quiet, self.guessed = parent.quiet, parent.guessed
+        self.signs = frozenset()
+        doubtful = isinstance(parent.fact, Charge) and not parent.fact.provable
+        stood = doubtful and isinstance(fact, Turn) and fact.illegal is Illegal.STOOD
+        self.shaken = not isinstance(fact, Began) and (parent.shaken or stood or isinstance(fact, Jump))
         match fact:
             case Turn():
                 self.turns, self.last, self.guessed = self.turns + 1, fact, max(self.guessed - 1, 0)
@@ -187,6 +197,8 @@ def parting(one: Link, other: Link) -> tuple[list[Link], list[Link], Link | None
 def disputed(mine: Link, theirs: list[Link]) -> Doubt:
     """What it is about a fact that a rival, with these links, tells otherwise."""
     fact = mine.fact
+    if isinstance(fact, Outcome):
+        return Doubt.CUBE if any(isinstance(link.fact, CubeCall) for link in theirs) else Doubt.BOARD
     if not isinstance(fact, Turn):
         return Doubt.LEGALITY if isinstance(fact, Charge) else Doubt.CUBE
     if fact.illegal:

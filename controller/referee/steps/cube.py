@@ -12,7 +12,8 @@ from controller.referee.model.account import Account, Stage, State
 from controller.referee.model.moment import Moment
 from controller.referee.model.timeline import Charge
 from controller.referee.steps.fitting_plays import endings
-from controller.referee.steps.plays import game_over, mover
+from controller.referee.steps.pauses import mover
+from controller.referee.steps.plays import game_over
 from controller.referee.steps.questions import what_next
 from controller.referee.steps.throws import waiting_for_mover
 from controller.referee.stills.cube import CubeRest, among_checkers
@@ -35,6 +36,8 @@ def handled(account: Account, moment: Moment) -> Iterator[Account]:
     state, rest = account.state, _cue(moment)
     if not account.link.match.terms.cube or state.seating is None:
         yield account
+    elif state.adrift and _zone(rest.cube, state.seating) is None:  # For the next game.
+        yield _seen(centred := account.but(cube=Cube()), centred, moment, "put back").but(cube=state.cube)
     elif _lies(rest.cube, state) == "its place" and (
         rest.before is None or _lies(rest.before, state) != "its place" or _is_unchanged(rest)
     ):
@@ -57,17 +60,21 @@ def double(account: Account, moment: Moment) -> Iterator[Account]:
         return
     fault = account.link.match.double_fault(side)
     excused = moment.score_guessed and fault in SCORE_FAULTS
-    if fault and not excused:
-        account = _step(account, moment, "forbidden double").told(_forbidden(state, side, fault))
+    if fault:
+        refused = _step(account, moment, "forbidden double")
+        refused = refused if excused else refused.told(_forbidden(state, side, fault))
         if not moment.options.discreet:
-            yield _seen(account, account.but(undeclared=False), moment, "double", offered=True)
+            yield _seen(account, refused.but(undeclared=False), moment, "double", offered=True)
+        if not (excused or moment.options.discreet):
             return
+        account = account if excused else refused
     offered = _doubled(account, moment, doubtful=bool(fault))
+    was_astray = rest.before is None or _lies(rest.before, state) == "astray"
     yield _seen(
         account, offered if fault and not excused else _step(account, moment, "double", offered), moment, "double"
     )
     for action in () if fault else (CubeAction.TAKE, CubeAction.DROP)[: 1 + (rest.before is not None)]:
-        unseen = _doubled(account, moment, doubtful=rest.before is None or action is CubeAction.DROP, inferred=True)
+        unseen = _doubled(account, moment, doubtful=was_astray or action is CubeAction.DROP, inferred=True)
         step = f"double and {action}"
         for after in answered(_step(account, moment, step, unseen), moment, action):
             yield _seen(account, after, moment, step)
@@ -81,13 +88,24 @@ def unseen_double(account: Account, moment: Moment) -> Iterator[Account]:
         yield from answered(offered, moment, CubeAction.TAKE)
 
 
+def unseen_drop(account: Account, moment: Moment) -> Iterator[Account]:
+    """A double is made and dropped while the cube is out of sight."""
+    side, still = account.state.side, moment.still
+    if not side or (still.cube and not still.cube_away) or account.link.match.double_fault(side):
+        return
+    tried = still.cube_taken and isinstance(still.cue, Throw)
+    if tried or isinstance(still.cue, End) or any(moment.has_moved(account, each) for each in Side):
+        offered = _step(account, moment, "unseen drop", _doubled(account, moment, doubtful=True, inferred=True))
+        yield from answered(offered, moment, CubeAction.DROP)
+
+
 def double_in_mid_turn(account: Account, moment: Moment) -> Iterator[Account]:
     """The mover doubles after rolling, or the opponent before the play is finished."""
     state, match = account.state, account.link.match
     side, turn = mover(state)
     if not match.terms.cube or state.ahead or not among_checkers(_cue(moment).cube):
         return
-    if turn.dice and endings(state.position, side, next(iter(moment.rolls(turn)))) != (state.position,):
+    if turn.dice and endings(state.position, side, moment.likeliest(turn)) != (state.position,):
         late = moment.read(_step(account, moment, "forbidden double"), side, state.position.of(side))
         yield _seen(account, late.told(_forbidden(state, side, CubeFault.AFTER_ROLL)), moment, "double", offered=True)
     for waiting, ahead in () if match.double_fault(side.opponent) else waiting_for_mover(account, moment):
@@ -97,7 +115,8 @@ def double_in_mid_turn(account: Account, moment: Moment) -> Iterator[Account]:
 
 def answer(account: Account, moment: Moment) -> Iterator[Account]:
     """The cube goes to the taker, or back to the middle."""
-    beaver = () if account.link.match.beaver_fault() else (CubeAction.BEAVER,)
+    centred = account.state.seating is not None and _zone(_cue(moment).cube, account.state.seating) is None
+    beaver = () if centred or account.link.match.beaver_fault() else (CubeAction.BEAVER,)
     for action in (CubeAction.TAKE, CubeAction.DROP, *beaver):
         step = CubeAction.TAKE if action is CubeAction.BEAVER else action
         for after in answered(_step(account, moment, step), moment, action):
@@ -106,12 +125,14 @@ def answer(account: Account, moment: Moment) -> Iterator[Account]:
             )
 
 
-def unseen_take(account: Account, moment: Moment) -> Iterator[Account]:
-    """The double is taken with a word, and play goes on. In a tournament a throw does not show that."""
+def unseen_answer(account: Account, moment: Moment) -> Iterator[Account]:
+    """The double is answered with a word, and checkers move. In a tournament a throw does not show that."""
     side, still = account.state.side, moment.still
     on_offer = moment.options.strict_throws and still.cube and among_checkers(still.cube) and not still.cube_away
     if side and ((isinstance(still.cue, Throw) and not on_offer) or moment.has_moved(account, side)):
         yield from answered(_step(account, moment, "unseen take"), moment, CubeAction.TAKE, inferred=True)
+        if still.cube_away:
+            yield from answered(_step(account, moment, "unseen drop"), moment, CubeAction.DROP, inferred=True)
 
 
 def said_double(account: Account, moment: Moment) -> Iterator[Account]:
@@ -137,7 +158,8 @@ def answered(
     state, side = account.state, account.state.side
     assert side is not None
     call = CubeCall(moment.still.t, side.opponent, action, inferred=(Inference.TURN,) * inferred, by_hand=by_hand)
-    if isinstance(moment.still.cue, End):  # Nothing came after to bear it out.
+    guessed = isinstance(offer := account.link.fact, CubeCall) and offer.doubts and offer.inferred
+    if guessed or isinstance(moment.still.cue, End):  # At the end, nothing came after to bear it out.
         call = replace(call, doubts=(Doubt.CUBE,))
     account, going_on = account.told(call), Stage.PLAYING if state.turn else Stage.TO_ROLL
     if action is not CubeAction.DROP:
@@ -146,9 +168,9 @@ def answered(
     over = game_over(account, moment, Outcome(side, account.link.match.points(Win.SINGLE), Ending.DROP))
     yield moment.pay(over, ("after a drop", "set up"))
     if not state.adrift:
-        yield moment.pay(over._replace(cost=account.cost, handled=0), ("after a drop", "what if"))._replace(
-            state=state._replace(stage=Stage.TO_ROLL, turn=None, cube=Cube(), what_if=1)
-        )
+        yield moment.pay(
+            over._replace(cost=account.cost, owed=account.owed, handled=0), ("after a drop", "what if")
+        )._replace(state=state._replace(stage=Stage.TO_ROLL, turn=None, cube=Cube(), what_if=1))
 
 
 def cube_as_it_lies(cube: CubeSighting, seating: Seating) -> Cube | None:
@@ -207,7 +229,9 @@ def _came(rest: CubeRest, state: State) -> str:
         return "first seen"
     if _zone(rest.before, state.seating) != _zone(rest.cube, state.seating):
         return "carried"
-    return "fetched" if rest.fetched else UNMOVED
+    if rest.fetched:
+        return "fetched"
+    return "turned" if rest.touched and rest.cube.value != rest.before.value else UNMOVED
 
 
 def _lies(cube: CubeSighting, state: State) -> str:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter, mul, sub
+from typing import NamedTuple
 
 from controller.referee.model.account import Account, Playing, State
 from controller.referee.model.misreading import Change, RowFit, changes_to
@@ -15,10 +18,8 @@ from controller.rules import (
     Counts,
     Move,
     Position,
-    Reason,
     Roll,
     Side,
-    diagnose,
     legal_plays,
     moved,
     partial_plays,
@@ -31,26 +32,26 @@ NEAR = 10.0
 MOST_PLAYS = 12
 LIKELY_ROLL = 2.5
 """A roll that costs no more than this is worth every effort."""
+MOST_SLIPS = 4
+"""How many legal plays an illegal one is looked for beside, and how many are followed."""
+AS_GOOD = 1.0
+"""An illegal play is worth following if the board fits it no more than this worse than the best legal one."""
 MOST_EXTRA = 2
 """An illegal play moves no more checkers than this beyond the dice's. More is an upset board."""
 USUAL_CHOICE = 2.0
 """What choosing one of a roll's plays costs, about."""
-UNFINISHED, MISCOUNT, WILD = "unfinished", "miscount", "wild"
-ALIKE: dict[str, int] = {
-    Reason.WRONG_DISTANCE: 30,
-    Reason.BACKWARDS: 10,
-    Reason.TOO_MANY_MOVES: 10,
-    Reason.OPPONENTS_CHECKER: 10,
-    MISCOUNT: 4,
-    Reason.BLOT_NOT_ON_BAR: 1,
-}
-"""About how many illegal plays of a kind lie next to one legal play. Of any other kind there are two."""
-ANY_SLIP = math.log(60)
-"""The cost of one more checker being anywhere."""
+UNFINISHED, NO_HIT, WILD = "unfinished", "a hit amiss", "wild"
+HITTING = 1 / 6
+"""The share of plays that hit. Only they can leave a blot behind."""
+ANY_SLIP = 60
+"""About how many ways there are of putting one more checker anywhere."""
 
-_diagnose = lru_cache(256)(diagnose)
 
-Candidate = tuple[float, Roll, Position]
+class Candidate(NamedTuple):
+    roll: Roll
+    after: Position
+    others: float = 0.0
+    """What it saves that other rolls lead there too, as all do that cannot be played."""
 
 
 @lru_cache(256)
@@ -68,13 +69,13 @@ def choice(state: State, roll: Roll) -> float:
 def fitting(
     account: Account, moment: Moment, turn: Playing, fit: RowFit, *, whole: bool, hasty: bool = False
 ) -> list[Candidate]:
-    """The rolls and plays that fit best, with what dice, choice and board cost. Unless `whole`, parts of plays too.
+    """The rolls and plays that fit best, by what dice, choice and board cost. Unless `whole`, parts of plays too.
 
     If `hasty`, an unlikely roll is tried only where the checkers read as having gone just so far.
     """
     state, side = account.state, account.state.side
     assert side is not None
-    found: list[Candidate] = []
+    found: list[tuple[float, Roll, Position]] = []
     limit = moment.limit - account.cost
     for roll, cost in moment.rolls(turn).items():
         if cost > limit:
@@ -85,7 +86,14 @@ def fitting(
         plays, cost = moment.once(ranked, state.position, side, roll, whole, fit), cost + choice(state, roll)
         limit = min(limit, cost + plays[0][0] + (NEAR if whole else USUAL_CHOICE))
         found += [(cost + misfit, roll, after) for misfit, after in plays if cost + misfit <= limit]
-    return sorted((each for each in found if each[0] <= limit), key=itemgetter(0))[:MOST_PLAYS]
+    by_play = defaultdict[Position, list[tuple[float, Roll]]](list)
+    for cost, roll, after in sorted((each for each in found if each[0] <= limit), key=itemgetter(0)):
+        by_play[after].append((cost, roll))
+    candidates: list[Candidate] = []
+    for after, rolls in by_play.items():  # The second roll only shows how sure the first is.
+        others = math.log(sum([math.exp(rolls[0][0] - cost) for cost, _ in rolls]))
+        candidates += [Candidate(roll, after, others) for _, roll in rolls[:2]]
+    return candidates[:MOST_PLAYS]
 
 
 def ranked(position: Position, side: Side, roll: Roll, whole: bool, fit: RowFit) -> list[tuple[float, Position]]:
@@ -130,28 +138,45 @@ class _Pips:
 def misplays(
     before: Position, side: Side, roll: Roll, fit: RowFit, theirs: RowFit
 ) -> list[tuple[Position, str, float]]:
-    """The board as it lies, if the roll cannot lead there: with the kind of fault, and its cost in that kind."""
+    """The boards that fit and that the roll cannot lead to: each with the kind of fault, and its cost in that kind."""
     legal, found = endings(before, side, roll), []
-    nearest = ranked(before, side, roll, True, fit)[0][1].of(side)
-    for own in dict.fromkeys(
-        (fit.as_it_lies(nearest, total=sum(nearest)), fit.as_it_lies(nearest), fit.as_it_lies(before.of(side)))
-    ):
+    whole, parts = (ranked(before, side, roll, each, fit)[:MOST_SLIPS] for each in (True, False))
+    least, nearest = whole[0][0], whole[0][1].of(side)
+    near = [slip for _, play in (*whole, *parts) for slip in fit.one_checker_from(play.of(side))]
+    near += [play.of(side) for _, play in parts]
+    slips = [slip for slip in sorted(dict.fromkeys(near), key=fit.cost) if fit.cost(slip) < least + AS_GOOD]
+    for own in dict.fromkeys((*slips[:MOST_SLIPS], fit.as_it_lies(nearest), fit.as_it_lies(before.of(side)))):
         if (after := _with_hits(before, side, own, theirs)) in legal:
             continue
-        if (moves := _apart(own, before.of(side))) > len(roll.dice) + MOST_EXTRA:
+        if _apart(own, before.of(side)) > len(roll.dice) + MOST_EXTRA:
             continue
-        distances = [_apart(own, each.of(side)) for each in legal]
-        apart = min(distances)
-        like = [each for each, distance in zip(legal, distances, strict=True) if distance == apart]
-        if after.pips(side) > like[0].pips(side) and after in partial_plays(before, side, roll):
-            found.append((after, UNFINISHED, math.log(2)))
-        elif apart > 2 or moves > len(roll.dice) + 1:
-            found.append((after, WILD, ANY_SLIP * apart))
-        elif fault := _diagnose(before, side, roll, after):
-            one_pip = apart == 1 and any(abs(after.pips(side) - each.pips(side)) == 1 for each in like)
-            kind = MISCOUNT if one_pip and fault.reason is not Reason.BLOT_NOT_ON_BAR else fault.reason.value
-            found.append((after, kind, math.log(ALIKE.get(kind, 2)) * max(apart, 1)))
+        faults: dict[str, float] = {}
+        for kind, alike in _faults(before, side, roll, own):
+            faults[kind] = faults.get(kind, 0.0) + 1 / alike
+        faults = {kind: faults[kind] for kind in (UNFINISHED, NO_HIT) if kind in faults} or faults
+        apart = min(_apart(own, each.of(side)) for each in legal)
+        faults = faults or {WILD: ANY_SLIP ** (0.5 - apart)}
+        found += [(after, kind, -math.log(share)) for kind, share in faults.items()]
     return found
+
+
+def _faults(before: Position, side: Side, roll: Roll, own: Counts) -> Iterator[tuple[str, float]]:
+    """The single faults that lead to these counts, each with about how many like it there are to one legal play."""
+    for position, stage in partial_plays(before, side, roll).items():
+        counts, plays = position.of(side), max(len(stage.next_moves), 1)
+        if counts == own:
+            yield (NO_HIT, HITTING) if stage.complete else (UNFINISHED, 2 ** len(stage.remaining) / plays)
+        elif len(stage.remaining) <= 1 and _apart(own, counts) == 1 and -1 in (gains := [0, *map(sub, own, counts)]):
+            start, end, points = gains.index(-1), gains.index(1) if 1 in gains else OFF, sum(map(bool, counts))
+            ends, near = {max(start - die, OFF) for die in stage.remaining or roll.dice}, abs(start - end) <= max(FACES)
+            if end in ends:
+                yield "a move too many" if stage.complete else "a forbidden move", points * len(ends) / plays
+            elif not (near and any(move.start == start for move in stage.next_moves)):
+                yield "any move", points * (max(FACES) if near else BAR) / plays
+            elif end > start:
+                yield "backwards", 2
+            else:
+                yield ("a miscount", 2) if abs(end - min(ends)) == 1 else ("another number", 3)
 
 
 def _apart(one: Counts, other: Counts) -> int:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from operator import itemgetter
+from operator import itemgetter, ne
 
 from controller.match import orders
 from controller.match.events import Breach
@@ -20,9 +20,9 @@ from controller.referee.model.moment import Moment
 from controller.referee.model.timeline import Began, Charge, Jump
 from controller.referee.steps.cube import answered, cube_as_it_lies, handled
 from controller.referee.steps.fitting_plays import endings
-from controller.referee.steps.handling import ANY_PLACE, set_adrift
-from controller.referee.steps.plays import end_turn, game_over
-from controller.referee.steps.questions import seen_roll, what_next
+from controller.referee.steps.handling import ANY_PLACE, SETTING_UP, set_adrift
+from controller.referee.steps.plays import TRIED_TURNS, end_turn, game_over
+from controller.referee.steps.questions import race, seen_roll, what_next
 from controller.referee.steps.throws import landing, unseen_throw
 from controller.referee.stills.board import Board
 from controller.referee.stills.cube import CubeRest
@@ -41,8 +41,6 @@ SWEPT = 7
 """Places that differ on a board that has been swept."""
 NEW_GAME_PIPS = 25
 """No few turns set both players back this far."""
-HOPELESS = 1.3
-"""The loser's pips, as a multiple of the winner's, at which players give up."""
 WHOLE_GAME = 3
 """So many throws on a board that was never recognised mean that play went unrecorded."""
 
@@ -54,7 +52,7 @@ def disturb(account: Account, moment: Moment) -> Iterator[Account]:
     if excuses or any(not state.is_free(side) and moment.has_moved(account, side) for side in Side):
         if state.what_if:
             yield game_over(
-                moment.pay(account, ("what if", str(min(state.what_if, 4)), "enough")),
+                moment.pay(account, ("what if", str(min(state.what_if, TRIED_TURNS + 1)), "enough")),
                 moment,
                 Outcome(Side.LIGHT, 0, Ending.DROP),
             )
@@ -85,9 +83,10 @@ def restore(account: Account, moment: Moment) -> Iterator[Account]:
     at_rest = moment.still.rest or moment.still.cue or state.undone  # After an undo, the next play may follow at once.
     if state.stage is Stage.BETWEEN_GAMES or not at_rest or not _is_legible(moment):
         return
+    refund = account.owed * (strays(state, moment, state.position, state.seating) <= 1)
     paid = (
-        moment.pay(account, (*_what_next(account, moment), "restored"))
-        ._replace(handled=0)
+        moment.pay(account, (*_what_next(account, moment), "restored"), extra=refund)
+        ._replace(owed=0.0)
         .but(adrift=False, throws=0, unwatched=False, undone=False)
     )
     yield _with_waiting_roll(paid, moment)
@@ -97,6 +96,8 @@ def restore(account: Account, moment: Moment) -> Iterator[Account]:
     if _may_mend(account, moment) and (
         mended := carried_over(link.game.position, state.position, link.match.terms.start)
     ):
+        put_back = SETTING_UP * sum(map(ne, chain(*state.position), chain(*mended)))
+        paid = paid._replace(cost=paid.cost - put_back * (not strays(state, moment, mended, state.seating)))
         yield paid.told(Began(link.match.terms.start, keeps_plays=True)).but(position=mended)
 
 
@@ -115,7 +116,8 @@ def jump(account: Account, moment: Moment) -> Iterator[Account]:
     back = 0 if nearest_seating(moment, account.link.match.terms.start)[0] < SWEPT else NEW_GAME_PIPS
     if lies.winner or all(lies.pips(side) > state.position.pips(side) + back for side in Side):
         return
-    paid = paid._replace(handled=0).but(adrift=False, throws=0, unwatched=False, undone=False)
+    undeclared = not isinstance(still.cue, Throw | End)  # The checkers may yet be put back.
+    paid = paid._replace(owed=0.0).but(adrift=False, throws=0, unwatched=False, undone=False, undeclared=undeclared)
     if state.stage is Stage.PLAYING and state.side and not state.ahead:
         behind = state.with_counts(state.side.opponent, lies.of(state.side.opponent))
         if behind != state.position and state.turn and not state.turn.attempt:
@@ -147,7 +149,7 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
     if near:
         doubt = Doubt.MISSED if state.throws >= WHOLE_GAME else None
         begun = _begun(moment.pay(ended, (*question, "new game")), moment, Began(wanted, first, doubt=doubt), seating)
-        yield moment.at_rest(begun)  # A throw excuses nothing that stood there before it.
+        yield moment.at_rest(begun, set_up=True)  # A throw excuses nothing that stood there before it.
         for unseen in unseen_throw(begun, moment) if thrown and begun.state.stage is Stage.TO_ROLL else ():
             yield from end_turn(unseen, moment)
     if (
@@ -155,15 +157,19 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
     ):  # Whoever gave the start may have mistaken the turn.
         other = moment.pay(ended.but(turn=None), (*question, "new game"), extra=ANY_PLACE)
         yield _begun(other, moment, Began(wanted, first.opponent), seating)
-    if thrown and near and first is None and not still.board.hidden:
+    if thrown and near and first is None:
         lies = as_it_lies(state._replace(position=wanted, misread=((), ())), moment, wanted, seating)
-        if 0 < displaced(lies, wanted) <= MOST_MISPLACED and not (lies.fault or _one_play_on(wanted, lies)):
+        if 0 < displaced(lies, wanted) <= MOST_MISPLACED and not lies.fault:
+            provable = not (still.board.hidden or _one_play_on(wanted, lies))
             wrong = moment.pay(
                 ended, (*question, "wrong set-up"), extra=ANY_PLACE * len(set(shifts(wanted, lies))) + math.log(2)
             )
-            yield _begun(wrong, moment, Began(lies), seating).told(Charge(Breach.WRONG_SET_UP, None, lies, lies))
+            yield _begun(wrong, moment, Began(lies), seating).told(
+                Charge(Breach.WRONG_SET_UP, None, lies, lies, provable=provable)
+            )
     if thrown and state.unwatched and wanted == usual and first is None:
-        late = 0 if ended is account else state.throws  # The longer a game is not found again, the likelier a new one.
+        # The longer a game is not found again, the likelier a new one. Near the start, a misreading is likelier.
+        late = state.throws if ended is not account else 2 * (displaced(still.board.position(seating), usual) >= SWEPT)
         under_way = "adrift", Stage.BETWEEN_GAMES.value, "unwatched", "under way"
         yield from _joined(moment.pay(ended, under_way, extra=ANY_PLACE * max(2 - late, 0)), moment)
 
@@ -194,7 +200,15 @@ def leave(account: Account, moment: Moment) -> Iterator[Account]:
     elif state.stage is Stage.BETWEEN_GAMES or state.what_if or not account.link.turns:
         yield moment.pay(account, ("recording ends", "between games"))
     else:
-        yield moment.pay(account, ("recording ends", "in a game"), extra=ANY_PLACE * state.throws).but(undeclared=False)
+        lost = state.throws + strays(state, moment, state.position, state.seating) if state.adrift else 0
+        ended = moment.pay(account, ("recording ends", "in a game"), extra=ANY_PLACE * lost).but(undeclared=False)
+        yield _with_gap(ended, moment) if lost or still.blind else ended
+
+
+def _with_gap(account: Account, moment: Moment) -> Account:
+    """The account, saying that play may have gone on from its position."""
+    state = account.state
+    return account.told(Jump(moment.still.t, state.position, state.side, blind=True)) if state.side else account
 
 
 def strays(state: State, moment: Moment, position: Position, seating: Seating | None) -> int:
@@ -295,9 +309,11 @@ def _concluded(account: Account, moment: Moment) -> Account | None:
             return game_over(
                 account, moment, Outcome(state.side, link.match.points(win_kind(after, state.side)), Ending.BEAR_OFF)
             )
+    if state.unwatched or state.throws > 1:
+        account = _with_gap(moment.pay(account, ("adrift", "in a game", "as it lies")), moment)
     outcome = conceded(Game(link.match, state.position, state.side))
-    hopeless = state.position.pips(outcome.winner.opponent) > HOPELESS * state.position.pips(outcome.winner)
-    return game_over(moment.pay(account, ("resigned", "hopeless" if hopeless else "open game")), moment, outcome)
+    standing = race(state.position, outcome.winner) + ", in contact" * state.position.contact
+    return game_over(moment.pay(account, ("resigned to", standing)), moment, outcome)
 
 
 def _begun(account: Account, moment: Moment, began: Began, seating: Seating) -> Account:
@@ -306,7 +322,7 @@ def _begun(account: Account, moment: Moment, began: Began, seating: Seating) -> 
     stage = Stage.DOUBLED if waiting and state.ahead else Stage.PLAYING if waiting and state.turn else Stage.TO_ROLL
     account = account.told(began)
     account = account._replace(
-        handled=0,
+        owed=0.0,
         state=State(
             stage, began.position, began.first, account.link.match.cube, seating, turn=state.turn if waiting else None
         ),

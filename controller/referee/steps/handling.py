@@ -7,6 +7,7 @@ could hide a whole game in them.
 from __future__ import annotations
 
 import math
+from operator import mul, sub
 
 from calibration.seating import expected_counts
 from controller.match.gaps import sent_back
@@ -14,54 +15,61 @@ from controller.referee.model.account import Account, Misreadings, Stage, State
 from controller.referee.model.misreading import MOVING
 from controller.referee.model.moment import Moment
 from controller.referee.steps.fitting_plays import ranked
-from controller.referee.stills.board import TRAY, Row
-from controller.referee.stills.cutting import Rest
-from controller.referee.stills.dice import Throw
-from controller.rules import BAR, Counts, Position, Side
+from controller.referee.stills.board import TRAY, Board, Row
+from controller.rules import BAR, Counts, Position, Roll, Side
+from controller.rules.dice import FACES
 from vision.observation import Count
 from vision.profile import Seating
 
 ANY_PLACE = math.log(2 * BAR)
 """The cost of a place changing, when it could have been any, in either colour. Unseen play explains half of it."""
-OWN_PLACE = math.log(10)
-"""The cost of a place changing, in a turn that is then not played out."""
+SETTING_UP = math.log(10)
+"""The cost of a place changing towards the opening position."""
+FIDGET = math.log(3)
+"""The cost of a place changing in a turn, for a move that is tried or taken back."""
 ONE_PLAY = 8
 """The most changes that a play makes: four checkers leave a place and come to one."""
 
 
 def after_handling(account: Account, moment: Moment) -> Account:
-    """The account after it has paid for what has changed since the last still."""
+    """The account once it has paid for what has changed since the last still, or owes that until a play explains it."""
     state, still = account.state, moment.still
-    if state.adrift:
-        account = _drifted(account, moment)
-        if account.anchor and not (isinstance(still.cue, Throw) or still.rest is Rest.STANDING or moment.tick):
-            return account
-        before = account.anchor or (None,) * TRAY
-        anchor = (before[place] if place in still.board.hidden else still.board.counts[place] for place in range(TRAY))
-        return account._replace(anchor=tuple(anchor), handled=0)
     if not any(still.changes):
-        return account
+        return account._replace(owed=0.0) if account.owed and not (state.turn or state.adrift) else account
+    if state.adrift:
+        price, putting_back = (sum(prices(account, moment, goal)) for goal in (None, state.position))
+        price = putting_back if state.undone else price
+        return account._replace(cost=account.cost + price, owed=account.owed + putting_back - price)
     handled = sum(count for side, count in zip(Side, still.changes, strict=True) if state.is_free(side))
-    return account._replace(handled=account.handled + handled)
+    owed = account.owed * (state.stage is Stage.PLAYING) + sum(prices(account, moment))
+    return account._replace(handled=account.handled + handled, owed=owed)
+
+
+def fidgets(account: Account, roll: Roll | None) -> float:
+    """What it costs that the mover's places have changed more often than the roll's moves would change them."""
+    return FIDGET * max(account.handled - 2 * (len(roll.dice) if roll else 2), 0)
 
 
 def set_adrift(account: Account, moment: Moment) -> Account:
-    """The account after it has paid for every place that differs from its position, apart from old misreadings."""
-    state = account.state.forgetting(*Side)
-    assert state.seating is not None
-    misread = {
-        moment.still.board.row(state.seating, side).places[each.slot]
-        for side in Side
-        for each in state.misread_of(side)
-    }
-    anchor = (
-        None if place in misread else count
-        for place, count in enumerate(moment.once(_expected, state.position, state.seating))
-    )
-    state = state._replace(adrift=True, undeclared=False, unwatched=moment.still.blind)
-    unplayed = OWN_PLACE * min(account.handled, ONE_PLAY) * (state.stage is Stage.PLAYING)
-    return _drifted(
-        account._replace(cost=account.cost + unplayed, state=state, anchor=tuple(anchor), handled=0), moment
+    """The account after it has paid for the changes that no play has explained."""
+    state = account.state
+    unmoved = (side for side in Side if not state.is_free(side))
+    strays = sum(moment.fit(state, side).strays(state.position.of(side)) for side in unmoved)
+    owed = max(account.owed, strays * (SETTING_UP if any(moment.still.changes) else ANY_PLACE))
+    state = state.forgetting(*Side)._replace(adrift=True, undeclared=False, unwatched=moment.still.blind)
+    return account._replace(cost=account.cost + owed, state=state, owed=0.0, handled=0)
+
+
+def prices(account: Account, moment: Moment, put_back_to: Position | None = None) -> tuple[float, ...]:
+    """What the still's changes cost in each colour. That is the same for all accounts, so a sweep favours none."""
+    return moment.once(
+        _prices,
+        moment.still.before,
+        moment.still.board,
+        moment.still.blind,
+        account.link.match.terms.start,
+        put_back_to,
+        account.state.seating,
     )
 
 
@@ -69,36 +77,37 @@ def beyond_any_play(state: State, moment: Moment, side: Side) -> float:
     """What the checkers of a side in mid-turn will cost for standing where no part of a play can have put them."""
     fit, turn = moment.fit(state, side, MOVING), state.turn if side is state.side else state.ahead and state.ahead.throw
     before = state.position.of(side)
+    if not (strays := fit.strays(before)):
+        return 0.0
     excess = ANY_PLACE * moment.once(_excess, fit.row, before, state.misread_of(side))
-    if not turn or turn.attempt or not (turn.roll or len(turn.dice) == 2):
+    if not turn or not turn.known:
         return excess
-    misfit = moment.once(ranked, state.position, side, next(iter(moment.rolls(turn))), False, fit)[0][0]
-    return max(excess, min(misfit, ANY_PLACE * fit.strays(before)))
+    if turn.attempt and turn.attempt.position:
+        strays = min(strays, fit.strays(turn.attempt.position.of(side)))
+    misfit = moment.once(ranked, state.position, side, moment.likeliest(turn), False, fit)[0][0]
+    return max(excess, min(misfit, ANY_PLACE * strays))
 
 
-def _drifted(account: Account, moment: Moment) -> Account:
-    """Only the board's furthest from its anchor is paid for. Putting it back, or setting it up, is free."""
-    board, state = moment.still.board, account.state
-    wanted = (
-        moment.once(_expected, state.position, state.seating)
-        if state.stage is not Stage.BETWEEN_GAMES
-        else account.anchor
-    )
-    price = ANY_PLACE / (2 if moment.still.blind else 1)
-    set_up = moment.once(_expected, account.link.match.terms.start, state.seating)
-    if (account.link.turns > 1 or state.stage is Stage.BETWEEN_GAMES) and tuple(board.counts[:TRAY]) == set_up:
-        return account._replace(cost=account.cost - price * account.handled, handled=0)
-    apart = sum(
-        (was.light != now.light) + (was.dark != now.dark)
-        for place, (was, due, now) in enumerate(zip(account.anchor, wanted, board.counts, strict=False))
-        if was != now != due and was is not None and place not in board.hidden
-    )
-    cost = price * max(apart - account.handled, 0)
-    return account._replace(cost=account.cost + cost, handled=max(apart, account.handled))
-
-
-def _expected(position: Position, seating: Seating | None) -> tuple[Count | None, ...]:
-    return expected_counts(*position, seating) if seating else ()
+def _prices(
+    before: tuple[Count, ...],
+    board: Board,
+    blind: bool,
+    start: Position,
+    put_back_to: Position | None,
+    seating: Seating | None,
+) -> tuple[float, ...]:
+    costs = [0.0, 0.0]
+    goals = [
+        (price, expected_counts(*position, seating))
+        for price, position in ((0.0, put_back_to), (SETTING_UP, start))
+        if position and seating
+    ]
+    for place, (was, now) in enumerate(zip(before[:TRAY], board.counts, strict=False)):
+        for colour in (colour for colour in (0, 1) if was[colour] != now[colour]):
+            change = now[colour] - was[colour]
+            nearer = (price for price, goal in goals if change * (goal[place][colour] - was[colour]) > 0)
+            costs[colour] += min(next(nearer, ANY_PLACE), ANY_PLACE / 2 if blind else ANY_PLACE)
+    return tuple(costs)
 
 
 def _excess(row: Row, before: Counts, misread: Misreadings) -> int:
@@ -109,4 +118,13 @@ def _excess(row: Row, before: Counts, misread: Misreadings) -> int:
     now = tuple(
         row.counts[slot] if slot in changed else 0 if slot in row.hidden else count for slot, count in enumerate(before)
     )
-    return max(len(changed) - ONE_PLAY, 2 * sent_back(before, now))
+    moved = sum(map(abs, map(sub, before, now))) // 2
+    too_many = 2 * (moved - 2) if moved > 2 and not (row.hidden or _by_doubles(before, now)) else 0
+    return max(len(changed) - ONE_PLAY, 2 * sent_back(before, now), too_many)
+
+
+def _by_doubles(before: Counts, now: Counts) -> bool:
+    """True if moves of one length can have brought every checker that has come."""
+    if sum(map(mul, map(sub, before, now), range(1, BAR + 1))) <= ONE_PLAY // 2:
+        return True
+    return any(all(sum(before[slot::die]) >= sum(now[slot::die]) for slot in range(BAR)) for die in FACES[1:])

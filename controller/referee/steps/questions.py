@@ -5,10 +5,15 @@ from controller.referee.model.account import Account, Ended, Playing, Stage
 from controller.referee.model.chances import Answer
 from controller.referee.model.moment import Moment
 from controller.referee.options import Options
-from controller.referee.stills.dice import LyingDie, Throw
-from controller.rules import Roll, Side
+from controller.referee.stills.dice import LyingDie
+from controller.rules import BAR, Position, Roll, Side
 from vision.profile import Seating
 
+ENDINGS = "over", "wrong", "unfinished"
+"""How a turn can be ended: on a legal play, an illegal one, or a part of one."""
+REACH = "reach"
+HOPELESS = 1.3
+"""The loser's pips, as a multiple of the winner's, at which players give up."""
 TUMBLING_S = 0.7
 """Dice that lay for less may not have stopped."""
 COCKED, LEANING = 0.5, 0.85
@@ -30,11 +35,18 @@ def what_next(account: Account, moment: Moment) -> Answer:
         )
     if state.side is None:
         return state.stage.value, "opening"
-    if moment.still.cube_away and isinstance(moment.still.cue, Throw):
-        return state.stage.value, "cube away", "just taken" if moment.still.cube_taken else "unread"
-    return state.stage.value, "closed out" if state.position.closed_out(
-        state.side
-    ) else "after unseen" if follows_unseen(account) else "in play"
+    if state.position.closed_out(state.side):
+        return state.stage.value, "closed out"
+    still = moment.still
+    cube = "cube taken" if still.cube_taken else "cube unseen" if still.cube_away or not still.cube else "cube in view"
+    throws = "unseen last time" if state.side in account.unseen else "after unseen" if account.unseen else "in play"
+    return state.stage.value, throws, cube, "on the bar" if state.position.at(state.side, BAR) else "free"
+
+
+def race(position: Position, side: Side) -> str:
+    """How the side stands by the pips. Those who double or whose opponent resigns are mostly ahead."""
+    ratio = position.pips(side.opponent) / max(position.pips(side), 1)
+    return "far ahead" if ratio > HOPELESS else "ahead" if ratio > 1 else "behind"
 
 
 def is_opening(account: Account) -> bool:
@@ -42,9 +54,16 @@ def is_opening(account: Account) -> bool:
     return not (account.link.turns or account.state.what_if) and account.link.game.first is None
 
 
-def follows_unseen(account: Account) -> bool:
-    """True if the last turn's dice were never seen."""
-    return account.last_dice[0] is not None and not account.last_dice[1]
+def stands(occasion: str, look: str) -> tuple[Answer, ...]:
+    """How the board looks on an occasion. A reach may be for a clock or for a drink, as the table soon shows."""
+    if occasion in ("waited", "resumed", "left"):
+        return (("stands", occasion, look),)
+    if occasion.startswith(REACH):
+        mid_play = look in ("untouched", "part", "held", "in the tray")
+        answers = [(REACH, occasion, "mid-play" if mid_play else "over"), *[("stands", REACH, look)] * mid_play]
+    else:
+        answers = [("stands", occasion, "over" if look in ENDINGS else look)]
+    return (*answers, *[("play", look)] * (look in ENDINGS))
 
 
 def seen_roll(dice: tuple[LyingDie, ...]) -> Roll | None:
@@ -74,8 +93,10 @@ def invalidity(account: Account, turn: Playing, options: Options) -> Void | None
 
 
 def _look(account: Account, turn: Playing, options: Options) -> str:
+    if turn.roll and not (turn.dice or turn.unseen):
+        return "on record"
     if len(turn.dice) < 2:
-        return "one die" if turn.dice else "no dice again" if follows_unseen(account) else "no dice"
+        return "one die" if turn.dice else "no dice again" if account.unseen else "no dice"
     if turn.ended is Ended.WRONG:
         return "wrong"
     if void := invalidity(account, turn, options):

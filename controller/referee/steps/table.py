@@ -15,7 +15,7 @@ from controller.match import orders
 from controller.referee.model.account import Account, Stage
 from controller.referee.model.misreading import MOVING
 from controller.referee.model.moment import Moment
-from controller.referee.steps import cube, games, plays, throws
+from controller.referee.steps import cube, games, pauses, plays, throws
 from controller.referee.steps.handling import ANY_PLACE, beyond_any_play
 from controller.referee.steps.plays import NOT_YET
 from controller.referee.steps.questions import what_next
@@ -49,7 +49,7 @@ def _press_after_turn(account: Account, moment: Moment) -> Iterable[Account]:
 
 
 STEPS = (
-    Step((TO_ROLL, DOUBLED), NOTHING, plays.wait_for_throw),
+    Step((TO_ROLL, DOUBLED), NOTHING, pauses.wait_for_throw),
     Step((TO_ROLL,), Throw, throws.throw),
     Step((TO_ROLL,), None, throws.unseen_throw),
     Step((TO_ROLL,), None, plays.pass_over),
@@ -60,14 +60,15 @@ STEPS = (
     Step((PLAYING,), Throw, throws.throw_again),
     Step((PLAYING,), None, throws.unseen_throw_again),
     Step((PLAYING,), Throw, throws.throw_ahead),
-    Step((PLAYING,), NOTHING, plays.stand),
+    Step((PLAYING,), NOTHING, pauses.stand),
     Step((PLAYING,), None, plays.end_turn),
     Step(IN_PLAY, CubeRest, cube.handled),
     Step((TO_ROLL,), CubeRest, cube.double),
     Step((TO_ROLL,), None, cube.unseen_double),
+    Step((TO_ROLL,), None, cube.unseen_drop),
     Step((PLAYING,), CubeRest, cube.double_in_mid_turn),
     Step((DOUBLED,), CubeRest, cube.answer),
-    Step((DOUBLED,), None, cube.unseen_take),
+    Step((DOUBLED,), None, cube.unseen_answer),
     Step((DOUBLED,), Throw, throws.before_answer),
     Step(IN_PLAY, None, games.disturb),
     Step((ADRIFT,), NOTHING | Throw | CubeRest | orders.EndTurn, games.drift),
@@ -99,7 +100,7 @@ def owing(account: Account, moment: Moment) -> float:
     state, owed = account.state, NOT_YET * account.state.undeclared
     if state.adrift:
         return _owing_adrift(account, moment)
-    if state.stage is PLAYING:
+    if state.stage is PLAYING and not pauses.stands_wrong(state, moment):
         moved = max(
             account.handled,
             state.side is not None and moment.fit(state, state.side, MOVING).strays(state.position.of(state.side)),

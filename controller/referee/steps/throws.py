@@ -11,7 +11,7 @@ from controller.referee.model.account import Account, Ahead, Ended, Playing, Sta
 from controller.referee.model.chances import Answer
 from controller.referee.model.moment import Moment, RollCosts
 from controller.referee.model.timeline import Charge, Tie
-from controller.referee.steps.plays import FOLLOWED, may_be_hidden, mover, paused, shows_whole_play
+from controller.referee.steps.pauses import FOLLOWED, may_be_hidden, mover, paused, shows_play
 from controller.referee.steps.questions import invalidity, is_opening, on_right, what_next
 from controller.referee.stills.cutting import End, Reach
 from controller.referee.stills.dice import LyingDie, Throw, look_alike
@@ -41,7 +41,7 @@ def unseen_throw(account: Account, moment: Moment) -> Iterator[Account]:
         )
         if may_dance or moment.has_moved(account, side):
             yield moment.pay(
-                account._replace(state=state.forgetting(side), handled=int(not may_dance)),
+                account._replace(state=state.forgetting(side), handled=moment.still.changes[side is Side.DARK]),
                 (*what_next(account, moment), "unseen"),
             ).but(stage=Stage.PLAYING, side=side, turn=Playing(unseen=True), undeclared=False)
 
@@ -108,6 +108,8 @@ def throw_again(account: Account, moment: Moment) -> Iterator[Account]:
     staying = tuple(die for die in turn.lying if die in cue.others)
     if len(staying) == len(cue.dice) == 1 and len(turn.lying) == 2:
         yield _landed(untouched, moment, "one thrown again", side).but(turn=Playing.of((*staying, *cue.dice)))
+    for kept in staying if len(staying) == 2 and len(cue.dice) == 1 and not turn.roll else ():
+        yield _landed(account, moment, "one was no die", side).but(turn=Playing.of((kept, *cue.dice)))
     if len(staying) + len(cue.dice) <= 2:
         tied = [Tie()] * (invalidity(account, turn, moment.options) is Void.TIE)
         for roller in Side if is_opening(account) else (side,):
@@ -153,7 +155,7 @@ def waiting_for_mover(account: Account, moment: Moment) -> Iterator[tuple[Accoun
     elif turn.dice or turn.roll:
         for each in paused(account, moment, FOLLOWED):
             late = mover(each.state)[1].attempt is not None
-            if late or not shows_whole_play(account, moment):
+            if late or not shows_play(account, moment):
                 yield moment.pay(each, *[("illegal play", "put right late")] * late), Ahead(None, early=not late)
 
 
@@ -205,7 +207,7 @@ def landing(account: Account, moment: Moment, step: str, side: Side | None) -> I
         for die in sorted(cue.dice, key=lambda die: -die.die.value)
     ]
     half = "right" if all(rights) else "left" if not any(rights) else "higher right" if rights[0] else "higher left"
-    thrown = fresh or step in ("found", "one thrown again")
+    thrown = fresh or step in ("found", "one thrown again", "one was no die")
     yield "half", str(len(rights)), "opening" if thrown and is_opening(account) else "thrown" if thrown else step, half
     owner, last = (state.side, state.turn.dice) if state.turn and state.turn.dice else account.last_dice
     if last and look_alike(last[0], last[-1]):

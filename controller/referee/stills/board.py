@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import compress
 from operator import add, ne
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ BLINDING_PLACES = 22
 """With this many places hidden, the board is out of sight."""
 
 _UNREAD = Place({Count(): 1.0}, hidden=True)
+_NUMBERS = itertools.count(TRAY + 1)
 
 
 class Row(NamedTuple):
@@ -37,7 +38,7 @@ class Row(NamedTuple):
 
     def differing(self, counts: Counts) -> set[int]:
         """The indexes that are in view and read otherwise than the counts."""
-        return set(compress(range(BAR), map(ne, counts, self.counts))) - self.hidden
+        return set(itertools.compress(range(BAR), map(ne, counts, self.counts))) - self.hidden
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,8 @@ class Board:
     counts: tuple[Count, ...] = (Count(),) * (TRAY + 1)
     hidden: frozenset[int] = frozenset(range(TRAY))
     """Of the points and the bar. Trays that cannot be seen read as empty."""
+    readings: tuple[int, ...] = tuple(range(TRAY + 1))
+    """A number for each place's chances, which no other reading of any place has."""
     _rows: dict[tuple[Seating, Side], Row] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -76,8 +79,8 @@ class Board:
 class BoardTracker:
     """Follows the places from frame to frame. `board` stays the same object until a count or the cover changes."""
 
-    def __init__(self) -> None:
-        self.board = Board()
+    def __init__(self, last_seen: Sequence[Count] = ()) -> None:
+        self.board = Board(counts=(*last_seen, Count())) if last_seen else Board()
         self.changes = Count()
         """How often a place has changed so far, in each colour."""
         self.hidden_since = dict.fromkeys(range(TRAY), -math.inf)
@@ -110,7 +113,11 @@ class BoardTracker:
         hidden.discard(TRAY)
         if hidden != old.hidden or tuple(counts) != old.counts:
             self.hidden_since = {place: self.hidden_since.get(place, t) for place in hidden}
-            self.board = Board(tuple(self._settled), tuple(counts), frozenset(hidden))
+            readings = (
+                number if now is was or now == was else next(_NUMBERS)
+                for number, was, now in zip(old.readings, old.chances, self._settled, strict=True)
+            )
+            self.board = Board(tuple(self._settled), tuple(counts), frozenset(hidden), tuple(readings))
 
 
 @cache

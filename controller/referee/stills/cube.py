@@ -24,6 +24,8 @@ class CubeRest(NamedTuple):
     """How it lay until then. None if it had never been seen."""
     fetched: bool
     """True if a hand took it from that spot, which was then seen empty for a while."""
+    touched: bool
+    """True if a hand has been over that spot."""
 
 
 def among_checkers(cube: CubeSighting) -> bool:
@@ -61,7 +63,7 @@ class CubeTracker:
             self._candidate = seen, t
         if t - self._candidate[1] < (AT_REST_ON_BAR_S if abs(seen.x - 0.5) < BAR_HALF_WIDTH else AT_REST_S):
             return None
-        self.cube, rest = seen, CubeRest(seen, known, self.fetched)
+        self.cube, rest = seen, CubeRest(seen, known, self.fetched, self._covered)
         self._settle()
         return rest
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from bisect import bisect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from operator import sub
 from typing import NamedTuple
 
 from controller.match import orders
-from controller.referee.stills.board import BLINDING_PLACES, Board, BoardTracker
+from controller.referee.stills.board import BLINDING_PLACES, TRAY, Board, BoardTracker
 from controller.referee.stills.cube import CubeRest, CubeTracker
 from controller.referee.stills.dice import DiceTracker, Throw
 from vision.observation import COVER_CELL, Count, CubeSighting, Observation
@@ -64,10 +63,12 @@ Cue = Throw | CubeRest | Reach | Said | End | None
 class Still:
     t: float
     board: Board
+    before: tuple[Count, ...]
+    """The counts of the last still."""
     hidden_since: Mapping[int, float]
     cue: Cue
     changes: Count
-    """How often a place has changed since the last still, in each colour."""
+    """How many places have changed since the last still, in each colour."""
     rest: Rest
     blind: bool
     """True from a spell in which nothing was seen until every place has been seen again."""
@@ -82,10 +83,12 @@ class Still:
 class Cutter:
     """Observations in, stills out."""
 
-    def __init__(self, t: float, *, restarted: bool = False) -> None:
+    def __init__(self, t: float, last_seen: Sequence[Count] = ()) -> None:
+        """After a restart in mid-game, `last_seen` is what the places held."""
+        restarted = bool(last_seen)
         self.t = self._touched_at = self._stirred_at = self._cut_at = t
         self._unseen = frozenset[tuple[int, int]]()
-        self._checkers, self.dice, self._cube = BoardTracker(), DiceTracker(), CubeTracker()
+        self._checkers, self.dice, self._cube = BoardTracker(last_seen), DiceTracker(), CubeTracker()
         self._saw_at = t - RESTART_S if restarted else math.inf
         self._back_at, self._unseen_since = -math.inf, frozenset[int]()
         self._awaited = frozenset[int]()
@@ -94,7 +97,9 @@ class Cutter:
         self._thrown_without_cube = False
         self._reach: Reach | None = None
         self._changes, self._taken = Count(), 0
-        self.last = Still(t, self.board, self._checkers.hidden_since, None, Count(), Rest.MOVING, restarted, None)
+        self.last = Still(
+            t, self.board, self.board.counts, self._checkers.hidden_since, None, Count(), Rest.MOVING, restarted, None
+        )
 
     @property
     def board(self) -> Board:
@@ -133,6 +138,8 @@ class Cutter:
         if t - self._saw_at > BLIND_S:
             self._back_at, self._unseen_since, self._touched_at = t, board.hidden, t
         self._saw_at = t
+        if self._checkers.changes != self._changes:
+            self.dice.checkers_moved()
         cues: list[Cue] = [cue for cue in (self._cube.look(observation), self.dice.look(observation)) if cue]
         if board is not before or self.dice.taken != self._taken or not self._checkers.steady:
             self._touched_at = t
@@ -156,7 +163,9 @@ class Cutter:
         """Begins a still now."""
         blind = bool(self._unseen_since) or self.t - self._back_at <= FOUND_S or self._saw_at < self.t - BLIND_S
         self._unseen_since &= self.board.hidden
-        changes, self._changes = Count(*map(sub, self._checkers.changes, self._changes)), self._checkers.changes
+        before, self._changes = self.last.board.counts, self._checkers.changes
+        pairs = [pair for pair in zip(before[:TRAY], self.board.counts, strict=False) if pair[0] != pair[1]]
+        changes = Count(*(sum(was[colour] != now[colour] for was, now in pairs) for colour in (0, 1)))
         self._awaited = (
             self.board.hidden if cue or self.dice.taken != self._taken else self._awaited & self.board.hidden
         )
@@ -165,7 +174,17 @@ class Cutter:
         self._thrown_without_cube = cube.fetched and (self._thrown_without_cube or isinstance(cue, Throw))
         self._taken, self._cut_at = self.dice.taken, self.t
         self.last = Still(
-            self.t, self.board, self._checkers.hidden_since, cue, changes, self.rest, blind, cube.cube, cube.away, taken
+            self.t,
+            self.board,
+            before,
+            self._checkers.hidden_since,
+            cue,
+            changes,
+            self.rest,
+            blind,
+            cube.cube,
+            cube.away,
+            taken,
         )
         return self.last
 

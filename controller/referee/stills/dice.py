@@ -28,6 +28,8 @@ class LyingDie:
     def __init__(self, die: Die, t: float) -> None:
         self.die, self.faces, self.since, self.last_seen = die, die.faces, t, t
         self.reported = self.gone = False
+        self.played = False
+        """True if checkers have moved while it lay there."""
         self._frames, self._missed_since, self._covered = 1, math.inf, False
 
     @property
@@ -82,6 +84,10 @@ class DiceTracker:
         self.lying: list[LyingDie] = []
         self.taken = 0
         """How many reported dice have gone so far."""
+
+    def checkers_moved(self) -> None:
+        for die in self.lying:
+            die.played = die.played or not die.missing
 
     def look(self, observation: Observation) -> Throw | None:
         """The throw that this frame completes, if any."""

@@ -62,11 +62,10 @@ def test_a_cube_that_goes_straight_to_the_taker_is_a_double_and_a_take():
     assert calls(Club().opened().take(DARK)) == [(LIGHT, DOUBLE), (DARK, TAKE)]
 
 
-@short_of("until play bears it out, the cube passes for toyed with")
 def test_a_cube_that_was_hidden_until_after_the_play_is_put_in_its_place():
     club = Club().opened()
     club.cube = None
-    club.turn(LIGHT, "61", "13/7 8/7").take(DARK)
+    club.wait(2).turn(LIGHT, "61", "13/7 8/7").take(DARK)
     assert [getattr(entry, "action", None) for entry in club.entries] == [None, None, DOUBLE, TAKE, None]
 
 

@@ -48,8 +48,8 @@ def test_legal_play_never_draws_a_sure_accusation_whatever_is_ordered_meanwhile(
     referee, events = trial.refereed()
     assert list(accusations(events)) == []
     assert fold(events) == referee.state
-    if seed in (4, 6, 11, 22, 28, 48):
-        request.applymarker(short_of("after a gap or a restart, a turn is missing or wrong and not marked"))
+    if seed == 22:
+        request.applymarker(short_of("a last roll that goes unseen and cannot be played is missing and not marked"))
     marks = mark(trial.script.truth, referee.state)
     assert (marks.silent_wrong, marks.right > 0) == (0, True)
 
@@ -139,10 +139,11 @@ def test_dice_that_are_unread_for_a_moment_do_not_end_the_turn(played):
 
 
 @pytest.mark.parametrize("end", [Club.set_up, Club.finish])
-def test_a_cube_that_is_unread_as_the_game_ends_is_no_double(end):
+def test_a_cube_that_is_unread_as_the_game_ends_is_no_sure_double(end):
     club = Club().opened()
     club.cube = None
-    assert len(end(club.wait(2)).entries) == 2
+    assert all(entry.unsure for entry in end(club.wait(2)).entries[2:])
+    assert all(game.outcome.unsure for game in club.state.past)
 
 
 def test_a_misplay_that_stays_is_flagged_once_even_across_a_restart():

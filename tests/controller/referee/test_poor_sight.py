@@ -65,7 +65,6 @@ def test_illegal_plays_that_follow_a_doubtful_one_are_unsure_too():
     assert [(turn.illegal is not None, turn.unsure) for turn in club.entries[-2:]] == [(True, True)] * 2
 
 
-@short_of("the account with the illegal play is given up too soon")
 def test_a_checker_too_many_off_a_pile_is_traced_back_when_the_pile_can_be_counted():
     club = Club(start=position({6: 4, 1: 8}, FAR_FROM_HOME), on_roll=LIGHT)
     showing(club, 1, {6: 0.4, 7: 0.3, 8: 0.3}).turn(LIGHT, "65", "6/off 6/1 1/off").turn(DARK, "21", "13/10")
@@ -142,7 +141,7 @@ def test_a_cube_that_is_never_read_on_offer_is_an_unsure_double(answer):
     assert club.entries[2].unsure
 
 
-@pytest.mark.parametrize("end", [Club.set_up, pytest.param(Club.finish, marks=short_of("the game is left unfinished"))])
+@pytest.mark.parametrize("end", [Club.set_up, Club.finish])
 def test_a_cube_that_is_misread_on_offer_and_goes_back_is_a_drop_if_nothing_more_is_played(end):
     club = end(Club().opened().offer(64).wait(1).drop())
     assert [call.action for call in club.entries[2:]] == [CubeAction.DOUBLE, CubeAction.DROP]

@@ -22,19 +22,13 @@ def observations(name):
         return list(read_observations(file))
 
 
-@pytest.mark.parametrize(
-    ("name", "options", "ending"),
-    [("own-dice", HOME, None), ("own-dice", RECORDING, None), ("shared-dice", HOME, "resignation")],
-)
-def test_a_recorded_game_of_thoughtful_players_is_refereed_rightly(name, options, ending):
+@pytest.mark.parametrize(("name", "options"), [("own-dice", HOME), ("own-dice", RECORDING), ("shared-dice", HOME)])
+def test_a_recorded_game_of_thoughtful_players_is_refereed_rightly(name, options):
     truth, seen = json.loads(gzip.decompress((STREAMS / f"{name}.truth.json.gz").read_bytes())), observations(name)
     referee = Referee([MatchStarted(seen[0].t, Match.starting(Terms(truth["length"])))], options)
     for observation in seen:
         referee.see(observation)
     (true,), (told,) = truth["games"], json.loads(json.dumps(as_json(referee.state)))["games"]
-    if ending:  # The last double and drop are missed, so the result must be unsure.
-        assert (told["ending"], told["unsure"]) == (ending, True)
-        del true["turns"][-2:]
     keys = "player", "cube", "roll", "after"
     assert [[*map(turn.get, keys)] for turn in told["turns"]] == [[*map(turn.get, keys)] for turn in true["turns"]]
     assert told["winner"] == true["winner"]

@@ -39,15 +39,14 @@ def test_a_restless_match_has_the_right_winners_and_its_illegal_plays_are_flagge
     assert restless.games_wrong == 0
 
 
-@short_of("a few turns are wrong")
-def test_every_turn_of_a_restless_match_is_right(restless):
+def test_every_turn_of_a_restless_match_is_right(restless, request):
+    if request.node.callspec.params["restless"][1]:
+        request.applymarker(short_of("a last checker that is left on, before the board is swept, passes for misread"))
     assert (restless.right, restless.stood_caught) == (restless.turns, restless.stood)
 
 
 @pytest.mark.parametrize("custom", sorted(set(CUSTOMS) - {"dice in a tray"}))
-def test_no_custom_costs_a_turn(custom, request):
-    if custom == "no pause":
-        request.applymarker(short_of("two turns are wrong"))
+def test_no_custom_costs_a_turn(custom):
     script = play_match(1, 3, errors=0.0)
     marks = marked(Trial(1, replace(script, games=script.games[:2]), Manners.with_customs([custom], Random(1))))
     assert (marks.right, marks.games_wrong) == (marks.turns, 0)

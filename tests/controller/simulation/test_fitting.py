@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from controller.referee.model.chances import Costs, Fitted
-from controller.simulation.fitting import Lesson, as_text, estimated, sureness
+from controller.simulation.fitting import Lesson, Settled, as_text, estimated, sureness
 
 
 def test_a_custom_is_learned_at_a_table_much_sooner_than_an_accident():
@@ -29,6 +29,7 @@ def test_a_custom_is_learned_at_a_table_much_sooner_than_an_accident():
 
 
 def test_sureness_recovers_the_odds_that_made_the_leads():
-    luck, odds = Random(0), Fitted(rates={}, sureness=(0.6, -0.5))
-    leads = [(lead := luck.uniform(0, 10), luck.random() < odds.chance_right(lead)) for _ in range(20_000)]
-    assert sureness([Lesson((), {}, leads)]) == pytest.approx(odds.sureness, abs=0.1)
+    luck, odds = Random(0), Fitted(rates={}, sureness={"lead": 1.6, "turn": -0.5, "no dice": -1.5})
+    cases = [(luck.uniform(0, 10), frozenset(["turn", "no dice"][: luck.randint(1, 2)])) for _ in range(20_000)]
+    entries = [Settled(lead, signs, luck.random() < odds.chance_right(lead, signs)) for lead, signs in cases]
+    assert sureness([Lesson((), {}, entries)]) == pytest.approx(odds.sureness, abs=0.1)
