@@ -88,8 +88,12 @@ def main(files: list[Path], matches: int = 10_000, analyse: bool = False) -> Non
         home, written = Path(folder, "home"), [Path(folder, f"{number}.mat") for number in range(IMPORTED)]
         if analyse:
             run("Import one file", Path(folder, "one"), "import", files[0])
-            with closing(Archive(Paths(Path(folder, "one")))) as archive, timed("Analysis of it"):
-                Analyst(ProgressStore(archive.paths.progress, archive.catalogue)).catch_up()
+            with (
+                closing(Archive(Paths(Path(folder, "one")))) as archive,
+                timed("Analysis of it"),
+                closing(Analyst(ProgressStore(archive.paths.progress, archive.catalogue))) as analyst,
+            ):
+                analyst.catch_up()
         turns = 0
         for path, record in zip(written, records, strict=False):
             path.write_text(write_mat(record), encoding="utf-8")
@@ -114,7 +118,7 @@ def measure(home: Path, matches: int, file: Path) -> None:
         httpx.Client(base_url=site.watch_url, timeout=600) as client,
     ):
         client.get(site.control_url)
-        for address in ("/matches", "/matches?page=7", "/matches?name=number+17", "/progress"):
+        for address in ("/matches", "/matches?page=7", "/matches?name=number+17", "/progress", "/home"):
             started = time.monotonic()
             client.get(address).raise_for_status()
             print(f"{address}: {time.monotonic() - started:.2f} s on the clock")

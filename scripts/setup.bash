@@ -90,6 +90,15 @@ install_project() {
     printf '%s\n' "$wanted" >"$venv/installed$extras"
 }
 
+# Tries once. Everything but analysis works without it, so a failure stops nothing.
+offer_gnubg() {
+    [ ! -e "$venv/gnubg-offered" ] || return 0
+    touch "$venv/gnubg-offered"
+    ! PATH=$PATH:/usr/games:/opt/local/bin command -v gnubg >/dev/null || return 0
+    if command -v port >/dev/null; then (as_root port -N install gnubg); else (apt_install gnubg); fi ||
+        say "GNU Backgammon is not installed, so nothing is analysed. docs/player/installing.md says how to get it."
+}
+
 # Sets `uv`, which the dev extra brings.
 need_uv() {
     uv=$venv/bin/uv

@@ -14,7 +14,7 @@ from controller.devices.systemd import writes_to_journal
 from controller.feedback.language import N_, language
 from controller.web.phone.site import PhoneLink
 from controller.web.serving.access import write_secret
-from controller.web.site import Site
+from controller.web.site import Site, open_in_browser
 
 _NOTE = "running.json"
 WARNING_EXPLAINED = N_(
@@ -70,6 +70,14 @@ def print_links(site: Site | None, phone: PhoneLink | None = None, language_code
         print_code(phone.url)
         messages.print(_(WARNING_EXPLAINED))
         messages.print(_("The certificate's SHA-256 begins with {digits}.", digits=phone.fingerprint[:16]))
+
+
+def invite(link: str, language_code: str, *, browser: bool) -> None:
+    _ = language(language_code).gettext
+    messages.print(_("Open {link}", link=link))
+    messages.print(_("Ctrl-C stops gammoneye, and loses nothing."))
+    if browser:
+        open_in_browser(link)
 
 
 def print_code(link: str) -> None:

@@ -8,6 +8,7 @@ from calibration.store import ProfileError, load_profile
 from calibration.tracker import BoardTracker
 from controller.cli.consoles import messages, results
 from controller.cli.links import noted_links, print_links
+from controller.devices.awake import kept_awake
 from controller.devices.camera import CameraState, CameraStatus, open_camera
 from controller.devices.hardware import Hardware, open_hardware
 from controller.devices.holding import hold_devices
@@ -32,12 +33,12 @@ from controller.table.appliance.wifi_watch import WifiWatch, directors_pass
 from controller.table.autosave import Autosave
 from controller.table.loop import Loop
 from controller.table.outputs import attach, on_news
-from controller.table.practice.idleness import analysing_when_idle
 from controller.table.settings import Settings
 from controller.table.table import Table
+from controller.web.house import Seated
 from controller.web.phone.site import open_phone_site
 from controller.web.setup.routes import Appliance
-from controller.web.site import director_secret, open_site
+from controller.web.site import Server, director_secret
 from vision.frame import Frame
 from vision.profile import Profile
 
@@ -50,25 +51,34 @@ _STYLES = {Tone.PLAIN: "", Tone.GOOD: "green", Tone.ADVICE: "cyan", Tone.WARNING
 
 
 def open_live_table(
-    stack: ExitStack, settings: Settings, paths: Paths, phone_host: str, length: int | None, restart: Callable[[], None]
+    stack: ExitStack,
+    server: Server,
+    settings: Settings,
+    phone_host: str,
+    length: int | None,
+    restart: Callable[[], None],
 ) -> Loop:
     """The loop is ready to run, and the stack closes all. An unfinished match of another `length` is not resumed."""
     _ = language(settings.language).gettext
+    paths = server.house.library.paths
     stack.enter_context(hold_devices(paths.home))
+    stack.enter_context(kept_awake(screen=True))
     viewfinder = Viewfinder(camera := open_camera(settings.camera))
     archive = Archive(paths, settings.storage.evidence_mb)
-    progress = ProgressStore(paths.progress, archive.catalogue)
-    loop = Loop(_open_table(stack, settings, archive, progress, length))
+    loop = Loop(_open_table(stack, settings, archive, server.house.progress, length))
     hardware = _open_devices(stack, loop, paths)
     phone = site = None
     if isinstance(camera.source, PhoneCamera):
         phone = stack.enter_context(open_phone_site(camera.source, loop, paths, phone_host))
     credential = director_secret(settings, paths)
     needs_pass = directors_pass(credential) if credential else None
+    table = Seated(loop, archive, phone_link=phone.url if phone else None)
     if settings.web.enabled:
         upkeep = stack.enter_context(closing(Upkeep(loop, hardware, viewfinder, paths)))
-        appliance = Appliance(upkeep, paths, restart, phone.url if phone else None, needs_pass)
-        site = stack.enter_context(open_site(loop, archive, progress, appliance=appliance))
+        appliance = Appliance(upkeep, paths, restart, table.phone_link, needs_pass)
+        site = stack.enter_context(server.with_table(table, appliance=appliance))
+    else:
+        stack.enter_context(server.busy_with(table))
     if manages_wifi():
         # The table's address changes with the network, and a restart makes every link anew.
         stack.enter_context(closing(WifiWatch(loop, needs_pass, _teller(hardware), restart))).start()
@@ -82,7 +92,6 @@ def open_live_table(
     loop.watch(autosave.save_profile)
     loop.watch(autosave.save_match)
     loop.watch(on_news(_print_news))
-    stack.enter_context(analysing_when_idle(loop, progress))
     stack.callback(camera.close)
     _start_camera(viewfinder, loop)
     return loop

@@ -1,5 +1,6 @@
 """The entry point: assembles the subcommands and turns refusals into exit status 2."""
 
+import gc
 import importlib
 import importlib.metadata
 import io
@@ -57,8 +58,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     finding.ask_first(cache(_named_gnubg))
+    gc.disable()  # Loading the libraries makes no garbage, and looking for some takes a sixth of the time.
+    app = build_app(sys.argv[1] if len(sys.argv) > 1 else None)
+    gc.enable()
     try:
-        build_app(sys.argv[1] if len(sys.argv) > 1 else None)()
+        app()
     except Refusal as refusal:
         print(f"gammoneye: {refusal}", file=sys.stderr)
         sys.exit(EXIT_UNUSABLE)

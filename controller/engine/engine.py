@@ -8,10 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from controller.engine.advice import Chances, CubeAdvice, Loss, RankedPlay, Strength
 from controller.engine.errors import EngineFailed
 from controller.engine.finding import find_gnubg
 from controller.engine.process import Gnubg, check_limits
+from controller.engine.strength import Strength
+from controller.feedback.advice import Advice, Chances, CubeAdvice, RankedPlay, shortlist
 from controller.formats import FormatError, Situation, write_gnubg_id
 from controller.formats.mat_row import read_hops
 from controller.rules import Cube, Position, Score, Side, Win, find_play, judge_hops, legal_plays, win_kind
@@ -76,26 +77,25 @@ class Engine:
         """Every legal play, the best first. Only the best few are looked at as deeply as the strength allows."""
         return self._later(lambda: self._plays(situation, strength))
 
-    def loss(self, situation: Situation, after: Position) -> Future[Loss | None]:
-        """None if no legal play leads to `after`."""
-
-        def answer() -> Loss | None:
-            ranked = self._plays(situation, Strength.WORLD_CLASS)
-            played = next((each for each in ranked if each.play.after == after), None)
-            if played is None:
-                return None
-            best = ranked[0]
-            loss = 0.0 if played is best else self._equity(situation, best) - self._equity(situation, played)
-            return Loss(best.play, max(0.0, loss))
-
-        return self._later(answer)
-
     def cube(self, situation: Situation, strength: Strength = Strength.WORLD_CLASS) -> Future[CubeAdvice]:
         """For a double by the side on roll, whether or not it has been offered yet."""
+        return self._later(lambda: self._cube(situation, strength))
 
-        def answer() -> CubeAdvice:
-            no_double, take, drop = map(float, self._ask(replace(situation, roll=None), strength, "cfevaluate")[1:4])
-            return CubeAdvice(no_double, take, drop, not situation.match.double_fault(situation.turn))
+    def advice(self, situation: Situation, after: Position | None = None) -> Future[Advice]:
+        """With a roll, the best few plays and the one that leads to `after`. Without, the cube decision."""
+
+        def answer() -> Advice:
+            if situation.roll is None:
+                cube = self._cube(situation, Strength.WORLD_CLASS)
+                return Advice(cube=replace(cube, chances=self._chances(situation)))
+            ranked = self._plays(situation, Strength.WORLD_CLASS)
+            chosen = next((each for each in ranked if each.play.after == after), None)
+            # A play far ahead of the others has not been searched either. Another is judged against it at equal depth.
+            compared = (ranked[0], chosen) if chosen and chosen is not ranked[0] else ()
+            plays = [
+                self._deepened(situation, each) if each in compared else each for each in shortlist(ranked, chosen)
+            ]
+            return Advice(tuple(sorted(plays, key=lambda each: (each.rough, -each.equity))))
 
         return self._later(answer)
 
@@ -143,16 +143,23 @@ class Engine:
         for hint in (self._ask(situation, strength, "hint", len(legal)) or {}).get("hint", ()):
             after = judge_hops(position, side, roll, read_hops(hint["move"])).after
             if play := after and find_play(position, side, roll, after):
-                ranked.append(RankedPlay(play, float(hint["equity"])))
+                chances, rough = Chances(*hint["details"]["probs"]), hint["context"]["plies"] < strength.plies
+                ranked.append(RankedPlay(play, float(hint["equity"]), chances, rough))
         if not ranked:
             raise EngineFailed("GNU Backgammon offered no legal play.")
         return tuple(ranked)
 
-    def _equity(self, situation: Situation, ranked: RankedPlay) -> float:
+    def _cube(self, situation: Situation, strength: Strength) -> CubeAdvice:
+        no_double, take, drop = map(float, self._ask(replace(situation, roll=None), strength, "cfevaluate")[1:4])
+        return CubeAdvice(no_double, take, drop, not situation.match.double_fault(situation.turn))
+
+    def _deepened(self, situation: Situation, ranked: RankedPlay) -> RankedPlay:
         """At two plies. A ranking looks that deep only at the best few, and depths cannot be compared."""
-        if ranked.play.after.winner:
-            return ranked.equity
-        return -float(self._ask(_after_play(situation, ranked.play.after), Strength.WORLD_CLASS, "cfevaluate")[0])
+        if not ranked.rough or ranked.play.after.winner:
+            return replace(ranked, rough=False)
+        reply = _after_play(situation, ranked.play.after)
+        equity = -float(self._ask(reply, Strength.WORLD_CLASS, "cfevaluate")[0])
+        return RankedPlay(ranked.play, equity, self._chances(reply).reversed)
 
     def _chances(self, situation: Situation) -> Chances:
         return Chances(*map(float, self._ask(replace(situation, roll=None), Strength.WORLD_CLASS, "evaluate")[:5]))

@@ -1,12 +1,23 @@
 """Why GNU Backgammon gave no answer. The messages are fit to print."""
 
 from controller.feedback.installing import INSTALL_GNUBG
+from controller.feedback.language import Language
+from controller.feedback.wording import refusal_text
+from controller.formats.errors import Phrase
+from controller.match.orders import Objection
 
 NAME_IT = "If it lies in an unusual place, give that as `gnubg` under [programs] in settings.toml."
 
 
 class EngineError(Exception):
     """No answer came. Refereeing does not depend on one."""
+
+    def said_in(self, lang: Language) -> str:
+        """One line for a page."""
+        if isinstance(self, EngineMissing):
+            return refusal_text(lang, Objection.ENGINE_MISSING)
+        cause = self.args[0]
+        return lang.reworded(cause) if isinstance(cause, Phrase) else refusal_text(lang, Objection.ENGINE_FAILED)
 
 
 class EngineMissing(EngineError):

@@ -17,6 +17,7 @@ from typing import Any
 
 from controller.engine.errors import NAME_IT, EngineFailed, EngineMissing
 from controller.feedback.installing import INSTALL_GNUBG
+from controller.formats.errors import phrase
 from controller.rules import Match
 
 LONGEST_MATCH = 64
@@ -38,8 +39,9 @@ else:
 
 def check_limits(match: Match) -> None:
     if match.terms.length > LONGEST_MATCH or match.cube.value > HIGHEST_CUBE:
+        limits = {"length": LONGEST_MATCH, "cube": HIGHEST_CUBE}
         raise EngineFailed(
-            f"GNU Backgammon judges matches up to {LONGEST_MATCH} points and cubes up to {HIGHEST_CUBE}."
+            phrase("GNU Backgammon judges matches up to {length} points and cubes up to {cube}.", **limits)
         )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from controller.feedback.advice import Advice
 from controller.feedback.exercise import Exercise
 from controller.feedback.language import Language
 from controller.match.events import Event
@@ -104,9 +105,11 @@ class Coaching:
     thinking: bool = False
     suggestion: Suggestion | None = None
     cube_advice: CubeHint | None = None
+    advice: Advice | None = None
+    """The choices behind a hint, with their numbers."""
     blunder: Blunder | None = None
     strength: str = ""
-    """The computer's, as a value of `controller.engine.advice.Strength`."""
+    """The computer's, as a value of `controller.engine.strength.Strength`."""
     exercise: Exercise | None = None
     """While a player practises. The view's state is then that of the exercise, which is no match."""
 

@@ -42,8 +42,8 @@ def on_line(line: int) -> Phrase:
     return phrase("line {line}", line=line)
 
 
-def warning(place: Phrase, what: Phrase) -> Phrase:
-    """One of a match file's warnings, such as `line 9: the game is unfinished`."""
+def warning(place: Phrase, what: str) -> Phrase:
+    """What is wrong at a place in a match file, such as `line 9: the game is unfinished`."""
     return phrase("{place}: {what}", place=place, what=what)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 import charset_normalizer
 
 from controller.formats import oldmoves, sgf_reader, xg_reader
-from controller.formats.errors import FormatError, on_line, phrase, warning
+from controller.formats.errors import FormatError, message_of, on_line, phrase, warning
 from controller.formats.mat_reader import read_mat
 from controller.formats.replay import Replay, replay
 from controller.formats.sheet import MatchSheet
@@ -27,14 +27,14 @@ WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
 WINDOWS_SUPERSETS = {"iso88591": WINDOWS_1252, "latin1": WINDOWS_1252, "shiftjis": "cp932", "gb2312": "gbk"}
 """Programs on Windows declare the standard encoding, and write letters that only their own has."""
 OTHER_FORMATS = {
-    rb'\s*\{[^}]{0,200}"BGF"': "it is BGBlitz's own file. Open it there and export the match as .mat",
-    rb"PK\x03\x04|\x1f\x8b": "it is a compressed file. Unpack it, and give the match file inside",
-    rb"%PDF|\{\\rtf": "it is a PDF or RTF document. Save the match as plain text",
+    rb'\s*\{[^}]{0,200}"BGF"': phrase("it is BGBlitz's own file. Open it there and export the match as .mat"),
+    rb"PK\x03\x04|\x1f\x8b": phrase("it is a compressed file. Unpack it, and give the match file inside"),
+    rb"%PDF|\{\\rtf": phrase("it is a PDF or RTF document. Save the match as plain text"),
 }
 """How files begin that people take for match files, and what to do about each."""
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 """What a listing that was saved from a terminal has around its words."""
-KINDS = "a .mat, .sgf or .xg file"
+KINDS = phrase("a .mat, .sgf or .xg file")
 
 _Read = TypeVar("_Read")
 
@@ -55,8 +55,11 @@ def decode(data: bytes, declared: str = "") -> Decoded:
     best = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1000).best()
     if best is None:
         raise FormatError(
-            f"it is not text in UTF-8, UTF-16 or {declared or 'Windows-1252'}. "
-            "If it has names in another encoding, save it again as UTF-8"
+            phrase(
+                "it is not text in UTF-8, UTF-16 or {encoding}. "
+                "If it has names in another encoding, save it again as UTF-8",
+                encoding=declared or "Windows-1252",
+            )
         )
     return Decoded(str(best), best.encoding)
 
@@ -79,7 +82,7 @@ def read_match(path: Path) -> Replay:
 
 def read_position(path: Path) -> Situation:
     """From eXtreme Gammon's .xgp file. The error's message names the file."""
-    return _read_file(path, xg_reader.read_xgp, "an .xgp file")
+    return _read_file(path, xg_reader.read_xgp, phrase("an .xgp file"))
 
 
 def _read_file(path: Path, read: Callable[[bytes], _Read], wanted: str) -> _Read:
@@ -87,12 +90,20 @@ def _read_file(path: Path, read: Callable[[bytes], _Read], wanted: str) -> _Read
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
-            raise FormatError(f"it is over {MOST_BYTES // 10**6} MB, too large for a match. Give {wanted}")
+            raise FormatError(
+                phrase(
+                    "it is over {most} MB, too large for a match. Give {wanted}",
+                    most=MOST_BYTES // 10**6,
+                    wanted=wanted,
+                )
+            )
         return read(data)
     except OSError as error:
-        raise FormatError(f"{path}: {error.strerror}. Give the path of {wanted}") from None
+        raise FormatError(
+            phrase("{path}: {cause}. Give the path of {wanted}", path=path, cause=error.strerror, wanted=wanted)
+        ) from None
     except FormatError as error:
-        raise FormatError(f"{path}: {error}.") from None
+        raise FormatError(phrase("{path}: {cause}.", path=path, cause=message_of(error))) from None
 
 
 def _replay_bytes(data: bytes) -> Replay:
@@ -117,17 +128,22 @@ def replay_text(text: str) -> Replay:
 
 def _read(text: str) -> MatchSheet:
     if not text.strip():
-        raise FormatError("it is empty. Export the match again")
+        raise FormatError(phrase("it is empty. Export the match again"))
     if sgf_reader.START.search(text):
         return sgf_reader.read_sgf(text)
     if text.count("\n") > MOST_LINES:
         raise FormatError(
-            f"it has over {MOST_LINES:,} lines, too many for a match. Put each match in a file of its own"
+            phrase(
+                "it has over {most} lines, too many for a match. Put each match in a file of its own",
+                most=f"{MOST_LINES:,}",
+            )
         )
     lines = [line.rstrip() for line in text.split("\n")]
     for number, line in enumerate(lines, 1):
         if len(line) > LONGEST_LINE:
-            raise FormatError(f"line {number} is too long for a match file. Export the match as .mat or .sgf")
+            raise FormatError(
+                phrase("line {line} is too long for a match file. Export the match as .mat or .sgf", line=number)
+            )
     if any(oldmoves.SCORE.match(" ".join(line.split())) for line in lines):
         return oldmoves.read_oldmoves(lines)
     return read_mat(lines)

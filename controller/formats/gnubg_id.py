@@ -3,7 +3,7 @@
 import base64
 import re
 
-from controller.formats.errors import FormatError, quoted
+from controller.formats.errors import FormatError, message_of, phrase, quoted
 from controller.formats.situation import Situation, playable, possible
 from controller.rules import BAR, Cube, Match, Position, Roll, Score, Side, Terms
 
@@ -75,12 +75,19 @@ def read_gnubg_id(text: str) -> Situation:
     ids = JOINED_IDS.search(text) or re.fullmatch(rf"({_LETTER}{{14}})(?::?({_LETTER}{{12}}))?", _unlabelled(text))
     try:
         if not ids:
-            raise FormatError("it should be 14 characters, a colon and 12 characters")
+            raise FormatError(phrase("it should be 14 characters, a colon and 12 characters"))
         if not ids[2]:
             return Situation(_position(ids[1], Side.LIGHT), Side.LIGHT)
         return _situation(ids[1], _number(ids[2]))
     except FormatError as error:
-        raise FormatError(f"{quoted(text.strip())} is not a usable GNU ID: {error}. An example is {EXAMPLE}") from None
+        raise FormatError(
+            phrase(
+                "{text} is not a usable GNU ID: {cause}. An example is {example}",
+                text=quoted(text.strip()),
+                cause=message_of(error),
+                example=EXAMPLE,
+            )
+        ) from None
 
 
 def _unlabelled(text: str) -> str:
@@ -97,7 +104,7 @@ def _unlabelled(text: str) -> str:
 def _position(position_id: str, turn: Side) -> Position:
     runs = [len(ones) for ones in f"{_number(position_id):080b}"[::-1].split("0")]
     if len(runs) <= 2 * BAR or any(runs[2 * BAR :]):
-        raise FormatError("it holds more than 30 checkers, or checkers beyond the last point")
+        raise FormatError(phrase("it holds more than 30 checkers, or checkers beyond the last point"))
     return possible(Position.seen_by(turn, tuple(runs[BAR : 2 * BAR]), tuple(runs[:BAR])))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from controller.formats.errors import FormatError, on_line, phrase, quoted, warning
+from controller.formats.errors import FormatError, message_of, on_line, phrase, quoted, warning
 from controller.formats.mat_row import Cell, cut_row
 from controller.formats.sheet import (
     MOST_AUTOMATIC_DOUBLES,
@@ -41,7 +41,7 @@ def read_mat(lines: Sequence[str]) -> MatchSheet:
         try:
             reader.read(number, re.sub(r"[\s\ufffd]", " ", line.expandtabs()))
         except FormatError as error:
-            raise FormatError(f"line {number}: {error}") from None
+            raise FormatError(warning(on_line(number), message_of(error))) from None
     return reader.finish()
 
 
@@ -65,7 +65,9 @@ class _Reader:
             return
         elif game := _GAME.match(line):
             if self.length is None:
-                raise FormatError("a game begins before the match length. Add a line such as '7 point match' above it")
+                raise FormatError(
+                    phrase("a game begins before the match length. Add a line such as '7 point match' above it")
+                )
             # A file that opens with a later game does not say whether the Crawford game has been played.
             crawford = False if not games and int(game[1]) > 1 else None
             self.sheet.add(GameSheet(number, crawford=crawford, number=int(game[1])))
@@ -73,7 +75,7 @@ class _Reader:
             self._read_scores(number, line)
         elif length := _LENGTH.match(line):
             if games:
-                raise FormatError("a second match begins here. Put each match in a file of its own")
+                raise FormatError(phrase("a second match begins here. Put each match in a file of its own"))
             self.length = int(length[1])
         elif games:
             self._read_row(number, line)
@@ -81,7 +83,9 @@ class _Reader:
     def _read_scores(self, number: int, line: str) -> None:
         scores = _scores(line)
         if not scores:
-            raise FormatError(f"expected names and scores such as 'Ann : 0   Bob : 0', not {quoted(line.strip())}")
+            raise FormatError(
+                phrase("expected names and scores such as 'Ann : 0   Bob : 0', not {text}", text=quoted(line.strip()))
+            )
         game = self.sheet.games[-1]
         game.line, game.score = number, Score(int(scores[2]), int(scores[4]))
         if len(self.sheet.games) == 1:
@@ -105,7 +109,9 @@ class _Reader:
             self.sheet.warnings.append(warning(on_line(number), skipped))
             return
         if sum(cell.words is not None for cell in cells) > 3:
-            raise FormatError(f"cannot read {quoted(line.strip())}. A row holds one play of each player")
+            raise FormatError(
+                phrase("cannot read {text}. A row holds one play of each player", text=quoted(line.strip()))
+            )
         if rest:
             skipped = phrase("the words {text} were skipped", text=quoted(rest))
             self.sheet.warnings.append(warning(on_line(number), skipped))
@@ -132,9 +138,13 @@ class _Reader:
     def finish(self) -> MatchSheet:
         sheet, tags = self.sheet, self.tags
         if self.length is None:
-            raise FormatError("it is not a match file: no line says 'N point match'. Export the match as .mat or .sgf")
+            raise FormatError(
+                phrase("it is not a match file: no line says 'N point match'. Export the match as .mat or .sgf")
+            )
         if sheet.games and sheet.games[-1].score is None:
-            raise FormatError(f"line {sheet.games[-1].line}: the file breaks off before this game's score line")
+            raise FormatError(
+                phrase("line {line}: the file breaks off before this game's score line", line=sheet.games[-1].line)
+            )
 
         def switch(tag: str, *, unless_given: bool) -> bool:
             return tags[tag].lower() in ("on", "yes", "true", "1") if tag in tags else unless_given

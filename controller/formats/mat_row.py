@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from controller.formats.errors import FormatError, quoted
+from controller.formats.errors import FormatError, message_of, phrase, quoted
 from controller.formats.sheet import Blank, BoardPlay, Claim, Entry, GarbledCell, WrittenCube, WrittenPlay
 from controller.formats.snowie import read_marker
 from controller.rules import BAR, OFF, CubeAction, Move, Roll, Side
@@ -74,7 +74,7 @@ class Cell:
             try:
                 return _read_play(words, line, side)
             except FormatError as error:
-                return GarbledCell(line, str(error))
+                return GarbledCell(line, message_of(error))
         if words["cube"]:
             return WrittenCube(line, side, CUBE_WORDS[words["cube"].lower()], int(words["value"] or 0) or None)
         if words["result"]:
@@ -122,7 +122,7 @@ def read_hops(text: str) -> tuple[Move, ...]:
         if word in POINT_WORDS:
             return POINT_WORDS[word]
         if int(word) > BAR:
-            raise FormatError(f"there is no point {word} in {quoted(text.strip())}")
+            raise FormatError(phrase("there is no point {word} in {text}", word=word, text=quoted(text.strip())))
         return int(word)
 
     hops: list[Move] = []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from controller.formats.errors import FormatError, quoted
+from controller.formats.errors import FormatError, message_of, on_line, phrase, quoted, warning
 from controller.formats.mat_row import CUBE_WORDS, read_hops
 from controller.formats.sheet import Blank, Claim, GameSheet, MatchSheet, WrittenCube, WrittenPlay
 from controller.rules import BAR, OFF, Move, Roll, Score, Side, Terms
@@ -30,7 +30,7 @@ def read_oldmoves(lines: Sequence[str]) -> MatchSheet:
             try:
                 _read_action(sheet.games[-1], number, action, x_side)
             except FormatError as error:
-                raise FormatError(f"line {number}: {error}") from None
+                raise FormatError(warning(on_line(number), message_of(error))) from None
     return sheet
 
 
@@ -55,7 +55,9 @@ def _read_action(game: GameSheet, line: int, action: re.Match[str], x_side: Side
     elif words[0] == "win":
         game.claim = Claim(line, side, None)
     elif "resign" not in words:
-        raise FormatError(f"cannot read {quoted(action[0])}. A play looks like 'X: (3 1) 17-20 19-20'")
+        raise FormatError(
+            phrase("cannot read {text}. A play looks like 'X: (3 1) 17-20 19-20'", text=quoted(action[0]))
+        )
 
 
 def _hops(text: str) -> tuple[Move, ...]:

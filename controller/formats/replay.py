@@ -28,7 +28,7 @@ class Replay:
 def replay(sheet: MatchSheet) -> Replay:
     """Where the file does not say whether the Jacoby rule was used, the reading with fewer faults is taken."""
     if not sheet.games:
-        raise FormatError("it holds no game. Export the match again")
+        raise FormatError(phrase("it holds no game. Export the match again"))
     first = _MatchReplay(sheet, sheet.terms).run()
     if sheet.jacoby_known or not _objections(first)[1]:
         return first

@@ -113,7 +113,7 @@ class GameReplay:
             known = len(self.illegal)
             match entry:
                 case GarbledCell():
-                    raise FormatError(f"line {entry.line}: {entry.cause}")
+                    raise FormatError(warning(on_line(entry.line), entry.cause))
                 case WrittenSetUp():
                     self._apply_set_up(entry)
                 case WrittenCube():
@@ -248,7 +248,11 @@ class GameReplay:
         offer, self._offer = self._offer, None
         if self.match.cube.value > HIGHEST_CUBE:
             raise FormatError(
-                f"{self.place(entry.line)}: the cube has passed {HIGHEST_CUBE:,}, which no real game does"
+                phrase(
+                    "{place}: the cube has passed {most}, which no real game does",
+                    place=self.place(entry.line),
+                    most=f"{HIGHEST_CUBE:,}",
+                )
             )
         if offer and offer.side is not entry.side:
             self._answer(offer, entry)

@@ -34,8 +34,11 @@ def settle(game: GameReplay, written: GameSheet, following: GameSheet | None) ->
     if not game.result:
         if not claim.winner:
             raise FormatError(
-                f"line {claim.line}: the columns have been lost, and only the column of 'Wins' tells who won. "
-                "Indent it by 6 spaces for the left player, or by 34 for the right"
+                phrase(
+                    "line {line}: the columns have been lost, and only the column of 'Wins' tells who won. "
+                    "Indent it by 6 spaces for the left player, or by 34 for the right",
+                    line=claim.line,
+                )
             )
         if claim.settled and claim.points is not None:
             game.result = Result(claim.winner, claim.points, Ending.RESIGNATION)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from controller.formats.errors import FormatError, quoted
+from controller.formats.errors import FormatError, message_of, on_line, phrase, quoted, warning
 from controller.formats.mat_row import CUBE_WORDS
 from controller.formats.sheet import (
     Blank,
@@ -60,7 +60,7 @@ def read_sgf(text: str) -> MatchSheet:
                     _read_root(node, sheet, reader.game)
                 reader.read(node)
             except FormatError as error:
-                raise FormatError(f"line {node.line}: {error}") from None
+                raise FormatError(warning(on_line(node.line), message_of(error))) from None
         sheet.add(reader.finish())
     return sheet
 
@@ -78,10 +78,16 @@ def _games(text: str) -> Iterator[list[_Node]]:
             if not token:
                 rest = text[at:].lstrip()
                 line += text.count("\n", at, len(text) - len(rest)) if rest else 0
-                cause = f"cannot read {quoted(rest, 20)}" if "]" in rest else "the file breaks off inside a game"
-                raise FormatError(f"line {line}: {cause}. Save the match again")
+                cause = (
+                    phrase("cannot read {text}", text=quoted(rest, 20))
+                    if "]" in rest
+                    else phrase("the file breaks off inside a game")
+                )
+                raise FormatError(phrase("line {line}: {cause}. Save the match again", line=line, cause=cause))
             if (tokens := tokens + 1) > MOST_TOKENS:
-                raise FormatError(f"line {line}: the game is far longer than any real one. Save the match again")
+                raise FormatError(
+                    phrase("line {line}: the game is far longer than any real one. Save the match again", line=line)
+                )
             at, line = token.end(), line + token[0].count("\n")
             depth += (token["mark"] == "(") - (token["mark"] == ")")
             main_line = main_line and token["mark"] != ")"
@@ -96,13 +102,13 @@ def _games(text: str) -> Iterator[list[_Node]]:
 
 def _number(text: str, what: str) -> int:
     if not re.fullmatch("[0-9]{1,6}", text.strip()):
-        raise FormatError(f"the {what} should be a number, not {quoted(text)}")
+        raise FormatError(phrase("the {what} should be a number, not {text}", what=what, text=quoted(text)))
     return int(text.strip())
 
 
 def _read_root(root: _Node, sheet: MatchSheet, game: GameSheet) -> None:
     if root.first("GM") != BACKGAMMON:
-        raise FormatError("this .sgf file holds another game than backgammon")
+        raise FormatError(phrase("this .sgf file holds another game than backgammon"))
     info = {key.strip().lower(): value for key, _, value in (v.partition(":") for v in root.properties.get("MI", []))}
     rules = {rule.strip() for rule in root.first("RU").lower().split(":")}
     game.score = Score(*(_number(info.get(key, "0"), "score") for key in ("ws", "bs")))
@@ -155,7 +161,7 @@ class _GameReader:
     def _read_cube(self, node: _Node) -> None:
         value = _number(node.first("CV"), "cube") if "CV" in node.properties else self.cube.value
         if value.bit_count() != 1:
-            raise FormatError(f"a cube cannot show {value}")
+            raise FormatError(phrase("a cube cannot show {value}", value=value))
         owner = COLOURS.get(node.first("CP").upper()) if "CP" in node.properties else self.cube.owner
         self.cube = Cube(value, owner)
         self.game.entries.append(WrittenSetUp(node.line, cube=self.cube))
@@ -172,7 +178,7 @@ class _GameReader:
 def _counts(node: _Node, name: str, side: Side) -> tuple[int, ...]:
     letters = [value.strip().lower() for value in node.properties.get(name, [])]
     if not all(re.fullmatch("[a-z]?", letter) for letter in letters):
-        raise FormatError(f"{name} should list one letter for each checker")
+        raise FormatError(phrase("{name} should list one letter for each checker", name=name))
     points = [point_of(letter, side) for letter in letters if letter]
     return tuple(points.count(point) for point in range(OFF + 1, BAR + 1))
 
@@ -181,6 +187,6 @@ def _action(line: int, side: Side, text: str) -> WrittenPlay | WrittenCube:
     if text in CUBE_WORDS:
         return WrittenCube(line, side, CUBE_WORDS[text])
     if not re.fullmatch("[1-6]{2}(?:[a-z]{2}){0,15}", text):
-        raise FormatError(f"cannot read the move {quoted(text)}. A play looks like W[31hefe]")
+        raise FormatError(phrase("cannot read the move {text}. A play looks like W[31hefe]", text=quoted(text)))
     points = [point_of(letter, side) for letter in text[2:]]
     return WrittenPlay(line, side, Roll(int(text[0]), int(text[1])), tuple(map(Move, points[::2], points[1::2])))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from controller.formats.errors import FormatError, quoted
+from controller.formats.errors import FormatError, phrase, quoted
 from controller.rules import Cube, CubeAction, Move, Position, Roll, Score, Side, Terms
 
 MOST_GAMES = 5_000
@@ -115,12 +115,16 @@ class MatchSheet:
 
     def add(self, game: GameSheet) -> None:
         if len(self.games) >= MOST_GAMES:
-            raise FormatError(f"the file holds over {MOST_GAMES:,} games. Put each match in a file of its own")
+            raise FormatError(
+                phrase("the file holds over {most} games. Put each match in a file of its own", most=f"{MOST_GAMES:,}")
+            )
         self.games.append(game)
 
 
 def is_nackgammon(variation: str) -> bool:
     """Refuses the variations that cannot be checked."""
     if variation.lower() not in ("backgammon", "nackgammon", "standard"):
-        raise FormatError(f"the game is {quoted(variation)}, and only backgammon and Nackgammon can be checked")
+        raise FormatError(
+            phrase("the game is {text}, and only backgammon and Nackgammon can be checked", text=quoted(variation))
+        )
     return variation.lower() == "nackgammon"

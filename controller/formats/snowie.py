@@ -2,7 +2,7 @@
 
 import re
 
-from controller.formats.errors import FormatError
+from controller.formats.errors import FormatError, phrase
 from controller.formats.situation import possible
 from controller.rules import BAR, Match, Position, Roll, Side
 
@@ -14,7 +14,9 @@ BOARD_FIELDS = slice(-28, -2)
 def read_marker(fields_text: str, offender: Side) -> Position:
     fields = [field.strip() for field in fields_text.strip().removesuffix(";").split(";")]
     if len(fields) < FIELDS or not all(re.fullmatch("-?[0-9]{1,2}", field) for field in fields[BOARD_FIELDS]):
-        raise FormatError(f"the 'Illegal play' marker should hold {FIELDS} fields with a board of 26 numbers")
+        raise FormatError(
+            phrase("the 'Illegal play' marker should hold {count} fields with a board of 26 numbers", count=FIELDS)
+        )
     board = [int(field) for field in fields[BOARD_FIELDS]]
     own = (*(max(-count, 0) for count in board[BAR - 1 : 0 : -1]), abs(board[0]))
     opposing = (*(max(count, 0) for count in board[1:BAR]), abs(board[BAR]))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import IntEnum
 
-from controller.formats.errors import FormatError
+from controller.formats.errors import FormatError, phrase
 from controller.formats.sheet import (
     MOST_AUTOMATIC_DOUBLES,
     Blank,
@@ -59,7 +59,10 @@ class _Kind(IntEnum):
 
 def _damaged(cause: str) -> FormatError:
     return FormatError(
-        f"it is a damaged eXtreme Gammon file: {cause}. Save it there again, or export the match as text"
+        phrase(
+            "it is a damaged eXtreme Gammon file: {cause}. Save it there again, or export the match as text",
+            cause=cause,
+        )
     )
 
 
@@ -150,7 +153,11 @@ def read_xg(data: bytes) -> MatchSheet:
     header, games = _contents(data)
     if _is_one_turn(games) and not games[0].end:
         xgid = write_xgid(_situation(header, games[0]))
-        raise FormatError(f"it holds one position and no match. `gammoneye plays` takes this file, or its ID: {xgid}")
+        raise FormatError(
+            phrase(
+                "it holds one position and no match. `gammoneye plays` takes this file, or its ID: {xgid}", xgid=xgid
+            )
+        )
     terms, version = _terms(header, games), header.number(552)
     light, dark = (
         (header.text(at) if version >= FIRST_UNICODE_VERSION else "") or header.old_text(old)
@@ -171,10 +178,10 @@ def read_xg(data: bytes) -> MatchSheet:
 
 def read_xgp(data: bytes) -> Situation:
     if not data.startswith(MAGIC):
-        raise FormatError("it is not a position file of eXtreme Gammon. Give the XGID instead")
+        raise FormatError(phrase("it is not a position file of eXtreme Gammon. Give the XGID instead"))
     header, games = _contents(data)
     if not _is_one_turn(games):
-        raise FormatError("it holds a match, not one position. Give an .xgp file or an XGID")
+        raise FormatError(phrase("it holds a match, not one position. Give an .xgp file or an XGID"))
     return _situation(header, games[0])
 
 
@@ -185,16 +192,19 @@ def _contents(data: bytes) -> tuple[_Record, list[_Game]]:
     try:
         stream = memoryview(inflater.decompress(data[start:], MOST_INFLATED_BYTES + 1))
     except zlib.error:
-        raise _damaged("the match cannot be unpacked") from None
+        raise _damaged(phrase("the match cannot be unpacked")) from None
     if len(stream) > MOST_INFLATED_BYTES:
         raise FormatError(
-            f"it unpacks to over {MOST_INFLATED_BYTES // 10**6} MB, too much for a match. Export the match as text"
+            phrase(
+                "it unpacks to over {most} MB, too much for a match. Export the match as text",
+                most=MOST_INFLATED_BYTES // 10**6,
+            )
         )
     if not (inflater.eof and stream) or len(stream) % RECORD_BYTES:
-        raise _damaged("it breaks off")
+        raise _damaged(phrase("it breaks off"))
     header, *records = (_Record(stream[at : at + RECORD_BYTES]) for at in range(0, len(stream), RECORD_BYTES))
     if header.kind != _Kind.MATCH:
-        raise _damaged("the match has no header")
+        raise _damaged(phrase("the match has no header"))
     games: list[_Game] = []
     for record in records:
         playing = bool(games) and not games[-1].end
@@ -205,7 +215,7 @@ def _contents(data: bytes) -> tuple[_Record, list[_Game]]:
         elif playing and record.kind == _Kind.GAME_END:
             games[-1] = replace(games[-1], end=record)
         elif record.kind not in (_Kind.MATCH_END, _Kind.MISSING):
-            raise _damaged("its records are out of order")
+            raise _damaged(phrase("its records are out of order"))
     return header, games
 
 
@@ -232,7 +242,7 @@ def _situation(header: _Record, game: _Game) -> Situation:
     last, terms = game.turns[-1], _terms(header, [game])
     position = last.before or game.header.board(21)
     if not position:
-        raise _damaged("its board is empty")
+        raise _damaged(phrase("its board is empty"))
     match = playable(Match(terms, game.score, last.cube, crawford=bool(game.header.data[20]) and not terms.money))
     return Situation(position, last.mover, last.roll if last.kind == _Kind.ROLL else None, match, last.doubles)
 

@@ -221,6 +221,11 @@ class Journal:
                 for tail in tails:
                     tail.waiting.clear()
 
+    def has(self, number: int) -> bool:
+        """Whether `match` would give one. It is not read for that."""
+        query = "SELECT 1 FROM events WHERE match = ? AND event != '' LIMIT 1"
+        return number in self.unsaved() or (0 < number < 2**63 and bool(self._query(query, number)))
+
     def match(self, number: int) -> StoredMatch | None:
         with self.lock:
             try:

@@ -47,6 +47,18 @@ class Paths:
         return self.home / "transcribing"
 
     @property
+    def videos(self) -> Path:
+        return self.home / "videos"
+
+    @property
+    def photographs(self) -> Path:
+        return self.home / "photographs"
+
+    @property
+    def review_token(self) -> Path:
+        return self.home / "review-token"
+
+    @property
     def token(self) -> Path:
         return self.home / "token"
 

@@ -16,7 +16,7 @@ from controller.match.state import Change, Game, MatchState, count_unsure
 from controller.match.turns import CubeCall, Entry
 from controller.rules import Score, Side, Terms
 
-EDITION = 2
+EDITION = 3
 """Raise it when a summary would come out otherwise. Those of other editions are made again from the events."""
 MARK = 4
 """The letters that stand for one play or cube action in a `Play`."""

@@ -2,7 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
+from controller.engine.analysis import Episode, episodes
 from controller.formats import CubeTurn, GameRecord, Situation, write_xgid
 from controller.library.summary import played_games
 from controller.match.state import Game, MatchState
@@ -11,13 +13,18 @@ from controller.match.turns import Turn
 from controller.rules import Position, Side
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class GameToAnalyse:
     game: GameRecord
     doubtful: frozenset[Position]
     """Positions around the turns of which the referee was unsure. Nobody is blamed for a decision in one."""
 
-    @property
+    @cached_property
+    def episodes(self) -> tuple[tuple[str, Episode], ...]:
+        """Each with the key of its evaluation."""
+        return tuple((episode.key, episode) for episode in episodes(self.game))
+
+    @cached_property
     def key(self) -> str:
         """It changes with every correction that could change the analysis, and with nothing else."""
         game, terms = self.game, self.game.match.terms

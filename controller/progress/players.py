@@ -7,7 +7,7 @@ from controller.formats import write_xgid
 from controller.formats.analysis import ErrorRates
 from controller.library.names import player_key
 from controller.library.summary import Summary
-from controller.progress.rating import PastBlunder, Rating
+from controller.progress.rating import GamePhase, PastBlunder, Rating
 from controller.progress.store import ProgressStore
 from controller.rules import Side
 
@@ -62,6 +62,7 @@ class PlayerProgress:
     """The oldest first."""
     blunders: tuple[PlayerBlunder, ...]
     """The worst first."""
+    phases: dict[GamePhase, Rating]
 
     @property
     def wins(self) -> int:
@@ -70,6 +71,13 @@ class PlayerProgress:
     @property
     def losses(self) -> int:
         return sum(match.won is False for match in self.matches)
+
+    @property
+    def weakest(self) -> tuple[GamePhase, float] | None:
+        """The phase in which most equity was lost, and its share of all that was."""
+        lost = {phase: (rating.overall or 0.0) * rating.decisions for phase, rating in self.phases.items()}
+        phase = max(lost, key=lambda each: lost[each])
+        return (phase, lost[phase] / sum(lost.values())) if lost[phase] else None
 
     @property
     def unanalysed(self) -> list[str]:
@@ -107,7 +115,7 @@ def player_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
         return None
     game_keys = store.game_keys([match for match, _ in own])
     errors = store.errors([key for keys in game_keys.values() for key in keys])
-    matches, blunders, all_rates = [], [], []
+    matches, blunders, all_rates, by_phase = [], [], [], []
     for match, side in own:
         keys = game_keys.get(match.number, ())
         games = {number: errors[key] for number, key in enumerate(keys, 1) if key in errors}
@@ -115,8 +123,10 @@ def player_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
         played = PlayerMatch(match, side, tuple(rates), tuple(key for key in keys if key not in errors))
         matches.append(played)
         all_rates += rates
+        by_phase += [game.phases.get(side, {}) for game in games.values()]
         for number, game in games.items():
             blunders += [PlayerBlunder(blunder, played, number) for blunder in game.blunders if blunder.side is side]
     blunders.sort(key=lambda each: -each.blunder.loss)
     newest, side = own[-1]
-    return PlayerProgress(newest.name(side), Rating.of(all_rates), tuple(matches), tuple(blunders))
+    phases = {phase: Rating.of(game[phase] for game in by_phase if phase in game) for phase in GamePhase}
+    return PlayerProgress(newest.name(side), Rating.of(all_rates), tuple(matches), tuple(blunders), phases)

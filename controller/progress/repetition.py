@@ -58,9 +58,12 @@ def cards_for(blunders: Iterable[PlayerBlunder], attempts: Iterable[PracticeTry]
 
 
 def next_card(
-    cards: Iterable[Flashcard], shown: Sequence[str], board: Position, side: Side, now: float
+    cards: Iterable[Flashcard], shown: Sequence[str], board: Position | None, side: Side, now: float
 ) -> Flashcard | None:
-    """None when nothing is due. `shown` holds this sitting's XGIDs so far, and the player has the `side` checkers."""
+    """None when nothing is due. `shown` holds this sitting's XGIDs so far, and the player has the `side` checkers.
+
+    On a screen there is no `board` to be set up, and the worst comes first.
+    """
     due = sorted((card for card in cards if card.due <= now), key=lambda card: -card.loss)
     rested = [card for card in due if card.xgid not in shown[-POSITIONS_BETWEEN:]]
     seen = set(shown)
@@ -68,6 +71,8 @@ def next_card(
     choices = [card for card in rested if card.missed] or [card for card in rested if card.xgid not in seen] or rested
     if not choices:
         return min(due, key=lambda card: -shown[::-1].index(card.xgid), default=None)
+    if board is None:
+        return choices[0]
     return min(choices[:SHORTLIST], key=lambda card: displaced(board, played_by(side, card.situation).position))
 
 

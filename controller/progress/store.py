@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,30 +13,35 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from controller.engine.analysis import Evaluation
 from controller.engine.errors import EngineError
 from controller.library.catalogue import Catalogue
 from controller.library.names import player_key
 from controller.library.summary import Summary
-from controller.progress.games import games_to_analyse
+from controller.progress.games import GameToAnalyse, games_to_analyse
 from controller.progress.rating import GameErrors
 from controller.rules import Side
 
-VERSION = 2
+VERSION = 3
 BUSY_TIMEOUT_S = 2.0
-"""Every write is one row, so another program holds the file for one flush of an SD card at most."""
+"""Every write is one game's, so another program holds the file for one flush of an SD card at most."""
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 DROP TABLE IF EXISTS summaries;
 CREATE TABLE IF NOT EXISTS games (uid TEXT PRIMARY KEY, serial INTEGER NOT NULL, keys TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS analyses (game TEXT PRIMARY KEY, errors TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS evaluations (episode TEXT PRIMARY KEY, evaluation BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS episodes (game TEXT PRIMARY KEY, keys TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS attempts (player TEXT NOT NULL, xgid TEXT NOT NULL, time REAL NOT NULL, solved NOT NULL);
 CREATE INDEX IF NOT EXISTS attempts_of_player ON attempts (player);
 PRAGMA user_version = {VERSION};
 COMMIT;
 VACUUM;
 """
-"""Version 1 had `summaries`, with the names even of deleted matches. They are now in the journal."""
+"""Version 1 had `summaries`, with the names even of deleted matches. They are now in the journal.
+Before version 3 a game had its row in `analyses` alone. That counts until the game has been analysed turn by turn."""
+_EVALUATION = TypeAdapter(Evaluation)
 _ERRORS = TypeAdapter(GameErrors)
 
 
@@ -59,6 +66,17 @@ class ProgressStore:
         self.path, self.catalogue, self.journal = path, catalogue, catalogue.journal
         self.failures: dict[str, EngineError] = {}
         """Why games could not be analysed, by their keys. It is not stored, so a restart tries them again."""
+        self.wanted: deque[GameToAnalyse] = deque()
+        """Games that somebody is waiting for."""
+
+    def want(self, games: Sequence[GameToAnalyse]) -> None:
+        """Has the background analysis take these games next, in order, and not those that were wanted before."""
+        if games:
+            self.wanted = deque(games)
+
+    def next_wanted(self) -> GameToAnalyse | None:
+        """For the one thread that analyses."""
+        return wanted.popleft() if (wanted := self.wanted) else None
 
     def matches(self) -> list[Summary]:
         """Those that count, oldest first: each match in which something was played and someone is named, once."""
@@ -92,10 +110,29 @@ class ProgressStore:
             games = set(keys.pop(deleted.uid, "").split()).difference(*map(str.split, keys.values()))
             connection.execute("DELETE FROM games WHERE uid = ?", (deleted.uid,))
             connection.executemany("DELETE FROM analyses WHERE game = ?", zip(games))
+            for game in games:
+                for (episodes,) in connection.execute("SELECT keys FROM episodes WHERE game = ?", (game,)).fetchall():
+                    connection.executemany("DELETE FROM evaluations WHERE episode = ?", zip(episodes.split()))
+            connection.executemany("DELETE FROM episodes WHERE game = ?", zip(games))
             connection.executemany("DELETE FROM attempts WHERE player = ?", zip(gone))
 
     def analysed_games(self) -> set[str]:
-        return {key for (key,) in self._query("SELECT game FROM analyses")}
+        """The keys of those that have been analysed turn by turn."""
+        return {key for (key,) in self._query("SELECT game FROM episodes")}
+
+    def evaluations(self, episode_keys: Iterable[str]) -> dict[str, Evaluation]:
+        """Of those episodes that have been analysed."""
+        with self._connected() as connection:
+            return {
+                key: _EVALUATION.validate_json(zlib.decompress(packed))
+                for key in episode_keys
+                for (packed,) in connection.execute("SELECT evaluation FROM evaluations WHERE episode = ?", (key,))
+            }
+
+    def keep_evaluations(self, evaluations: Mapping[str, Evaluation]) -> None:
+        rows = [(key, zlib.compress(_EVALUATION.dump_json(evaluation))) for key, evaluation in evaluations.items()]
+        with self._connected() as connection:
+            connection.executemany("REPLACE INTO evaluations VALUES (?, ?)", rows)
 
     def errors(self, game_keys: Sequence[str]) -> dict[str, GameErrors]:
         """Of those games that have been analysed."""
@@ -106,8 +143,11 @@ class ProgressStore:
                 for (text,) in connection.execute("SELECT errors FROM analyses WHERE game = ?", (key,))
             }
 
-    def keep_errors(self, game_key: str, errors: GameErrors) -> None:
-        self._query("INSERT OR REPLACE INTO analyses VALUES (?, ?)", game_key, _ERRORS.dump_json(errors))
+    def keep_errors(self, game: GameToAnalyse, errors: GameErrors) -> None:
+        episodes = " ".join(key for key, _ in game.episodes)
+        with self._connected() as connection:
+            connection.execute("REPLACE INTO analyses VALUES (?, ?)", (game.key, _ERRORS.dump_json(errors)))
+            connection.execute("REPLACE INTO episodes VALUES (?, ?)", (game.key, episodes))
 
     def attempts(self, player_key: str) -> list[PracticeTry]:
         """The oldest first."""
@@ -135,6 +175,6 @@ class ProgressStore:
         except sqlite3.OperationalError as error:
             advice = "Check that you may write to it and that the disk has room"
             raise ProgressError(f"{self.path}: it cannot be used ({error}). {advice}.") from None
-        except (sqlite3.Error, ValueError):
+        except (sqlite3.Error, ValueError, zlib.error):
             advice = "Move it aside: the matches are analysed again, and only the history of practice is lost"
             raise ProgressError(f"{self.path}: it is damaged. {advice}.") from None

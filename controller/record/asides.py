@@ -1,4 +1,4 @@
-"""The lines of a report that are not turns: faults, rulings, void throws, and what was taken back or corrected."""
+"""The log's lines that are not turns: faults, rulings, void throws, and what was taken back or corrected."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,29 +9,19 @@ from controller.match import events as ev
 from controller.match.state import MatchState, apply, fold
 from controller.match.table_events import HintAsked, TableEvent
 from controller.match.turns import Entry, Turn
-from controller.record.drawing import diagram
 from controller.record.moments import Moment, ReportTone
 from controller.rules import Side
 
 
 def asides(events: Sequence[ev.Event], final: MatchState, lang: Language) -> Iterator[Moment]:
     """A correction has the time of what it corrects. One that was undone again is left out."""
-    state, in_force = fold(events[:1]), _revisions_in_force(final)
+    state, in_force = fold(events[:1]), set(final.revisions_in_force())
     for event in events[1:]:
         before, state = state, apply(state, event)
         if not isinstance(event, ev.Edited):
             yield from _asides(event, before, final, lang)
         elif state.revision in in_force:
             yield from _edits(before, state, final, lang)
-
-
-def _revisions_in_force(state: MatchState) -> set[int]:
-    revision, found = state.revision, set()
-    while revision:
-        found.add(revision)
-        event = state.history[revision - 1].event
-        revision = event.revision if isinstance(event, ev.Restored) else revision - 1
-    return found
 
 
 def _asides(event: ev.Event, state: MatchState, final: MatchState, lang: Language) -> Iterator[Moment]:
@@ -41,7 +31,7 @@ def _asides(event: ev.Event, state: MatchState, final: MatchState, lang: Languag
     games = (*state.past, state.game)
     match event:
         case ev.Flagged():
-            yield _flag(event, text, state, final, lang)
+            yield _flag(event, text, final, lang)
         case ev.Ruled():
             yield Moment(event.t, text, ReportTone.RULING, event.side)
         case ev.Voided():
@@ -55,6 +45,8 @@ def _asides(event: ev.Event, state: MatchState, final: MatchState, lang: Languag
             yield from _edits(state, apply(state, event), final, lang)
         case HintAsked(side=Side() as side):
             yield Moment(event.t, _("{name} asked for a hint.", name=final.name(side)))
+        case ev.MatchClosed() if event != final.closed:
+            pass
         case ev.Restored() if _reverts_an_edit(state, event):
             pass
         case ev.Restored() | ev.ScoreSet() | ev.MatchClosed() | TableEvent() if text:
@@ -67,14 +59,13 @@ def _reverts_an_edit(state: MatchState, event: ev.Restored) -> bool:
     return _reverts_an_edit(state, first) if isinstance(first, ev.Restored) else isinstance(first, ev.Edited)
 
 
-def _flag(flag: ev.Flagged, text: str, state: MatchState, final: MatchState, lang: Language) -> Moment:
+def _flag(flag: ev.Flagged, text: str, final: MatchState, lang: Language) -> Moment:
     """Checkers may be tried anywhere until the turn ends, so a misplay is no fault. The turn has the verdict."""
     _ = lang.gettext
     dismissed = flag in final.dismissed
     tone = ReportTone.PLAIN if dismissed or flag.breach is ev.Breach.MISPLAY else ReportTone.ILLEGAL
-    shown = flag.position and diagram(flag.position, flag.side or Side.LIGHT, before=state.position, wrong=True)
     notes = (_("A person dismissed this as a false alarm."),) if dismissed else ()
-    return Moment(flag.t, text, tone, flag.side, notes=notes, diagrams=(shown,) if shown else (), pictures=(flag.t,))
+    return Moment(flag.t, text, tone, flag.side, notes=notes, wrong=flag.position, pictures=(flag.t,))
 
 
 def _edits(before: MatchState, after: MatchState, final: MatchState, lang: Language) -> Iterator[Moment]:

@@ -10,26 +10,24 @@ from datetime import datetime
 from pathlib import Path
 from stat import S_ISDIR
 
-from controller.feedback.language import Language, language
+from controller.feedback.language import language
 from controller.feedback.wording import result_text
 from controller.formats import GameRecord, write_mat, write_sgf
-from controller.formats.analysis import Analysis
 from controller.match.details import UNKNOWN_DATE
 from controller.match.events import Event
 from controller.match.state import MatchState, fold
 from controller.match.transcript import as_json, as_record
-from controller.record.report import Pictures, write_report
 
-SUFFIXES = (".mat", ".sgf", ".html", ".json")
+SUFFIXES = (".mat", ".sgf", ".json")
 """Of the files that `render` makes."""
-BUG_REPORT = ".zip"
+REPORT, BUG_REPORT = ".html", ".zip"
 
 
 class ExportError(Exception):
     """The message names the cause and what to do."""
 
 
-def check_suffix(suffix: str, known: Sequence[str] = SUFFIXES) -> str:
+def check_suffix(suffix: str, known: Sequence[str]) -> str:
     """The suffix in lower case, if it is one that can be written."""
     if suffix.lower() not in known:
         endings = f"{', '.join(known[:-1])} or {known[-1]}"
@@ -40,7 +38,7 @@ def check_suffix(suffix: str, known: Sequence[str] = SUFFIXES) -> str:
 def check_output(path: Path) -> None:
     """Finds out before the work, and not after it, whether a match can be written there."""
     try:
-        check_suffix(path.suffix, (*SUFFIXES, BUG_REPORT))
+        check_suffix(path.suffix, (*SUFFIXES, REPORT, BUG_REPORT))
         with suppress(FileNotFoundError):
             if S_ISDIR(path.stat().st_mode):
                 raise ExportError("it is a folder. Name a file.")
@@ -54,22 +52,10 @@ def check_output(path: Path) -> None:
         raise ExportError(f"{path}: cannot be written ({error.strerror}). Choose another name for it.") from None
 
 
-def render(
-    suffix: str,
-    events: Sequence[Event],
-    started: datetime | None = None,
-    pictures: Pictures | None = None,
-    lang: Language | None = None,
-    analysis: Analysis | None = None,
-) -> str:
-    """The match so far, finished or not. Only the HTML report uses pictures, language and analysis.
-
-    `started` is when the match was stored, which says when it was played only if that was at a table.
-    """
-    suffix, state = check_suffix(suffix), fold(events)
-    played = _time_of_play(state, started)
-    if suffix == ".html":
-        return write_report(events, played, pictures or (lambda t: None), lang or language(), analysis)
+def render(suffix: str, events: Sequence[Event], started: datetime | None = None) -> str:
+    """The match so far, finished or not. `started` is when it was stored."""
+    suffix, state = check_suffix(suffix, SUFFIXES), fold(events)
+    played = time_of_play(state, started)
     if suffix == ".json":
         return json.dumps(as_json(state)) + "\n"
     record = replace(as_record(state), tags=_tags(state, played))
@@ -78,7 +64,8 @@ def render(
     return write_mat(record) if suffix == ".mat" else write_sgf(record)
 
 
-def _time_of_play(state: MatchState, started: datetime | None) -> datetime | None:
+def time_of_play(state: MatchState, started: datetime | None) -> datetime | None:
+    """The time at which a match was stored says when it was played only if that was at a table."""
     if started is None or started == UNKNOWN_DATE or state.recording:
         return None
     return started if state.details.date in ("", f"{started:%Y-%m-%d}") else None

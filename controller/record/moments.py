@@ -1,10 +1,9 @@
-"""One row of a match's report."""
+"""One line of the referee's log of a match."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from controller.record.drawing import Diagram
-from controller.rules import Side
+from controller.rules import Position, Side
 
 
 class ReportTone(StrEnum):
@@ -18,8 +17,6 @@ class ReportTone(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """One row of the report."""
-
     t: float
     text: str
     tone: ReportTone = ReportTone.PLAIN
@@ -28,7 +25,8 @@ class Moment:
     """For a turn or a cube action that stands, its place in the game."""
     verdict: str = ""
     notes: tuple[str, ...] = ()
-    diagrams: tuple[Diagram, ...] = ()
+    wrong: Position | None = None
+    """The board that the referee objected to."""
     pictures: tuple[float, ...] = ()
     game: int | None = None
     """For a correction, the game that it belongs to, unless games have been added or removed since."""

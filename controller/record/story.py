@@ -16,9 +16,8 @@ from controller.match import events as ev
 from controller.match.state import Game, MatchState, count_unsure, fold
 from controller.match.turns import Entry, Illegal, Turn
 from controller.record.asides import asides
-from controller.record.drawing import Diagram, diagram
 from controller.record.moments import Moment, ReportTone
-from controller.rules import Cube, Match, Position, notation
+from controller.rules import notation
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ def tell(events: Sequence[ev.Event], lang: Language) -> tuple[MatchState, list[C
 
 
 def findings(state: MatchState, lang: Language) -> list[tuple[str, ReportTone, int]]:
-    """The counts on top of the report, each with its label. They come from the record as it finally stands."""
+    """The counts on top of the log, each with its label. They come from the record as it finally stands."""
     _ = lang.gettext
     entries = [entry for game in state.games for entry in game.entries]
     verdicts = Counter(entry.illegal for entry in entries if isinstance(entry, Turn))
@@ -67,20 +66,8 @@ def _chapter_ends(games: Sequence[Game], events: Sequence[ev.Event]) -> list[flo
     return ends
 
 
-def _cube(match: Match) -> Cube | None:
-    return match.cube if match.terms.cube and not match.crawford else None
-
-
 def _entries(game: Game, state: MatchState, lang: Language) -> Iterator[Moment]:
-    position: Position | None = game.start
-    match = game.opening
     for index, entry in enumerate(game.entries):
-        if isinstance(entry, Turn):
-            position = entry.after if entry.placed else None
-            diagrams = tuple(_turn_diagrams(entry, _cube(match))) if position else ()
-        else:
-            match = match.after_cube(entry.side, entry.action)
-            diagrams = (diagram(position, entry.side, cube=_cube(match)),) if position else ()
         yield Moment(
             entry.t,
             wording.entry_text(lang, entry, state),
@@ -89,7 +76,7 @@ def _entries(game: Game, state: MatchState, lang: Language) -> Iterator[Moment]:
             index,
             wording.verdict_text(lang, entry) or conflict_text(lang, game, index),
             tuple(filter(None, _notes(entry, lang))),
-            diagrams,
+            entry.attempt if isinstance(entry, Turn) else None,
             entry.pictures,
         )
 
@@ -101,22 +88,19 @@ def _tone(entry: Entry) -> ReportTone:
     return ReportTone.UNSURE if entry.unsure else ReportTone.MENDED if illegal else ReportTone.PLAIN
 
 
-def _turn_diagrams(turn: Turn, cube: Cube | None) -> Iterator[Diagram]:
-    def drawn(position: Position, *, wrong: bool) -> Diagram:
-        return diagram(position, turn.side, before=turn.before, roll=turn.roll, cube=cube, wrong=wrong)
-
-    if turn.attempt and turn.attempt != turn.after:
-        yield drawn(turn.attempt, wrong=True)
-    yield drawn(turn.after, wrong=turn.illegal in (Illegal.OPEN, Illegal.STOOD))
-
-
-def _notes(entry: Entry, lang: Language) -> Iterator[str]:
+def first_impressions(lang: Language, entry: Entry) -> Iterator[str]:
+    """What the referee saw of a turn that the record does not show."""
     _ = lang.gettext
     if isinstance(entry, Turn):
         if entry.illegal is Illegal.CORRECTED and (fault := entry.fault) and fault.moves:
             yield _("First played as {play}.", play=notation(fault.moves))
         if entry.seen_roll and entry.seen_roll != entry.roll:
             yield _("The dice looked like {roll}.", roll=entry.seen_roll)
+
+
+def _notes(entry: Entry, lang: Language) -> Iterator[str]:
+    _ = lang.gettext
+    yield from first_impressions(lang, entry)
     yield wording.inference_text(lang, entry)
     if entry.by_hand:
         yield _("Entered or confirmed by a person.")

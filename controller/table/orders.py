@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from controller.engine.advice import Strength
+from controller.engine.strength import Strength
 from controller.feedback.buttons import Button
 from controller.feedback.view import Role, Trouble
 from controller.formats import Situation, read_xgid

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, SecretStr, model_validator
 
 from controller.devices.settings import DeviceSettings, Section
-from controller.engine.advice import BLUNDER
+from controller.feedback.advice import BLUNDER
 from controller.feedback.view import Aids
 from controller.formats.errors import BadSetting, phrase
 from controller.library.archive import EVIDENCE_MB

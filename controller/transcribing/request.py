@@ -1,6 +1,7 @@
 """What is asked of a transcription, and what comes of it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from controller.match.events import Event, MatchStarted
@@ -8,8 +9,25 @@ from controller.match.state import MatchState, fold
 from vision.profile import Corners
 
 
+class Cause(StrEnum):
+    """Why a recording gave no match."""
+
+    VIDEO = "video"
+    NO_BOARD = "no-board"
+    SPEEDED_UP = "speeded-up"
+    BLIND = "blind"
+    """Most of it is dark, covered or shaken."""
+    NO_GAME = "no-game"
+    DISK = "disk"
+    CRASH = "crash"
+
+
 class TranscriptionError(Exception):
     """Nothing can be transcribed. The message names the file, the cause and what to do."""
+
+    def __init__(self, message: str, cause: Cause = Cause.VIDEO) -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 @dataclass(frozen=True, slots=True)

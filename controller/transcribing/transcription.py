@@ -18,7 +18,13 @@ from controller.referee.referee import Referee
 from controller.rules import Match
 from controller.transcribing.bookmark import Bookmark, Mark, seal
 from controller.transcribing.footage import FRAMES_A_SECOND, Footage, printable
-from controller.transcribing.request import TranscribedMatch, Transcript, TranscriptionError, TranscriptionRequest
+from controller.transcribing.request import (
+    Cause,
+    TranscribedMatch,
+    Transcript,
+    TranscriptionError,
+    TranscriptionRequest,
+)
 from controller.transcribing.watching import GuardedTracker
 from vision.frame import Frame
 from vision.observation import Observation
@@ -59,6 +65,11 @@ class Transcription:
         self._archive.close()
         self._bookmark.close()
 
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """Of the matches that it has stored so far."""
+        return tuple(match.number for match in (*self._earlier, *self._in_hand()))
+
     def run(self, go_on: Callable[[float], bool]) -> Transcript:
         """`go_on` is given the time before each frame, and may interrupt."""
         if self._done:
@@ -73,7 +84,7 @@ class Transcription:
         self._keep(self._referee.finish(self.reached))
         if self._archive.number is None and not self._earlier:
             self._bookmark.remove()
-            raise self._error(self._why_nothing_was_seen())
+            raise self._error(*self._why_nothing_was_seen())
         return self._settled(self._transcript(finished=True))
 
     def _first_event(self) -> MatchStarted:
@@ -240,22 +251,24 @@ class Transcription:
     def _is_speeded_up(self) -> bool:
         return self._referee.changes > max(FASTEST_PLAY * (self.reached - self._events[0].t), FEWEST_CHANGES)
 
-    def _why_nothing_was_seen(self) -> str:
+    def _why_nothing_was_seen(self) -> tuple[str, Cause]:
         if self._tracker.profile is None:
-            return "no backgammon board was found in it. Film the whole board from above, or give --corners."
+            words = "no backgammon board was found in it. Film the whole board from above, or give --corners."
+            return words, Cause.NO_BOARD
         if self._is_speeded_up:
-            return f"{SPEEDED_UP}."
+            return f"{SPEEDED_UP}.", Cause.SPEEDED_UP
         spells = self._tracker.blind_spells
         if 2 * sum(spell.until - spell.since for spell in spells) > self.reached - self._request.start:
-            return f"most of it cannot be read. {max(spells, key=lambda spell: spell.until - spell.since)}"
+            longest = max(spells, key=lambda spell: spell.until - spell.since)
+            return f"most of it cannot be read. {longest}", Cause.BLIND
         if self._request.started.on_roll:
-            return (
-                "it never shows the position of --start. In the XGID, X must be the player with the lighter checkers."
-            )
-        return "it never shows a game being played. If it begins in mid-game, give that position as --start XGID."
+            words = "the position of --start. In the XGID, X must be the player with the lighter checkers."
+        else:
+            words = "a game being played. If it begins in mid-game, give that position as --start XGID."
+        return f"it never shows {words}", Cause.NO_GAME
 
-    def _error(self, cause: str) -> TranscriptionError:
-        return TranscriptionError(f"{', '.join(map(str, self._request.videos))}: {cause}")
+    def _error(self, words: str, cause: Cause = Cause.VIDEO) -> TranscriptionError:
+        return TranscriptionError(f"{', '.join(map(str, self._request.videos))}: {words}", cause)
 
 
 def _note(number: int, fate: Fate, *, edited: bool) -> str:

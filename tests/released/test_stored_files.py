@@ -19,6 +19,7 @@ from calibration.store import load_profile
 from controller.devices.lampnames import NAMES
 from controller.devices.ledmap import load_map
 from controller.devices.settings import LedSettings
+from controller.feedback.language import language
 from controller.formats import replay_text
 from controller.hall.outbox import Outbox
 from controller.hall.store import Store, event_stem
@@ -31,6 +32,8 @@ from controller.match.events import wants_picture
 from controller.match.state import fold
 from controller.match.table_events import ClockRead
 from controller.match.transcript import as_json
+from controller.progress.analyst import Analyst
+from controller.progress.players import fresh_progress
 from controller.progress.store import ProgressStore
 from controller.record.evidence import EvidencePictures
 from controller.record.export import render
@@ -40,6 +43,7 @@ from controller.table.settings import Settings
 from controller.table.settings_file import load_settings
 from controller.table.table import Table
 from controller.transcribing import watching
+from controller.web.matches.frozen import frozen_page
 from tests.bug_reports.replay import read_bug_report
 from tests.controller.transcribing.stand_ins import TRUTH, Vision, observed, plays
 
@@ -109,7 +113,7 @@ def test_every_picture_is_found_and_the_report_shows_them(paths):
     }
     assert sorted(found.values()) == sorted(path.read_bytes() for path in paths.evidence.glob("*/*.jpg"))
     filmed = next(match for match in stored if match.number == min(found)[0])
-    assert "data:image/jpeg" in render(".html", filmed.events, pictures=lambda t: found.get((filmed.number, t)))
+    assert "data:image/jpeg" in frozen_page(filmed.events, None, language(), lambda t: found.get((filmed.number, t)))
 
 
 @pytest.mark.parametrize("suffix", [".mat", ".sgf"])
@@ -157,6 +161,21 @@ def test_a_player_keeps_the_analyses_and_the_history_of_practice(gammoneye, path
         attempts = ProgressStore(paths.progress, Catalogue(journal)).attempts("ann")
     worst, second = (blunder["xgid"] for blunder in progress["blunders"][:2])
     assert [(attempt.xgid, attempt.solved) for attempt in attempts] == [(worst, False), (second, True)]
+
+
+@since_510abd9
+def test_analysed_again_turn_by_turn_a_player_has_the_rating_and_the_blunders_that_they_had(
+    gammoneye, paths, as_read, program
+):
+    program("gnubg")
+    with (
+        Journal(paths.journal) as journal,
+        closing(Analyst(store := ProgressStore(paths.progress, Catalogue(journal)))) as analyst,
+    ):
+        own = [each.match for each in fresh_progress(store, "Ann").matches]
+        assert list(analyst.analyse(own))
+    progress = json.loads(gammoneye("progress", "Ann", "--json", "--no-analysis")[1])
+    assert cut_to(as_read["progress"], progress) == as_read["progress"] and progress["phases"]["opening"]["decisions"]
 
 
 @since_510abd9

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from controller.cli.answers import AnalysisOption, answer
 from controller.cli.positions import given_position, is_position_file
 from controller.cli.refusal import Refusal
-from controller.formats import FormatError, Situation, diagram, write_xgid
+from controller.engine.engine import Engine
+from controller.formats import FormatError, diagram, write_xgid
 from controller.formats.files import MOST_BYTES, decode
 from controller.formats.ids import is_xgid, read_id, split_ids
-from controller.formats.xgid import write_board
-from controller.rules import Play, legal_plays, notation
 
 
 def command(
@@ -21,25 +21,24 @@ def command(
         str, typer.Argument(help="An XGID, a GNU Backgammon ID or an .xgp file, with dice; - reads an ID a line.")
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each position.")] = False,
+    analysis: AnalysisOption = False,
 ) -> None:
     """List the legal plays of a position."""
-    for where, text in _standard_input() if xgid == "-" else [("", xgid.strip())]:
-        try:
-            situation = read_id(text) if where else given_position(text)
-        except FormatError as error:
-            raise Refusal(f"{where}{error}") from None
-        if situation.roll is None:
-            raise Refusal(
-                f"{where}{write_xgid(situation)} has no dice. Put a roll such as 31 in the fifth field of the XGID."
-            )
-        plays = [] if situation.position.winner else legal_plays(situation.position, situation.turn, situation.roll)
-        ordered = sorted(plays, key=lambda play: sorted(play.moves, reverse=True), reverse=True)
-        if as_json:
-            listed = [{"notation": notation(play.moves), "board": write_board(play.after)} for play in ordered]
-            as_given = is_xgid(text) and len(text.split()) == 1 and not is_position_file(text)
-            print(json.dumps({"xgid": text if as_given else write_xgid(situation), "plays": listed}), flush=True)
-        else:
-            _describe(situation, ordered)
+    with Engine() as engine:
+        for where, text in _standard_input() if xgid == "-" else [("", xgid.strip())]:
+            try:
+                situation = read_id(text) if where else given_position(text)
+            except FormatError as error:
+                raise Refusal(f"{where}{error}") from None
+            if situation.roll is None and not analysis:
+                advice = "Put a roll such as 31 in the fifth field of the XGID, or add --analysis for the cube."
+                raise Refusal(f"{where}{write_xgid(situation)} has no dice. {advice}")
+            answered = answer(situation, engine if analysis else None, where)
+            if as_json:
+                as_given = is_xgid(text) and len(text.split()) == 1 and not is_position_file(text)
+                print(json.dumps({"xgid": text if as_given else write_xgid(situation), **answered.data}), flush=True)
+            else:
+                print(diagram(situation), "", *answered.lines, sep="\n")
 
 
 def _standard_input() -> Iterator[tuple[str, str]]:
@@ -54,10 +53,3 @@ def _standard_input() -> Iterator[tuple[str, str]]:
         raise Refusal(f"standard input: {error}.") from None
     for number, line in split_ids(text):
         yield f"standard input, line {number}: ", line
-
-
-def _describe(situation: Situation, plays: list[Play]) -> None:
-    print(diagram(situation), end="\n\n")
-    print({0: "No legal play.", 1: "1 legal play:"}.get(len(plays), f"{len(plays)} legal plays:"))
-    for play in plays:
-        print(f"  {notation(play.moves)}")

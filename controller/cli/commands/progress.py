@@ -2,6 +2,7 @@
 
 import difflib
 import json
+from contextlib import closing
 from typing import Annotated, Any
 
 import typer
@@ -65,9 +66,10 @@ def _find(store: ProgressStore, name: str) -> PlayerProgress:
 def _analyse(store: ProgressStore, progress: PlayerProgress) -> None:
     games = len(set(progress.unanalysed))
     messages.print(f"GNU Backgammon is analysing {games} new game{'s' * (games != 1)}. Ctrl-C keeps those it has done.")
-    analysed = Analyst(store).analyse([each.match for each in reversed(progress.matches)])
-    for _ in track(analysed, "", games, console=messages, transient=True, disable=not messages.is_terminal):
-        pass
+    with closing(Analyst(store)) as analyst:
+        analysed = analyst.analyse([each.match for each in reversed(progress.matches)])
+        for _ in track(analysed, "", games, console=messages, transient=True, disable=not messages.is_terminal):
+            pass
 
 
 def _as_json(progress: PlayerProgress) -> dict[str, Any]:
@@ -77,6 +79,7 @@ def _as_json(progress: PlayerProgress) -> dict[str, Any]:
         "wins": progress.wins,
         "losses": progress.losses,
         **_rating_json(progress.rating),
+        "phases": {phase: _rating_json(rating) for phase, rating in progress.phases.items()},
         "unanalysed_games": len(progress.unanalysed),
         "history": [_match_json(match) for match in progress.matches],
         "blunders": [_blunder_json(blunder) for blunder in progress.blunders],
@@ -117,6 +120,8 @@ def _show(progress: PlayerProgress) -> None:
     results.print(one_line(f"{progress.name}: {won}."))
     parts = f"checker play {_pr(rating.checker)}, cube {_pr(rating.cube)}"
     results.print(f"PR {_pr(rating.overall)} ({parts}) over {rating.decisions} decisions. Lower is better.")
+    if phases := [f"{phase} {_pr(each.overall)}" for phase, each in progress.phases.items() if each.decisions]:
+        results.print(f"By phase of the game: {', '.join(phases)}.")
     if progress.unanalysed:
         results.print(f"Games not analysed: {len(progress.unanalysed)}.")
     table = Table("ID", "Date", "Opponent", "Score", "Checker", "Cube", "PR", "", box=None, pad_edge=False)

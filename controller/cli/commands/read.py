@@ -1,7 +1,6 @@
 """`gammoneye read`: one photograph."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,31 +9,24 @@ import numpy as np
 import typer
 
 from calibration.locating import LEAST_SCORE, Located, at_corners, locate
+from controller.cli.answers import AnalysisOption, answer
+from controller.cli.consoles import messages
 from controller.cli.corners import CornersOption, parse_corners
 from controller.cli.refusal import Refusal
 from controller.devices.photo_file import PhotoError, open_photo
-from controller.formats import Situation, diagram, write_xgid
-from controller.rules import Cube, Match, Position, Roll, Side
+from controller.engine.engine import Engine
+from controller.formats import diagram, write_xgid
+from controller.rules import Side
+from controller.transcribing.photograph import Home, Photograph
 from vision.frame import Picture
 from vision.geometry import as_corners
-from vision.observation import BAR_PLACE, Count, CubeSighting
+from vision.observation import BAR_PLACE, Count
 from vision.overlay import draw_overlay
-from vision.photo import Reading, read_photo
-from vision.profile import Corners, Seating
+from vision.photo import Reading
+from vision.profile import Corners
 
-OWNED_FROM_MIDDLE = 0.25
-"""In depths of the field: a cube further than this from the middle line lies on one player's side."""
-
-
-class Home(StrEnum):
-    BOTTOM_RIGHT = "bottom-right"
-    BOTTOM_LEFT = "bottom-left"
-    TOP_RIGHT = "top-right"
-    TOP_LEFT = "top-left"
-
-    @property
-    def seating(self) -> Seating:
-        return Seating(self.startswith("top"), self.endswith("left"))
+_RENAMED = {"cube": "cube_decision"}
+"""Here `cube` is the number that was seen on it."""
 
 
 def command(
@@ -49,6 +41,7 @@ def command(
     ] = None,
     overlay: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Draw what was seen.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    analysis: AnalysisOption = False,
 ) -> None:
     """Read one picture: diagram, XGID, dice and cube."""
     try:
@@ -56,15 +49,19 @@ def command(
     except PhotoError as error:
         raise Refusal(str(error)) from None
     found = _board(photo, picture, as_corners(np.divide(parse_corners(corners), shrink)) if corners else None)
-    reading = read_photo(picture, found.straight, found.lattice)
-    chosen = home or min(Home, key=lambda each: sum(map(_position(reading, each).pips, Side)))
-    dice = sorted((die.value for die in reading.observation.dice), reverse=True)
-    roll = Roll(*dice) if len(dice) == 2 and not played else None
-    situation = Situation(_position(reading, chosen), turn, roll, Match(cube=_cube(reading.observation.cube, chosen)))
+    photograph = Photograph.of(picture, found)
+    reading, dice, chosen = photograph.reading, photograph.dice, home or photograph.homes[0]
+    situation = photograph.situation(chosen, turn, played=played)
     xgid = None if reading.covered or situation.position.fault else write_xgid(situation)
     cube = reading.observation.cube.value if reading.observation.cube else None
     if overlay:
         _save(overlay, photo, draw_overlay(picture, found.straight.corners, reading.observation))
+    answered = None
+    if analysis and xgid:
+        with Engine() as engine:
+            answered = answer(situation, engine)
+    elif analysis:
+        messages.print("There is no position to analyse. `gammoneye open` has a page on which to mend it.")
     if as_json:
         signed = [count.light - count.dark for count in reading.counts]
         position = {"top": signed[:12], "bottom": signed[12:BAR_PLACE], "bar": reading.counts[BAR_PLACE]._asdict()}
@@ -79,6 +76,7 @@ def command(
                     "sure": reading.sure,
                     "doubts": _doubts(reading),
                     "xgid": xgid,
+                    **{_RENAMED.get(key, key): value for key, value in (answered.data if answered else {}).items()},
                 }
             )
         )
@@ -92,9 +90,11 @@ def command(
     else:
         print("Part of the board is covered." if reading.covered else "The checkers as read make no possible position.")
     print(f"Dice: {' '.join(map(str, dice)) or 'none'}. Cube: {cube or 'not seen'}.")
-    if xgid and roll:
+    if xgid and situation.roll:
         print(f"The XGID gives this roll to {turn} to play. If it has been played, add --played; see also --turn.")
     print("Sure of the position." if reading.sure else "\n  ".join(["Unsure:", *_doubts(reading)]))
+    if answered:
+        print("", *answered.lines, sep="\n")
 
 
 def _board(photo: Path, picture: Picture, corners: Corners | None) -> Located:
@@ -113,23 +113,6 @@ def _save(path: Path, photo: Path, picture: Picture) -> None:
         path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def _position(reading: Reading, home: Home) -> Position:
-    points = range(1, 26)
-    return Position(
-        tuple(reading.counts[home.seating.place(point, light=True)].light for point in points),
-        tuple(reading.counts[home.seating.place(point, light=False)].dark for point in points),
-    )
-
-
-def _cube(seen: CubeSighting | None, home: Home) -> Cube:
-    """A cube that shows 64 has not been turned. Any other belongs to the player on whose side it lies."""
-    if seen is None or seen.value == 64:
-        return Cube()
-    if abs(seen.y - 0.5) < OWNED_FROM_MIDDLE:
-        return Cube(seen.value)
-    return Cube(seen.value, Side.LIGHT if (seen.y < 0.5) == home.seating.light_on_top else Side.DARK)
 
 
 def _doubts(reading: Reading) -> list[str]:

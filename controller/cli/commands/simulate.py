@@ -1,40 +1,33 @@
 """`gammoneye simulate`: the whole program on a virtual table."""
 
 import json
-import os
 import secrets
 import signal
 import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Annotated, Any
 
 import typer
 
 from controller.cli.consoles import messages, results
-from controller.cli.options import LengthOption, TournamentOption
+from controller.cli.options import HostOption, LengthOption, TournamentOption, given
 from controller.cli.refusal import Refusal
 from controller.feedback.findings import finding_lines
 from controller.feedback.language import Language, language
 from controller.feedback.names import named_in
 from controller.feedback.wording import event_text, time_text
 from controller.formats import FormatError, read_match
-from controller.library.paths import Paths, find_paths
-from controller.match.details import MatchDetails
 from controller.match.transcript import as_json
-from controller.simulation.acting import act
 from controller.simulation.headless import referee_from_pixels
-from controller.simulation.manners import Manners
 from controller.simulation.marking import mark
-from controller.simulation.pieces import Pieces
 from controller.simulation.players import play_match, short_game
 from controller.simulation.recorder import Recorder, RecorderError
 from controller.simulation.script import Script, script_of
-from controller.simulation.virtual_table import VirtualTable, studio_for
 from controller.table.settings_file import SettingsError, load_settings
 from vision.frame import Frame
 
@@ -62,7 +55,7 @@ def command(
             min=1, max=MOST_TABLES, help="Rehearse an event: a hall, and this many tables of virtual players."
         ),
     ] = None,
-    host: Annotated[str, typer.Option(help="0.0.0.0 lets phones on the local network in.")] = "127.0.0.1",
+    host: HostOption = None,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Of the web page; 0 takes any free one.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in the web browser.")] = True,
 ) -> None:
@@ -76,9 +69,8 @@ def command(
             "--tables plays the matches that you assign in the hall. Leave out --headless, --match and --record."
         )
     script = None if tables else _script(match, seed, length, headless)
-    overrides: dict[str, Any] = {"web": {"host": host} | ({} if port is None else {"port": port})}
-    overrides |= {"tournament": {"enabled": True}} if tournament else {}
-    overrides |= {} if length is None else {"match": {"length": length}}
+    web = {"enabled": True, "host": host or "127.0.0.1", "port": port}
+    overrides = given(web=web, tournament={"enabled": tournament or None}, match={"length": length})
     try:
         with ExitStack() as stack:
             on_frame = stack.enter_context(closing(Recorder(record))).write if record else lambda _: None
@@ -87,7 +79,7 @@ def command(
             elif script and headless:
                 _headless(script, seed or 0, on_frame, as_data, language(load_settings().language))
             else:
-                _serve(stack, script, seed, overrides, on_frame, browser)
+                _serve(overrides, bool(host), script=script, seed=seed or 0, on_frame=on_frame, browser=browser)
     except (RecorderError, SettingsError) as error:
         raise Refusal(str(error)) from error
 
@@ -131,50 +123,12 @@ def _headless(script: Script, seed: int, on_frame: Callable[[Frame], None], as_d
         print(json.dumps(as_json(state)))
 
 
-def _serve(
-    stack: ExitStack,
-    script: Script | None,
-    seed: int | None,
-    overrides: dict[str, Any],
-    on_frame: Callable[[Frame], None],
-    browser: bool,
-) -> None:
+def _serve(overrides: dict[str, Any], host_given: bool, **table: Any) -> None:
     # The web framework takes seconds to load on a Pi, and a headless run has no use for it.
-    from controller.cli.edited_library import edited_library
-    from controller.hall import publisher
-    from controller.hall.broker import BrokerError
-    from controller.simulation.page.site import open_simulator
-    from controller.web.serving.server import CannotListen
-    from controller.web.site import announce, open_in_browser
+    from controller.cli.runs import Runs
+    from controller.cli.virtual_table import open_virtual_table
 
-    settings = load_settings(overrides=overrides)
-    settings = settings.changed("table", {"name": settings.table.name or f"Simulator {os.getpid()}"})
-    # Simulated matches stay out of the real table's journal.
-    paths = Paths(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gammoneye-"))))
-    acting = act(script, studio_for(0).dimensions, Manners(), seed or 0) if script else None
-    started = replace(script.started, details=MatchDetails(settings.hall.title)) if script else None
-    virtual = VirtualTable(Pieces.set_up(), Random(), acting)
-    try:
-        library = stack.enter_context(edited_library(settings.storage.evidence_mb))
-        simulator = stack.enter_context(open_simulator(virtual, settings, paths, library, started, on_frame))
-        if settings.hall.broker:
-            # A relative ca_file lies beside the real settings.
-            reporting = publisher.attach(simulator.loop, simulator.journal, paths, messages.print, find_paths().home)
-            stack.enter_context(reporting)
-    except CannotListen as error:
-        raise Refusal(f"{error} The options are --host and --port.") from error
-    except BrokerError as error:
-        raise Refusal(str(error)) from error
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: simulator.loop.stop())
-    lang = language(settings.language)
-    announce(simulator.site, lang)
-    if paths.director_credential.exists():
-        messages.print(lang.gettext("The director's credential is in {path}", path=paths.director_credential))
-    messages.print(lang.gettext("Open the control link to play. Ctrl-C stops the simulator."))
-    if browser:
-        open_in_browser(simulator.site.control_url)
-    simulator.loop.run()
+    Runs(overrides, host_given=host_given).run(partial(open_virtual_table, **table))
 
 
 def _rehearse(stack: ExitStack, tables: int, seed: int, overrides: dict[str, Any], browser: bool) -> None:

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 
 from controller.feedback import wording
 from controller.feedback.language import Language
+from controller.hall.event import drawing
 from controller.hall.event.downloads import file_stem
 from controller.hall.floor import Floor
 from controller.hall.messages import Extent
@@ -24,14 +25,13 @@ from controller.hall.store import HallMatch, event_stem
 from controller.match.events import Event, Ruled
 from controller.match.state import Game, MatchState, fold
 from controller.match.turns import CubeCall, Turn
-from controller.record import drawing
 from controller.record.export import render
 from controller.rules import Side
 from controller.web.forms import Form
 
 NOTE = "published"
 """The name under which the last publication is stored with the event."""
-ASSETS = ("report.css", "replay.css", "replay.js")
+ASSETS = ("replay.css", "replay.js")
 LONGEST_FOLDER_BYTES = 200
 
 
@@ -163,12 +163,12 @@ def _steps(lang: Language, state: MatchState, game: Game, verdicts: bool) -> Ite
 
 @cache
 def _templates() -> jinja2.Environment:
-    """The look and the diagrams are the report's."""
-    loader = jinja2.ChoiceLoader(
-        [jinja2.PackageLoader(name) for name in ("controller.hall.event", "controller.record")]
-    )
     environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader("controller.hall.event"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.globals.update(drawing=drawing, Side=Side, wording=wording, file_stem=file_stem)
     return environment

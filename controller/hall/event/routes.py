@@ -19,6 +19,7 @@ from controller.hall.presenting import result_json
 from controller.match.fields import LONGEST_MATCH, LONGEST_NAME, Name
 from controller.record.export import render
 from controller.web.forms import Form
+from controller.web.matches.frozen import frozen_page
 from controller.web.matches.turns_json import Json
 from controller.web.serving.visitors import Door
 
@@ -97,7 +98,10 @@ def director_routes(floor: Floor, door: Door, pages: EventPages, usual_length: i
     def match_file(request: Request, number: int, suffix: Literal["mat", "sgf", "html"]) -> Response:
         if not (kept := floor.match(number)):
             raise HTTPException(404)
-        text = render(f".{suffix}", floor.events(number), kept.started, lang=door.language(request))
+        events, lang = floor.events(number), door.language(request)
+        text = (
+            frozen_page(events, kept.started, lang) if suffix == "html" else render(f".{suffix}", events, kept.started)
+        )
         return download(text.encode(errors="replace"), f"{file_stem(kept)}.{suffix}")
 
     @router.get("/matches.zip")

@@ -10,15 +10,14 @@ from controller.library.archive import Archive
 from controller.library.journal import Journal
 from controller.library.paths import Paths
 from controller.match.events import MatchStarted
-from controller.progress.store import ProgressStore
 from controller.simulation.page.routes import Outputs, simulator_routes
 from controller.simulation.rig import virtual_devices
 from controller.simulation.virtual_table import VirtualTable
 from controller.table.loop import Loop
-from controller.table.practice.idleness import analysing_when_idle
 from controller.table.settings import Settings
 from controller.table.table import Table
-from controller.web.site import Site, open_site
+from controller.web.house import Seated
+from controller.web.site import Server, Site
 from vision.frame import Frame
 
 FIRST_SIMULATED = 1_000_001
@@ -38,24 +37,22 @@ def open_simulator(
     virtual: VirtualTable,
     settings: Settings,
     paths: Paths,
-    library: Archive,
+    server: Server,
     started: MatchStarted | None = None,
     on_frame: Callable[[Frame], None] = lambda _: None,
 ) -> Iterator[Simulator]:
     """`started` gives the names and terms of a match that is acted out. Raises `CannotListen`.
 
-    Simulated matches are kept under `paths`. The user's `library` is shown beside them, takes imports and practice,
+    Simulated matches are kept under `paths`. The site's library is shown beside them, takes imports and practice,
     and alone counts for the ratings.
     """
     with ExitStack() as stack:
         archive = Archive(paths, settings.storage.evidence_mb, Journal(paths.journal, first_number=FIRST_SIMULATED))
-        progress = ProgressStore(library.paths.progress, library.catalogue)
-        table = Table(settings, started=started, archive=archive, progress=progress, now=time.monotonic())
+        table = Table(settings, started=started, archive=archive, progress=server.house.progress, now=time.monotonic())
         loop = Loop(stack.enter_context(closing(table)))
-        stack.enter_context(analysing_when_idle(loop, progress))
         outputs = Outputs(virtual)
         site = stack.enter_context(
-            open_site(loop, archive, progress, partial(simulator_routes, outputs), library=library)
+            server.with_table(Seated(loop, archive, simulated=True), partial(simulator_routes, outputs))
         )
         devices = virtual_devices(
             loop,

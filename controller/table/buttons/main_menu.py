@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from controller.engine.advice import Strength
+from controller.engine.strength import Strength
 from controller.feedback.language import N_
 from controller.feedback.view import View
 from controller.library.journal import StoredMatch

@@ -12,7 +12,7 @@ from controller.match.orders import Objection, Refused
 from controller.match.state import MatchState
 from controller.match.table_events import HintAsked
 from controller.match.turns import Entry, Turn
-from controller.table.coaching.coach import Coach, decision, last_decision
+from controller.table.coaching.coach import Coach, Hint, decision, last_decision
 from controller.table.coaching.consultation import Unanswered
 from controller.table.coaching.opponent import Opponent
 from controller.table.match.live_match import LiveMatch
@@ -110,16 +110,18 @@ class Assistance:
                 hint = self._hint() if settings.aids.hints else None
         self.coaching = self._coaching(t, hint, blunder)
 
-    def _coaching(self, t: float, hint: Suggestion | CubeHint | None, blunder: Blunder | None) -> Coaching:
+    def _coaching(self, t: float, hint: Hint | None, blunder: Blunder | None) -> Coaching:
         opponent, state = self._opponent, self._match.referee.state
         own = opponent.suggestion if opponent and state.roll else None
+        best, advice = hint or (None, None)
         return Coaching(
             computer=opponent.side if opponent else None,
             computer_throws=bool(opponent and opponent.throws),
             starter=opponent.starter if opponent and state.on_roll is None else None,
             thinking=self._thinking and (self._hint_for is not None or t - self._changed >= SLOW_S),
-            suggestion=hint if isinstance(hint, Suggestion) else own,
-            cube_advice=hint if isinstance(hint, CubeHint) else None,
+            suggestion=best if isinstance(best, Suggestion) else own,
+            cube_advice=best if isinstance(best, CubeHint) else None,
+            advice=advice,
             blunder=blunder,
             strength=opponent.strength if opponent else "",
         )
@@ -137,7 +139,7 @@ class Assistance:
             if refused.objection not in (Objection.NOTHING_TO_ADVISE, Objection.RESIGNED_TOO_LITTLE):
                 self._retry = t + RETRY_S
 
-    def _hint(self) -> Suggestion | CubeHint | None:
+    def _hint(self) -> Hint | None:
         referee = self._match.referee
         if self._hint_for and self._hint_for != decision(referee.state, referee.progress):
             self._hint_for = None

@@ -1,9 +1,10 @@
 """Hints on request, a warning after a blunder, and the solution of a position in practice."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from controller.engine.analysis import SMALLEST_MISTAKE
 from controller.engine.engine import Engine
+from controller.feedback.advice import Advice
 from controller.feedback.exercise import Choice, Solution
 from controller.feedback.view import Blunder, CubeHint, Suggestion
 from controller.formats import Situation
@@ -13,6 +14,13 @@ from controller.match.turns import Entry, Turn
 from controller.referee.progress import Phase, Progress
 from controller.rules import CubeAction, Play, find_play
 from controller.table.coaching.consultation import Consultation
+
+
+class Hint(NamedTuple):
+    best: Suggestion | CubeHint
+    """For the display and the LEDs."""
+    advice: Advice
+    """For a page, which has room for the other choices and their numbers."""
 
 
 def decision(state: MatchState, progress: Progress) -> Situation | None:
@@ -42,18 +50,17 @@ class Coach:
         self._engine = engine
         self._hinting, self._judging = Consultation(), Consultation()
 
-    def hint(self, situation: Situation) -> Suggestion | CubeHint:
-        if situation.roll:
-            ranked = self._hinting.answer(self._engine.plays, situation)
-            if not ranked:
-                raise Refused(Objection.NOTHING_TO_ADVISE)
-            return Suggestion(situation.turn, *ranked[0].play)
-        cube = self._hinting.answer(self._engine.cube, situation)
+    def hint(self, situation: Situation) -> Hint:
+        advice = self._hinting.answer(self._engine.advice, situation)
+        if advice.plays:
+            return Hint(Suggestion(situation.turn, *advice.plays[0].play), advice)
+        if (cube := advice.cube) is None:
+            raise Refused(Objection.NOTHING_TO_ADVISE)
         if situation.doubled:
-            return CubeHint.TAKE if cube.should_take else CubeHint.DROP
-        if cube.should_double:
-            return CubeHint.DOUBLE
-        return CubeHint.NO_DOUBLE if cube.should_take else CubeHint.TOO_GOOD
+            return Hint(CubeHint.TAKE if cube.should_take else CubeHint.DROP, advice)
+        if cube.should_take:
+            return Hint(CubeHint.DOUBLE if cube.should_double else CubeHint.NO_DOUBLE, advice)
+        return Hint(CubeHint.TOO_GOOD if cube.too_good else CubeHint.DOUBLE, advice)
 
     def blunder(self, game: Game, least_loss: float) -> Blunder | None:
         """Judges the game's last entry."""
@@ -63,19 +70,8 @@ class Coach:
 
     def solution(self, situation: Situation, chosen: Choice) -> Solution:
         """Judges a legal play, or a cube decision."""
-        best: Choice
-        if isinstance(chosen, Play):
-            found = self._judging.answer(self._engine.loss, situation, chosen.after)
-            best, loss = (found.best, found.equity) if found else (chosen, 0.0)
-        else:
-            cube = self._judging.answer(self._engine.cube, situation)
-            if situation.doubled:
-                best = CubeAction.TAKE if cube.should_take else CubeAction.DROP
-                loss = cube.loss_of_taker(took=chosen is not CubeAction.DROP)
-            else:
-                best = CubeAction.DOUBLE if cube.should_double else None
-                loss = cube.loss_of_doubler(doubled=chosen is CubeAction.DOUBLE)
-        return Solution(chosen, best, loss, right=loss < SMALLEST_MISTAKE)
+        after = chosen.after if isinstance(chosen, Play) else None
+        return self._judging.answer(self._engine.advice, situation, after).solution(chosen)
 
     def _loss(self, before: Game, entry: Entry) -> float:
         if not isinstance(entry, Turn):

@@ -2,8 +2,8 @@
 
 import random
 
-from controller.engine.advice import useful_points
 from controller.engine.engine import Engine
+from controller.feedback.advice import useful_points
 from controller.feedback.view import Suggestion
 from controller.formats import Situation
 from controller.match import orders

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from controller.engine.advice import Strength
+from controller.engine.strength import Strength
 from controller.feedback.language import language
 from controller.formats import Situation
 from controller.formats.writing import one_line

@@ -2,12 +2,8 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 
 from controller.feedback.view import Role
-from controller.progress.analyst import background_analysis
-from controller.progress.store import ProgressStore
-from controller.table.loop import Loop
 from controller.table.snapshot import Snapshot
 
 LEFT_ALONE_S = 300.0
@@ -27,11 +23,3 @@ class Idleness:
             self._events, self._since = snapshot.events, self._now()
         playing = bool(view.state.game.entries or view.state.roll) and not (view.state.over or view.coaching.exercise)
         return not playing or self._now() - self._since >= LEFT_ALONE_S
-
-
-def analysing_when_idle(loop: Loop, store: ProgressStore) -> AbstractContextManager[None]:
-    """A tournament's table analyses nothing."""
-    if loop.snapshot.settings.tournament.enabled:
-        return nullcontext()
-    idleness = Idleness()
-    return background_analysis(store, lambda: idleness.holds(loop.snapshot))

@@ -57,6 +57,14 @@ def typed_choices(lang: Language, game: Game, start: int, stop: int, side: Side,
     return choices
 
 
+def why_none(lang: Language, text: str) -> str:
+    """For text to which `typed_choices` has no answer."""
+    _ = lang.gettext
+    if typed := _TYPED.fullmatch(text):
+        return _("{moves} is no play of {roll} in this position.", moves=typed[3].strip(), roll=typed[1] + typed[2])
+    return _("A roll is two numbers from 1 to 6, such as 62. Its moves may follow, such as 62 24/18.")
+
+
 def gap_choices(lang: Language, game: Game, start: int) -> list[Json]:
     gap, before = fill_gap(game, start), up_to(game, start).position
     return [_choice(lang, before, gap.start, gap.stop, list(filling)) for filling in gap.fillings]

@@ -25,10 +25,20 @@ def warnings(lang: Language, state: MatchState, order: orders.Edit) -> list[str]
             for index in range(order.start, order.start + len(order.entries)):
                 found += _entry_warnings(lang, after, games[order.game], index)
         case orders.CorrectOutcome():
-            found.append(result_conflict_text(lang, games[order.game]))
+            found += [result_conflict_text(lang, games[order.game]), _later_games_text(lang, state, after, order.game)]
     if isinstance(order, orders.CorrectOutcome | orders.SetDetails) and not overrun_text(lang, state):
         found.append(overrun_text(lang, after))
     return list(filter(None, found))
+
+
+def _later_games_text(lang: Language, before: MatchState, after: MatchState, corrected: int) -> str:
+    """Empty unless a game that has been played would begin at another score."""
+    for number, (was, now) in enumerate(zip(before.games, after.games, strict=False), 1):
+        if number > corrected + 1 and was.entries and was.opening.score != now.opening.score:
+            old, new = ("{}-{}".format(*game.opening.score) for game in (was, now))
+            _ = lang.gettext
+            return _("Later games change too: game {n} would begin at {new}, not {old}.", n=number, new=new, old=old)
+    return ""
 
 
 def _entry_warnings(lang: Language, state: MatchState, game: Game, index: int) -> Iterator[str]:

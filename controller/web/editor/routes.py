@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi import Path as InPath
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 
 from controller.devices.video import VideoError
 from controller.feedback.wording import refusal_text
@@ -13,9 +13,9 @@ from controller.match.orders import Objection, Refused
 from controller.match.state import Game
 from controller.rules import Side
 from controller.web.editor import video
-from controller.web.editor.choices import gap_choices, typed_choices
+from controller.web.editor.choices import gap_choices, typed_choices, why_none
 from controller.web.editor.objections import warnings
-from controller.web.editor.record_json import record_json
+from controller.web.editor.record_json import first_to_show, record_json
 from controller.web.editor.saving import EDITS, save_edit, take_handed_edits
 from controller.web.forms import Message, read_order
 from controller.web.matches.finder import MatchFinder, OpenedMatch
@@ -47,8 +47,9 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
         return footage
 
     @router.get("/record")
-    def record(request: Request, match: Match) -> Json:
-        return record_json(door.language(request), match)
+    def record(request: Request, match: Match, game: int | None = None) -> Response:
+        only = None if game is None else first_to_show(match.state, game)
+        return JSONResponse(record_json(door.language(request), match, only))
 
     @router.get("/revision")
     def revision(match: Match) -> int:
@@ -63,10 +64,10 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
         stop: int,
         side: Side,
         text: Annotated[str, Query(max_length=LONGEST_PLAY)],
-    ) -> list[Json]:
-        return typed_choices(
-            door.language(request), game_at(request, match, game, start, stop), start, stop, side, text
-        )
+    ) -> Json:
+        lang = door.language(request)
+        choices = typed_choices(lang, game_at(request, match, game, start, stop), start, stop, side, text)
+        return {"choices": choices, "why_none": "" if choices else why_none(lang, text)}
 
     @router.get("/games/{game}/gap")
     def gap(request: Request, match: Match, game: int, start: int) -> list[Json]:

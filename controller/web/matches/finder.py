@@ -6,12 +6,15 @@ from typing import Literal
 
 from fastapi import HTTPException, Request
 
+from controller.feedback.language import Language
+from controller.feedback.wording import terms_text
 from controller.library.archive import Archive
 from controller.library.journal import StoredMatch
 from controller.library.summary import Summary, summarise
 from controller.match.events import Event
 from controller.match.state import MatchState
-from controller.table.loop import Loop
+from controller.rules import Match
+from controller.web.house import Seated
 from controller.web.serving.visitors import Door
 
 Number = int | Literal["current"]
@@ -31,25 +34,36 @@ class OpenedMatch:
 class MatchFinder:
     """The stored matches. The one being played is read from the table, which may be ahead of a full disk."""
 
-    def __init__(self, own: Archive, door: Door, loop: Loop | None = None, library: Archive | None = None) -> None:
-        """`own` is where the table stores its matches. A simulated one has the user's `library` beside it."""
-        self.own, self.door, self.loop = own, door, loop
-        self._library = library
+    def __init__(self, library: Archive, door: Door, table: Seated | None = None) -> None:
+        self.door, self.loop = door, table.loop if table else None
+        self.own = table.archive if table else library
+        """Where the table stores its matches."""
+        self._library, self._simulated = library, bool(table and table.simulated)
         self._last_read: tuple[tuple[int, int], StoredMatch | None] | None = None
 
     def archive_of(self, number: int) -> Archive:
-        return self._library if self._library and number < self.own.journal.first_number else self.own
+        return self._library if number < self.own.journal.first_number else self.own
 
     def listed(self) -> tuple[list[Summary], dict[int, int]]:
         """All matches, the newest first, and for each copy the number of the match that counts."""
         matches: dict[int, Summary] = {}
         copies: dict[int, int] = {}
-        for archive in filter(None, (self.own, self._library)):
+        for archive in (self._library, self.own) if self._simulated else (self._library,):
             archive.catalogue.refresh()
             matches |= {match.number: match for match in archive.catalogue.matches()}
-            matches |= {n: summarise(match) for n in archive.journal.unsaved() if (match := archive.journal.match(n))}
             copies |= archive.catalogue.copies()
+        for journal in {self._library.journal, self.own.journal}:
+            matches |= {n: summarise(match) for n in journal.unsaved() if (match := journal.match(n))}
         return [matches[number] for number in sorted(matches, reverse=True)], copies
+
+    def cards(self, lang: Language, copies: dict[int, int]) -> dict[str, object]:
+        """What the template of a match's card needs, besides the match."""
+        return {
+            "copies": copies,
+            "live": self.loop.snapshot.match_id if self.loop else None,
+            "simulated_from": self.own.journal.first_number if self._simulated else None,
+            "terms_text": lambda terms: terms_text(lang, Match(terms)),
+        }
 
     def open(self, request: Request, number: Number) -> OpenedMatch:
         self.door.require(request, self.door.keeper)
@@ -57,6 +71,9 @@ class MatchFinder:
             return match
         _ = self.door.language(request).gettext
         raise HTTPException(404, _("There is no such match."))
+
+    def has(self, number: Number) -> bool:
+        return self.loop is not None if number == "current" else self.archive_of(number).journal.has(number)
 
     def find(self, number: Number) -> OpenedMatch | None:
         snapshot = self.loop.snapshot if self.loop else None

@@ -2,37 +2,49 @@
 
 import math
 import re
-import threading
 from functools import partial
 from typing import Annotated, Literal
 from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse
 
-from controller import rules
-from controller.engine.analysis import analyse
-from controller.engine.errors import EngineError
 from controller.feedback import wording
 from controller.library.catalogue import search
+from controller.match.fields import LONGEST_XGID
 from controller.match.orders import Objection
-from controller.match.transcript import as_record
+from controller.progress.store import ProgressStore
+from controller.progress.study import Study, study_of
 from controller.record.export import render
 from controller.web.editor.routes import editor_routes
+from controller.web.house import require_student
+from controller.web.matches.analysis_json import analysis_json, stamp, turn_with
 from controller.web.matches.finder import MatchFinder, Number, OpenedMatch
+from controller.web.matches.frozen import frozen_page
+from controller.web.matches.log_json import log_json
+from controller.web.matches.modules import STATIC, edition, page_modules
 from controller.web.matches.turns_json import Json, entry_detail
 
 LISTED = 30
 """Matches on one page of the list."""
 MOST_LISTED = 2000
 LONGEST_SEARCH = 200
+YEAR_S = 365 * 24 * 3600
 
 
-def record_routes(finder: MatchFinder) -> APIRouter:
+def record_routes(finder: MatchFinder, store: ProgressStore) -> APIRouter:
     router = APIRouter(prefix="/matches")
     door = finder.door
     router.include_router(editor_routes(finder))
-    analysing = threading.Lock()
     Match = Annotated[OpenedMatch, Depends(finder.open)]
+    last: Study | None = None
+
+    def study(match: OpenedMatch) -> Study:
+        """Whatever it lacks is analysed next."""
+        nonlocal last
+        last = found = study_of(store, match.state, last)
+        store.want(found.waiting)
+        return found
 
     @router.get("")
     def listing(
@@ -56,24 +68,48 @@ def record_routes(finder: MatchFinder) -> APIRouter:
             door.keeper,
             matches=matches[(page - 1) * most : page * most],
             found=len(matches),
-            copies=copies,
             wanted=name,
             page=page,
             pages=pages,
             address=address,
-            live=finder.loop.snapshot.match_id if finder.loop else None,
-            simulated_from=finder.own.journal.first_number if finder.own.journal.first_number > 1 else None,
-            terms_text=lambda terms: wording.terms_text(lang, rules.Match(terms)),
+            **finder.cards(lang, copies),
         )
+
+    @router.get("/scripts/{_edition}/{name:path}")
+    async def script(name: str) -> Response:
+        """Asking whether each of thirty scripts has changed would double the time that a match takes to open."""
+        if name not in page_modules():
+            raise HTTPException(404)
+        kept = {"Cache-Control": f"max-age={YEAR_S}, immutable"}
+        return Response((STATIC / name).read_bytes(), headers=kept, media_type="text/javascript")
 
     @router.get("/{number}")
     def page(request: Request, number: Number, token: str | None = None) -> Response:
         if token is not None:
             return door.redeem(request, token, f"/matches/{number}")
-        missing = door.admits(request, door.keeper) and not finder.find(number)
-        response = door.page(request, "match.html", door.keeper, number=number, missing=missing)
+        missing = door.admits(request, door.keeper) and not finder.has(number)
+        response = door.page(request, "match.html", door.keeper, number=number, missing=missing, **_scripts())
         response.status_code = 404 if missing else response.status_code
         return response
+
+    @router.get("/{number}/analysis")
+    def analysis(request: Request, match: Match, known: str = "") -> Response:
+        """Null if it still has the stamp that is `known`."""
+        require_student(door, request)
+        found = study(match)
+        return JSONResponse(None if stamp(found) == known else analysis_json(door.language(request), found))
+
+    @router.get("/{number}/log")
+    def log(request: Request, match: Match) -> Json:
+        return log_json(door.language(request), match.events)
+
+    @router.get("/{number}/turn")
+    def turn(
+        request: Request, number: Number, game: int, xgid: Annotated[str, Query(max_length=LONGEST_XGID)]
+    ) -> Response:
+        """Leads to the turn on which a decision was made, wherever edits have moved it in its game."""
+        match = finder.find(number) if door.admits(request, door.keeper) else None
+        return RedirectResponse(f"/matches/{number}{turn_with(match.state, game, xgid) if match else ''}", 303)
 
     @router.get("/{number}/games/{game}/entries/{index}")
     def entry(request: Request, match: Match, game: int, index: int) -> Json:
@@ -91,26 +127,27 @@ def record_routes(finder: MatchFinder) -> APIRouter:
         return Response(data, media_type="image/jpeg") if data else Response(status_code=404)
 
     @router.get("/{number}/match.{kind}")
-    def download(
-        request: Request, match: Match, kind: Literal["mat", "sgf", "html"], analysis: bool = False
-    ) -> Response:
-        lang, found = door.language(request), None
-        if analysis and kind == "html":
-            if door.director_key:
-                raise HTTPException(409, wording.refusal_text(lang, Objection.AID_OFF))
-            if not analysing.acquire(blocking=False):
-                raise HTTPException(409, wording.refusal_text(lang, Objection.BUSY))
-            try:
-                found = analyse(as_record(match.state))
-            except EngineError as error:
-                raise HTTPException(409, str(error)) from None
-            finally:
-                analysing.release()
-        text = render(f".{kind}", match.events, match.started, partial(finder.picture, match), lang, found)
+    def download(request: Request, match: Match, kind: Literal["mat", "sgf", "html"]) -> Response:
+        """The report has as much of the analysis as the page has."""
+        if kind == "html":
+            found = None if door.director_key else study(match)
+            text = frozen_page(
+                match.events, match.started, door.language(request), partial(finder.picture, match), found
+            )
+        else:
+            text = render(f".{kind}", match.events, match.started)
         disposition = f"attachment; filename*=utf-8''{quote(_file_name(match))}.{kind}"
-        return Response(text, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
+        return Response(
+            text.encode(errors="replace"),
+            media_type="application/octet-stream",
+            headers={"Content-Disposition": disposition},
+        )
 
     return router
+
+
+def _scripts() -> dict[str, object]:
+    return {"scripts": f"/matches/scripts/{edition()}", "modules": page_modules()}
 
 
 def _file_name(match: OpenedMatch) -> str:

@@ -26,13 +26,19 @@ def is_mirrored(state: MatchState) -> bool:
 
 def game_json(lang: Language, state: MatchState, number: int) -> Json:
     """The game with this number, from 0. The one after the last is the present game before it has begun."""
+    entries = enumerate((*state.past, state.game)[number].entries)
+    return game_heading_json(lang, state, number) | {
+        "entries": [entry_json(lang, state, each, at) for at, each in entries]
+    }
+
+
+def game_heading_json(lang: Language, state: MatchState, number: int) -> Json:
     _ = lang.gettext
     game = (*state.past, state.game)[number]
     return {
         "number": number,
         "title": _("Game {number}", number=number + 1),
         "score": game.opening.score,
-        "entries": [entry_json(lang, state, entry, index) for index, entry in enumerate(game.entries)],
         "outcome": _outcome_json(lang, state, game),
     }
 

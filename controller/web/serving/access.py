@@ -154,6 +154,10 @@ class Key:
                 self._count(ticket, request)
             return False
 
+    def was_given(self, request: Request) -> bool:
+        """Whether the visitor has a ticket at all, good or stale."""
+        return self._cookie(request) in request.cookies
+
     def must_wait(self, request: Request) -> bool:
         with self._lock:
             return len(self._recent(request)) >= WRONG_GUESSES

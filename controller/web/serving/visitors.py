@@ -53,6 +53,10 @@ class Door:
         if not self.admits(request, role):
             if role is Role.PLAYER and self.table_key.must_wait(request):
                 raise self._too_many(request)
+            if role is Role.PLAYER and self.table_key.was_given(request):
+                _ = self.language(request).gettext
+                words = _("This page's key is no longer valid. Open gammoneye's link again, or scan its QR code.")
+                raise HTTPException(403, words)
             objection = Objection.DIRECTOR_ONLY if role is Role.DIRECTOR else Objection.WATCHING_ONLY
             raise HTTPException(403, refusal_text(self.language(request), objection))
 
@@ -95,6 +99,11 @@ class Door:
     async def malformed(self, request: Request, error: RequestValidationError) -> Response:
         """The answer to a form that cannot be used, in the visitor's language."""
         return JSONResponse({"detail": form_complaint(self.language(request), error.errors())}, 422)
+
+    async def unreadable(self, request: Request, error: Exception) -> Response:
+        """The answer when the library fails. What follows the first sentence names the file, in English."""
+        words = self.language(request).gettext("The stored matches or their analyses cannot be read.")
+        return JSONResponse({"detail": f"{words} {error}"}, 500)
 
     def director_routes(self) -> APIRouter:
         router = APIRouter(prefix="/director")

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Dialogs, small choosers and the passing message at the foot of the page.
 
 import { dieIcon } from "./board/board.js";

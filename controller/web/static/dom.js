@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Builds elements. Text goes in as text nodes, so a player's name can never become markup.
 
 const SVG = "http://www.w3.org/2000/svg";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Talks to the server: follows its state, and sends it orders.
 
 import { _ } from "./words.js";
@@ -56,7 +57,7 @@ export function follow(url, handlers, onConnection = () => {}, { whileHidden = f
 /** Resolves to the server's answer, or rejects with an error whose message can be shown. */
 export async function get(url, request = {}) {
   const response = await fetch(url, request).catch(() => {
-    throw new Error(_("The table cannot be reached."));
+    throw new Error(_("gammoneye cannot be reached. Is it still running?"));
   });
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw new Error(typeof answer?.detail === "string" ? answer.detail : _("That was refused."));

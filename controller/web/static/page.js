@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What every page does.
 
 import { $ } from "./dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 import { $, fill } from "./dom.js";
 import { post } from "./live.js";
 

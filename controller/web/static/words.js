@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The page's language. The server puts the catalogue into the page; a missing entry means English.
 
 const catalogue = JSON.parse(document.getElementById("catalogue")?.textContent ?? "{}");

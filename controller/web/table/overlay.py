@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from controller.engine.advice import Chances
 from controller.engine.errors import EngineError
+from controller.feedback.advice import Chances
 from controller.feedback.view import Role
 from controller.formats import Situation
 from controller.match.transcript import as_situation

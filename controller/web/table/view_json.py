@@ -15,10 +15,12 @@ from controller.feedback.view import Role, View
 from controller.match.corrections import count_corrections
 from controller.match.rulings import last_play
 from controller.match.state import MatchState
+from controller.match.transcript import as_situation
 from controller.referee.progress import Phase
 from controller.rules import Side
 from controller.table.snapshot import Snapshot
 from controller.web.matches.turns_json import Json, game_json, is_mirrored, position_json, roll_json
+from controller.web.position.advice_json import advice_json, diagram_json
 from controller.web.table.offers import offers_json
 
 TONES = {Tone.PLAIN: "", Tone.GOOD: "good", Tone.ADVICE: "info", Tone.WARNING: "warn", Tone.ERROR: "bad"}
@@ -79,6 +81,7 @@ def table_json(view: View) -> Json:
         "finished": bool(progress.stage and progress.stage.complete),
         "misplaced": len(progress.put_back),
         "suggested": view.coaching.suggestion is not None,
+        "hint": _hint_json(view),
         "silent": view.silent,
         "starter": view.coaching.starter,
         "live": view.live,
@@ -128,6 +131,15 @@ def _in_view_json(view: View) -> Json | None:
 def _alert_json(lang: Language, alert: Alert, state: MatchState) -> Json:
     shown = ("key", "t", "unix", "concern", "side", "new", "pictures", "game", "index")
     return {name: getattr(alert, name) for name in shown} | {"text": alert_text(lang, alert, state)}
+
+
+def _hint_json(view: View) -> Json | None:
+    if (advice := view.coaching.advice) is None:
+        return None
+    before = diagram_json(
+        replace(as_situation(view.state), roll=view.progress.roll, turn=view.progress.side or Side.LIGHT)
+    )
+    return advice_json(view.language, advice) | {"before": before | {"mirrored": is_mirrored(view.state)}}
 
 
 def _caption_json(caption: Caption) -> Json:

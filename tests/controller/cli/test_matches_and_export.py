@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from controller.cli.main import build_app
 from controller.cli.refusal import Refusal
-from controller.engine import analysis
 from controller.formats import read_match
 from controller.library.journal import Journal
 from controller.library.paths import find_paths
+from controller.progress import analyst
 from controller.record.evidence import EvidencePictures
 from tests.controller.engine.test_analysis import gnubgs_own_rates
 from tests.controller.record.happenings import eventful_match
@@ -79,17 +79,21 @@ def test_export_writes_a_match_by_id_or_the_last(two_matches, tmp_path):
     assert read_match(tmp_path / "last.mat").record.dark == "Jan"
 
 
-def test_the_reports_error_rates_are_gnubgs_own_for_the_exported_file(two_matches, tmp_path, program):
+def test_the_reports_ratings_are_half_of_gnubgs_own_error_rates_for_the_exported_file(two_matches, tmp_path, program):
     gammoneye("export", "1", "-o", "report.html")
     gammoneye("export", "1", "-o", "match.mat")
     report = (tmp_path / "report.html").read_text()
     own = gnubgs_own_rates(program("gnubg"), (tmp_path / "match.mat").read_text(), tmp_path, plies=2)
-    assert [float(rate) for rate in re.findall(r"<td>([0-9.]+)</td>", report)] == own and any(own)
-    assert "It was best not to double." in report and "<polyline" in report and "data:image/jpeg" in report
+    analysis = json.loads(re.search('id="answers">(.*?)</script>', report)[1])["analysis"]
+    ours = [analysis["players"][side][part] or 0 for side in ("light", "dark") for part in ("checker", "cube", "pr")]
+    assert ours[:3] == pytest.approx([rate / 2 for rate in own[:3]], abs=0.03) and any(own[:3])
+    (after_an_unsure_turn,) = (turn for turn in analysis["turns"].values() if turn["mark"] and not turn["counts"])
+    assert ours[3:] == [0, 0, 0] and own[3] == pytest.approx(1000 * after_an_unsure_turn["loss"] / 2, abs=0.5)
+    assert any(turn["cube_mark"] for turn in analysis["turns"].values()) and "data:image/jpeg" in report
 
 
 def test_without_gnubg_the_report_is_written_and_the_user_told(two_matches, tmp_path, monkeypatch):
-    monkeypatch.setattr(analysis, "find_gnubg", lambda: None)
+    monkeypatch.setattr(analyst, "find_gnubg", lambda: None)
     assert "apt install gnubg" in gammoneye("export", "1", "-o", "report.html").stderr
     assert "Ann 31: 8/5 6/5" in (tmp_path / "report.html").read_text()
 

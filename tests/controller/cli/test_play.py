@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import pytest
 
 from calibration.tracker import BoardTracker
@@ -200,3 +201,18 @@ def test_what_cannot_be_used_is_refused_with_its_cause(home, blank_camera):
     home.settings.write_text("[web]\nprot = 1")
     with pytest.raises(Refusal, match=r"web\.prot"):
         play()
+
+
+def test_at_a_laptop_plain_play_takes_no_camera_until_one_is_chosen(home, monkeypatch):
+    home.settings.write_text("[web]\nport = 0")
+    links = []
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr("webbrowser.open", links.append)
+    monkeypatch.setattr("controller.devices.streams.open_capture", lambda *_: pytest.fail("a camera was opened"))
+
+    def choose():
+        with httpx.Client(follow_redirects=True) as browser:
+            assert "Show the QR code" in browser.get(wait_until(lambda: links)[0]).text
+
+    played_while(choose)

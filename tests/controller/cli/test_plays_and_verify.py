@@ -20,6 +20,18 @@ def gammoneye(*words, stdin=""):
     return subprocess.run(command, input=stdin, capture_output=True, text=True, encoding="utf-8", timeout=120)
 
 
+def test_plays_with_analysis_ranks_the_plays_or_without_dice_judges_the_cube(program):
+    program("gnubg")
+    opening = "XGID=-b----E-C---eE---c-e----B-:0:0:1:{}:0:0:0:7:10\n"
+    done = gammoneye("plays", "-", "--json", "--analysis", stdin=opening.format(31) + opening.format("00") + DANCE)
+    ranked, cube, dance = map(json.loads, done.stdout.splitlines())
+    equities = [play["equity"] for play in ranked["plays"] if not play["rough"]]
+    assert (ranked["plays"][0]["notation"], len(ranked["plays"]), dance["plays"]) == ("8/5 6/5", 16, [])
+    assert equities == sorted(equities, reverse=True)
+    assert cube["cube"]["take"] < 0 < cube["cube"]["no_double"] < cube["cube"]["drop"] == 1
+    assert "No double, take." in gammoneye("plays", opening.format("00"), "--analysis").stdout
+
+
 def test_plays_answers_each_line_of_standard_input():
     done = gammoneye("plays", "-", "--json", stdin=f"\ufeff{XGID}\r\n\n{DANCE}\n")
     assert [json.loads(line) for line in done.stdout.splitlines()] == [

@@ -144,3 +144,10 @@ def test_overlay_is_the_picture_with_marks(read, tmp_path):
 def test_refuses_what_it_cannot_use(read, data, flags, message):
     with pytest.raises(Refusal, match=message):
         read(data, *flags)
+
+
+def test_with_analysis_the_best_play_comes_first(read, program):
+    program("gnubg")
+    assert json.loads(read(encoded(PICTURE), "--analysis", "--json"))["plays"][0]["notation"] == "8/3 6/3"
+    no_roll = json.loads(read(encoded(PICTURE), "--analysis", "--played", "--json"))
+    assert no_roll["cube"] == 64 and no_roll["cube_decision"]["take"] < no_roll["cube_decision"]["no_double"]

@@ -117,9 +117,9 @@ def test_virtual_players_act_on_the_page_and_ctrl_c_stops_them_cleanly(environme
             process.kill()
 
 
-def test_review_serves_the_newest_match_or_says_that_there_is_none(gammoneye, environment):
-    done = gammoneye("review", "--no-browser")
-    assert done.returncode == 2 and "no match is stored" in done.stderr
+def test_review_serves_the_newest_match_or_says_that_the_one_named_is_not_there(gammoneye, environment):
+    done = gammoneye("review", "1", "--no-browser")
+    assert done.returncode == 2 and "there is no match 1" in done.stderr
     with Journal(Paths(Path(environment["GAMMONEYE_HOME"])).journal) as journal:
         journal.begin([MatchStarted(0.0, light="Ann")])
     command = [*GAMMONEYE, "review", "--no-browser"]

@@ -1,15 +1,18 @@
 import os
 import re
 import subprocess
+from dataclasses import astuple, replace
 
 import pytest
 
-from controller.engine import analysis as analysis_module
-from controller.engine.analysis import analyse
-from controller.engine.errors import EngineFailed
-from controller.formats import MatchRecord, write_mat
-from controller.rules import Play, Side, Terms
+from controller.engine.analysis import Evaluator, episodes
+from controller.engine.process import Gnubg
+from controller.formats import read_match, write_mat
+from controller.formats.ids import read_id
+from controller.rules import Play, Side, Terms, legal_plays
 from tests.controller.formats.records import random_record
+from tests.controller.progress.stored import BLUNDERS
+from tests.rigs.engine import Analysed, PromptEngine
 
 JACOBY_TAG = '[Jacoby "On"]'
 
@@ -42,26 +45,51 @@ def gnubgs_own_rates(gnubg, mat, folder, plies=0):
 )
 def test_error_rates_are_gnubgs_own(program, tmp_path, terms, errors):
     record = random_record(3, terms, games=4, errors=errors)
-    analysis = analyse(record, 0, program("gnubg"))
-    ours = [rate for each in (analysis.light, analysis.dark) for rate in (each.checker, each.cube, each.overall)]
+    ours = Analysed(record, program("gnubg")).rates
     assert ours == pytest.approx(gnubgs_own_rates(program("gnubg"), write_mat(record), tmp_path), abs=0.06)
 
 
 @pytest.mark.parametrize("terms", [Terms(7), Terms()])
-def test_the_mistakes_add_up_to_the_totals_and_the_chances_end_with_the_winner(program, monkeypatch, terms):
-    monkeypatch.setattr(analysis_module, "SMALLEST_MISTAKE", 0)
+def test_the_losses_add_up_to_the_totals_and_the_chances_end_with_the_winner(program, terms):
     record = random_record(5, terms, games=30 if terms.length else 3)
-    analysis = analyse(record, 0, program("gnubg"))
+    analysis = Analysed(record, program("gnubg"))
     for side, rates in zip(Side, (analysis.light, analysis.dark), strict=True):
-        own = [mistake for mistake in analysis.mistakes if mistake.side is side]
-        assert all(record.games[mistake.game].actions[mistake.action].side is side for mistake in own)
-        assert sum(m.loss for m in own if isinstance(m.best, Play)) == pytest.approx(rates.checker_loss, rel=1e-3)
-        assert sum(m.loss for m in own if not isinstance(m.best, Play)) == pytest.approx(rates.cube_loss, rel=0.02)
-    assert analysis.mistakes[0].loss == max(mistake.loss for mistake in analysis.mistakes)
-    assert 0.4 < analysis.standings[0].light < 0.6
-    assert round(analysis.standings[-1].light) == (record.games[-1].result.winner is Side.LIGHT)
+        own = [decision.solution for decision in analysis.decisions if decision.side is side]
+        assert sum(s.loss for s in own if isinstance(s.best, Play)) == pytest.approx(rates.checker_loss, rel=1e-3)
+        assert sum(s.loss for s in own if not isinstance(s.best, Play)) == pytest.approx(rates.cube_loss, rel=0.02)
+    standings = [each.standing for _, each in analysis.episodes if each.standing is not None]
+    assert 0.4 < standings[0] < 0.6
+    assert round(standings[-1]) == (record.games[-1].result.winner is Side.LIGHT)
 
 
-def test_an_empty_match_has_no_analysis():
-    with pytest.raises(EngineFailed, match="nothing to analyse"):
-        analyse(MatchRecord(Terms(), "Ann", "Bob"))
+def test_a_turn_has_the_same_numbers_in_its_match_and_as_a_position(program):
+    """The worst play of the 61 is one that the engine first looks at only roughly."""
+    *_, turn, double = episodes(read_match(BLUNDERS).record.games[0])
+    situation = turn.situation
+    after = next(
+        play.after
+        for play in legal_plays(situation.position, situation.turn, situation.roll)
+        if play.after.at(situation.turn, 4)
+    )
+    turn = replace(turn, actions=(replace(turn.actions[0], after=after),))
+    with Gnubg(program("gnubg")) as gnubg, PromptEngine(program("gnubg")) as engine:
+        in_match, in_cube = (Evaluator(gnubg, 2).evaluate(episode).advice for episode in (turn, double))
+        alone, cube = engine.advice(situation, after).result(), engine.advice(double.situation).result().cube
+        assert any(each.rough and each.play.after == after for each in engine.plays(situation).result())
+
+    def figures(advice):
+        return [figure for each in advice.plays for figure in (each.equity, *astuple(each.chances))]
+
+    assert [each.play for each in alone.plays] == [each.play for each in in_match.plays]
+    assert len(alone.plays) == 6 and figures(alone) == pytest.approx(figures(in_match), abs=1e-3)
+    assert astuple(cube)[:4] == pytest.approx(astuple(in_cube.cube)[:4], abs=1e-3)
+    assert astuple(cube.chances) == pytest.approx(astuple(in_cube.cube.chances), abs=1e-3)
+
+
+def test_a_bad_play_is_no_better_for_being_the_only_one_that_is_searched(program):
+    """One play is so far ahead here that gnubg looks at no play deeply until it is asked to."""
+    situation = read_id("XGID=-a---CCBaA--bC--ab-b-bbbBA:0:0:1:53:0:0:0:0:10")
+    with PromptEngine(program("gnubg")) as engine:
+        best, second, *_ = engine.plays(situation).result()
+        solution = engine.advice(situation, second.play.after).result().solution(second.play)
+    assert best.rough and (solution.best, solution.right) == (best.play, False)

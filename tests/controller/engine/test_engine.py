@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from controller.engine import engine as engine_module
-from controller.engine.advice import BLUNDER, Strength
 from controller.engine.engine import Engine
 from controller.engine.errors import EngineFailed, EngineMissing
+from controller.engine.strength import Strength
+from controller.feedback.advice import BLUNDER
 from controller.formats import Situation
 from controller.rules import (
     BAR,
@@ -20,6 +21,7 @@ from controller.rules import (
     Side,
     Terms,
     Win,
+    find_play,
     legal_plays,
     moved,
     notation,
@@ -72,10 +74,9 @@ def test_a_beginner_gives_away_equity_and_does_not_spoil_the_next_hint(engine):
 
 
 def test_the_loss_of_a_play(engine):
-    best, poor, illegal = (
-        engine.loss(FIRST, moved(OPENING, LIGHT, hops(play))).result(WAIT_S) for play in ("8/5 6/5", "6/2", "6/5")
-    )
-    assert (best.equity, illegal) == (0, None) and poor.equity > BLUNDER and poor.best == best.best
+    plays = [find_play(OPENING, LIGHT, FIRST.roll, moved(OPENING, LIGHT, hops(play))) for play in ("8/5 6/5", "6/2")]
+    best, poor = (engine.advice(FIRST, play.after).result(WAIT_S).solution(play) for play in plays)
+    assert (best.loss, best.right, poor.right) == (0, True, False) and poor.loss > BLUNDER and poor.best == best.best
 
 
 @sides

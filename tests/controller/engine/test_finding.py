@@ -70,4 +70,4 @@ def test_the_setting_names_a_gnubg_that_leaves_its_working_folder(program, tmp_p
     )
     installed(tmp_path / "my games/gnubg", f'touch {tmp_path}/ran; cd /; exec {program("gnubg")} "$@"')
     assert "GNU Backgammon" not in gammoneye("export", "1", "-o", tmp_path / "b.html", "--analysis")
-    assert (tmp_path / "ran").exists() and "Error rate" in (tmp_path / "b.html").read_text()
+    assert (tmp_path / "ran").exists() and '"mark": "blunder"' in (tmp_path / "b.html").read_text()

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from controller.engine.analysis import analyse
 from controller.formats import (
     CubeTurn,
     GameRecord,
@@ -25,6 +24,7 @@ from controller.formats.gnubg_id import write_position_id
 from controller.rules import OPENING, ROLLS, Cube, Match, Roll, Score, Side, Terms, find_play, judge_hops, legal_plays
 from tests.controller.formats.records import forgotten_hit, random_record
 from tests.controller.rules.positions import hops, positions
+from tests.rigs.engine import Analysed
 
 WRITERS = {".mat": (write_mat, "import mat"), ".sgf": (write_sgf, "load match")}
 
@@ -169,8 +169,8 @@ def test_gnubg_keeps_every_roll_past_a_forgotten_hit_and_ends_on_the_true_board(
 
 
 def test_what_is_played_with_two_colours_on_a_point_is_not_rated(program):
-    analysis = analyse(MatchRecord(Terms(7), "Ann", "Bob", (forgotten_hit(),)), 0, program("gnubg"))
-    assert [standing.action for standing in analysis.standings] == [0, 5]
+    analysis = Analysed(MatchRecord(Terms(7), "Ann", "Bob", (forgotten_hit(),)), program("gnubg"))
+    assert analysis.places == [0, 5]
     assert (analysis.light.unforced_plays, analysis.dark.unforced_plays) == (1, 1)
 
 

@@ -116,7 +116,7 @@ def test_two_rounds_on_three_tables_from_the_pairings_to_the_published_pages(ven
     folder = Path(director.post("/publish", json=chosen).json()["folder"])
     pages = {path.name: path.read_text() for path in folder.iterdir()}
     replays = {f"{number}.{kind}" for number in shown.keys() - {hidden, result_only} for kind in ("html", "mat")}
-    assert pages.keys() == {"index.html", "results.csv", "report.css", "replay.css", "replay.js", *replays}
+    assert pages.keys() == {"index.html", "results.csv", "replay.css", "replay.js", *replays}
     assert results(public, "/published/results.csv") == {
         at: name for at, name in winners.items() if at != ("2", "Table 1")
     }

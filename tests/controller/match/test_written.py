@@ -2,7 +2,6 @@
 
 import pytest
 
-from controller.engine.analysis import analyse
 from controller.formats import read_match, replay_text, write_mat
 from controller.formats.xgid import write_board
 from controller.library.conversion import events_of
@@ -19,6 +18,7 @@ from controller.rules import Ending, Roll, Side, Terms, Win, moved, notation
 from tests.controller.formats.records import random_record
 from tests.controller.record.typed import edited
 from tests.controller.rules.positions import hops
+from tests.rigs.engine import Analysed
 
 WHOLE = """ 7 point match
  Game 1
@@ -117,9 +117,9 @@ def test_a_game_without_a_result_is_kept_through_edits_until_it_is_given_one():
 
 @lacking
 def test_only_what_has_a_known_position_is_rated(cell, program):
-    analysis = analyse(as_record(fold(with_gap(cell))), 0, program("gnubg"))
-    assert [standing.action for standing in analysis.standings] == [0, 1]
-    assert (analysis.mistakes, analysis.dark.cube_loss, analysis.dark.unforced_plays) == ((), 0, 1)
+    analysis = Analysed(as_record(fold(with_gap(cell))), program("gnubg"))
+    assert analysis.places == [0, 1]
+    assert (analysis.mistakes, analysis.dark.cube_loss, analysis.dark.unforced_plays) == ([], 0, 1)
 
 
 def test_the_analysis_of_a_game_that_was_stored_without_its_gap_is_not_used_again():
@@ -133,10 +133,10 @@ def test_rating_goes_on_where_the_file_sets_the_board_up_again(program):
     board = f"; Set Pos={write_board(replay_text(WHOLE).record.games[0].actions[3].after)}/0"
     text = WHOLE.replace("24/18 13/11", "???").replace("  3)", f"{board}\n  3)")
     assert not replay_text(text).illegal
-    analysis = analyse(as_record(fold(imported(text))), 0, program("gnubg"))
-    whole = analyse(replay_text(WHOLE).record, 0, program("gnubg"))
-    assert [(m.action - 1, m.loss) for m in analysis.mistakes] == [
-        (m.action, pytest.approx(m.loss)) for m in whole.mistakes if m.action > 3
+    analysis = Analysed(as_record(fold(imported(text))), program("gnubg"))
+    whole = Analysed(replay_text(WHOLE).record, program("gnubg"))
+    assert [(m.index - 1, m.solution.loss) for m in analysis.mistakes] == [
+        (m.index, pytest.approx(m.solution.loss)) for m in whole.mistakes if m.index > 3
     ]
     assert analysis.dark.cube_loss == pytest.approx(whole.dark.cube_loss) and whole.dark.cube_loss > 0
 

@@ -1,5 +1,6 @@
 """A store with matches in it."""
 
+from contextlib import closing
 from pathlib import Path
 
 from controller.formats import read_match
@@ -21,5 +22,6 @@ def store_in(home):
 def analysed(store, *records, plies=0):
     for record in records or [read_match(BLUNDERS).record]:
         import_match(store.catalogue, record, "match.mat")
-    Analyst(store, plies).catch_up()
+    with closing(Analyst(store, plies)) as analyst:
+        analyst.catch_up()
     return store

@@ -78,7 +78,7 @@ def test_an_unknown_player_is_refused_with_the_names_that_are_known(run, tmp_pat
 
 @pytest.mark.parametrize(
     ("damage", "advice"),
-    [("PRAGMA user_version = 3", "Update gammoneye"), ("UPDATE analyses SET errors = '['", "Move it aside")],
+    [("PRAGMA user_version = 4", "Update gammoneye"), ("UPDATE analyses SET errors = '['", "Move it aside")],
 )
 def test_a_store_that_cannot_be_read_says_what_to_do(run, tmp_path, program, damage, advice):
     program("gnubg")

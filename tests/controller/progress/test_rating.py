@@ -2,21 +2,28 @@ import os
 import re
 import subprocess
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
+from controller.engine.analysis import Evaluator
 from controller.formats import read_match, write_mat
 from controller.library.conversion import events_of
 from controller.library.storing import import_match
 from controller.match.events import Played, Revised
+from controller.match.orders import CorrectTurn, SetDetails
+from controller.match.state import fold
 from controller.match.turns import Doubt
 from controller.progress import analyst
 from controller.progress.analyst import Analyst, background_analysis
 from controller.progress.players import fresh_progress, player_progress
+from controller.progress.rating import GamePhase
+from controller.progress.study import finished_study, study_of
 from controller.rules import CubeAction, Side, Terms, notation
 from tests.controller.formats.records import random_record
 from tests.controller.progress.stored import BLUNDERS, analysed, store_in
+from tests.controller.record.typed import PLAYS, edited, played
 from tests.rigs.waiting import wait_until
 
 ROUNDING = 500 * 0.0006
@@ -82,13 +89,15 @@ def test_nobody_is_blamed_for_an_unsure_turn_until_it_is_confirmed(store):
     turn = events[at].turn
     events[at] = Played(0.0, replace(turn, doubts=(Doubt.BOARD,)))
     number = store.journal.begin(events)
-    Analyst(store, 0).catch_up()
+    with closing(Analyst(store, 0)) as first_look:
+        first_look.catch_up()
     unsure = player_progress(store, "Ann")
     assert [each.game for each in unsure.blunders] == [1, 1]
 
     store.journal.append(number, [Revised(0.0, 1, 0, 1, (turn,))])
     fresh_progress(store, "Ann")
-    assert len(list(Analyst(store, 0).analyse(store.matches()))) == 1
+    with closing(Analyst(store, 0)) as second_look:
+        assert len(list(second_look.analyse(store.matches()))) == 1
     confirmed = player_progress(store, "Ann")
     assert [each.game for each in confirmed.blunders] == [1, 1, 2]
     assert confirmed.rating.decisions == unsure.rating.decisions + 1
@@ -114,16 +123,17 @@ def test_a_match_that_gnubg_cannot_judge_holds_up_no_other(store):
 def test_background_analysis_stops_when_play_begins_and_goes_on_afterwards(store, monkeypatch):
     monkeypatch.setattr(analyst, "LOOK_S", 0.02)
     monkeypatch.setattr(analyst, "WATCH_S", 0.02)
-    idle, running, analyse = threading.Event(), [], analyst.analyse_with
+    monkeypatch.setattr(analyst, "CORES", 1)
+    idle, running, evaluate = threading.Event(), [], Evaluator.evaluate
 
-    def play_begins_during_the_first(gnubg, record, plies):
-        running.append(gnubg)
+    def play_begins_during_the_first(evaluator, episode):
+        running.append(evaluator.gnubg)
         if len(running) == 1:
             idle.clear()
-            wait_until(lambda: not gnubg.alive)
-        return analyse(gnubg, record, plies)
+            wait_until(lambda: not evaluator.gnubg.alive)
+        return evaluate(evaluator, episode)
 
-    monkeypatch.setattr(analyst, "analyse_with", play_begins_during_the_first)
+    monkeypatch.setattr(Evaluator, "evaluate", play_begins_during_the_first)
     import_match(store.catalogue, read_match(BLUNDERS).record, "match.mat")
     idle.set()
     with background_analysis(store, idle.is_set, plies=0):
@@ -132,3 +142,59 @@ def test_background_analysis_stops_when_play_begins_and_goes_on_afterwards(store
         idle.set()
         wait_until(lambda: len(store.analysed_games()) == 2)
     assert [each.blunder.side for each in player_progress(store, "Ann").blunders] == [Side.LIGHT] * 3
+
+
+@pytest.fixture
+def evaluated(monkeypatch):
+    """Each episode that gnubg is given, with the gnubg."""
+    asked, evaluate = [], Evaluator.evaluate
+    monkeypatch.setattr(Evaluator, "evaluate", lambda own, each: asked.append((each, own.gnubg)) or evaluate(own, each))
+    return asked
+
+
+def test_an_edit_has_only_the_turns_analysed_again_that_it_changed(store, evaluated):
+    events = played(short := [*PLAYS[:4], "double", "drop"], PLAYS[:6])
+    assert not finished_study(store, fold(events)).waiting
+    evaluated.clear()
+    study = finished_study(store, fold(edited(events, SetDetails(light="Cy"), CorrectTurn(1, 3))))
+    assert (study.waiting, evaluated) == ((), [])
+
+    other_play = played(short, [*PLAYS[:4], "21: 13/11 11/10"])
+    assert not finished_study(store, fold(other_play)).waiting
+    assert [(episode.first, str(episode.situation.roll)) for episode, _ in evaluated] == [(4, "21")]
+
+
+def test_each_core_has_a_gnubg_and_the_first_game_is_done_first(store, evaluated):
+    games = study_of(store, fold(events_of(random_record(3, Terms(), games=2), "m.mat"))).games
+    store.want(games)
+    with closing(Analyst(store, 0, cores=3)) as three:
+        three.serve_wanted()
+    assert len({gnubg for _, gnubg in evaluated}) == 3
+    first = {key for key, _ in games[0].episodes}
+    assert {episode.key for episode, _ in evaluated[: len(first)]} == first
+
+
+def test_a_match_that_somebody_is_looking_at_is_analysed_even_during_play(store):
+    state = fold(played(PLAYS[:2]))
+    with background_analysis(store, lambda: False, plies=0):
+        store.want(study_of(store, state).waiting)
+        wait_until(lambda: not study_of(store, state).waiting)
+    assert len(study_of(store, state).evaluations) == 2
+
+
+def test_the_phases_add_up_to_the_rating(store):
+    ann = player_progress(analysed(store, random_record(25, Terms(3), games=30, errors=0)), "Ann")
+    assert all(ann.phases[phase].decisions for phase in GamePhase)
+    assert sum(phase.decisions for phase in ann.phases.values()) == ann.rating.decisions
+    lost = {name: phase.overall * phase.decisions for name, phase in ann.phases.items()}
+    assert sum(lost.values()) == pytest.approx(ann.rating.overall * ann.rating.decisions)
+    assert ann.weakest == (max(lost, key=lost.get), pytest.approx(max(lost.values()) / sum(lost.values())))
+
+
+def test_a_deleted_match_takes_its_turns_with_it(store):
+    (match,) = analysed(store).matches()
+    state = store.journal.match(match.number).state
+    assert study_of(store, state).evaluations
+    store.journal.delete(match.number)
+    store.forget(match)
+    assert (study_of(store, state).evaluations, store.analysed_games()) == ({}, set())

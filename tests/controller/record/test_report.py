@@ -11,6 +11,7 @@ from controller.match.turns import Doubt, Illegal
 from controller.record.export import render
 from controller.record.story import findings, tell
 from controller.rules import OPENING, Roll, Side, Win
+from controller.web.matches.frozen import frozen_page
 from tests.controller.record.happenings import eventful_match
 from tests.controller.record.typed import PLAYS, edited, played, with_turn
 
@@ -30,7 +31,7 @@ def asides(events):
 
 def verdicts(events):
     """The turns that the report, and then the .mat, call illegal."""
-    stood = re.findall(r"Illegal play, which stood", render(".html", events).partition('id="game-1"')[2])
+    stood = re.findall(r"Illegal play, which stood", frozen_page(events, None, ENGLISH).partition("<noscript>")[2])
     return len(stood), len(replay_text(render(".mat", events)).illegal)
 
 

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from controller.engine.advice import Strength
 from controller.engine.engine import Engine
+from controller.engine.strength import Strength
 from controller.feedback.buttons import Button
 from controller.feedback.view import CubeHint
 from controller.formats import Situation

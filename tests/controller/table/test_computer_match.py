@@ -1,6 +1,5 @@
 """A whole match against GNU Backgammon, from drawn pixels to the bytes for the strip and the display."""
 
-import re
 from contextlib import closing
 from random import Random
 
@@ -11,8 +10,7 @@ from controller.devices.display import Display
 from controller.devices.ledmap import standard_map
 from controller.devices.settings import DisplaySettings, LedSettings
 from controller.devices.strip import Strip
-from controller.engine.advice import Strength
-from controller.engine.analysis import analyse
+from controller.engine.strength import Strength
 from controller.feedback.buttons import Button
 from controller.feedback.layout import draw_screen
 from controller.feedback.lights import colours_at
@@ -28,7 +26,7 @@ from controller.table.coaching.coach import decision
 from controller.table.orders import Computer, NewMatch
 from tests.controller.engine.test_analysis import gnubgs_own_rates
 from tests.controller.table.players import DARK, LIGHT, Players
-from tests.rigs.engine import PromptEngine
+from tests.rigs.engine import Analysed, PromptEngine
 from tests.rigs.waiting import wait_until
 from vision.synthetic.studio import Studio
 
@@ -109,7 +107,6 @@ def test_a_whole_match_with_a_hint_a_blunder_and_a_cube_action(program, tmp_path
         CubeAction.DOUBLE,
         CubeAction.TAKE,
     ]
-    report = render(".html", players.table.events, analysis=analyse(as_record(state), 0, program("gnubg")))
-    rates = re.findall(r"<td>(\d+\.\d)</td>", report.partition('class="rates"')[2].partition("</table>")[0])
+    rates = Analysed(as_record(state), program("gnubg")).rates
     own = gnubgs_own_rates(program("gnubg"), render(".mat", players.table.events), tmp_path)
-    assert len(own) == 6 and [float(rate) for rate in rates] == pytest.approx(own, abs=0.11)
+    assert len(own) == 6 and rates == pytest.approx(own, abs=0.11)

@@ -36,6 +36,7 @@ from controller.rules import Position, Roll, Score, Terms, Win, counts
 from controller.table import orders
 from controller.table.autosave import Autosave
 from controller.table.match.questions import question_for
+from controller.web.matches.frozen import frozen_page
 from controller.web.table.view_json import alerts_json
 from tests.controller.table.players import DARK, LIGHT, Players
 from tests.controller.table.test_tournament import CLOCK, illegal_play, tournament
@@ -141,7 +142,7 @@ def test_a_rewind_that_is_taken_back_says_so_and_its_alert_is_open_again(dispute
     direct(disputed, Redo())
     assert rulings(disputed) == ["Ruling: play goes back to an earlier turn by Dark. Taken back."]
     assert alerts(disputed) == [(Concern.ILLEGAL, True)]
-    assert "by Dark. Taken back." in render(".html", disputed.table.events)
+    assert "by Dark. Taken back." in frozen_page(disputed.table.events, None, language())
 
 
 def test_a_forfeit_that_is_taken_back_opens_the_fallen_flags_alert_again():

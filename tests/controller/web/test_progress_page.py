@@ -31,16 +31,16 @@ def test_a_match_is_imported_and_its_worst_play_set_up_and_played_right(visit, p
     with running(tmp_path / "home") as simulator:
         page = visit(simulator.site.control_url, (1440, 900))
         says(page, "Opening roll")
-        page.get_by_role("link", name="Progress").click()
-        page.locator("#import").set_input_files(tmp_path / "last night.mat")
-        notices = ["last night.mat is imported.", "last night.mat: Warning, line 6: the game is unfinished."]
-        expect(page.locator("#imported li")).to_have_text(notices)
+        page.get_by_role("link", name="Home").click()
+        page.locator("#files").set_input_files(tmp_path / "last night.mat")
+        notices = ["last night.mat is imported.", "Warning, line 6: the game is unfinished."]
+        expect(page.locator("#arrivals li > :is(span, p)")).to_have_text(notices)
         page.get_by_role("link", name="Ann").click()
         worst = page.locator("#blunders article").first
-        expect(worst).to_contain_text("61: 8/7 8/2")
+        expect(worst).to_contain_text("How do you play 6-1?")
         expect(page.locator("#ratings .chart circle").first).to_be_visible()
 
-        worst.get_by_role("button", name="Practise").click()
+        worst.get_by_role("button", name="On the table").click()
         says(page, "Set up the position shown.")
         expect(page.locator("#leds i.top[data-colour]").first).to_be_attached()
         press(page, "Set it up for me")
@@ -65,7 +65,7 @@ def test_the_simulator_shares_the_library_and_its_own_games_stay_out(gammoneye, 
     library = tmp_path / "home"
     with simulated(tmp_path / "first", library) as (simulator, client):
         own = simulator.journal.begin(played(PLAYS))
-        assert client.post("/progress/import", content=ONE_BLUNDER).json()["match"] == 1
+        assert client.post("/drop?name=a.mat", content=ONE_BLUNDER).json()["link"] == "/matches/1"
         gammoneye("import", BLUNDERS)
         page = client.get("/progress?player=Ann").text
         assert "2 matches" in page and 'href="/matches/2"' in page
@@ -96,36 +96,42 @@ def test_the_list_of_matches_has_pages_and_is_searched(serve, visit):
 def test_an_upload_is_stored_once_and_names_stay_text(serve, tmp_path):
     client, name = serve().visitor(), "<b>A&n/n"
     text = BLUNDERS.read_text().replace("Ann", name) + "; a long comment\n" * 2000
-    answers = [client.post("/progress/import?name=a.mat", content=text).json()["new"] for _ in range(2)]
-    assert answers == [True, False]
-    for address in ("/progress", f"/progress?player={quote(name, safe='')}"):
+    answers = [client.post("/drop?name=a.mat", content=text).json()["words"] for _ in range(2)]
+    assert answers == ["a.mat is imported.", "a.mat was already stored."]
+    for address in ("/home", "/progress", f"/progress?player={quote(name, safe='')}"):
         page = client.get(address).raise_for_status().text
         assert "&lt;b&gt;A&amp;n/n" in page and name not in page
-    refused = client.post("/progress/import?name=notes.txt", content="shopping list")
+    refused = client.post("/drop?name=notes.txt", content="shopping list")
     assert (refused.status_code, refused.json()["detail"].startswith("notes.txt: it is not a match")) == (422, True)
     assert client.get("/progress?player=Cy").status_code == 404
 
 
-def test_progress_needs_the_token_and_is_off_in_a_tournament(serve):
+def test_study_needs_the_token_and_is_off_in_a_tournament(serve):
     visitors = {403: serve().visitor(Role.SPECTATOR), 409: serve(tournament()).visitor(Role.DIRECTOR)}
     for status, client in visitors.items():
         answers = [
             client.get("/progress"),
             client.get("/progress/analysis?player=Ann"),
-            client.post("/progress/import", content=BLUNDERS.read_bytes()),
+            client.post("/drop?name=a.mat", content=BLUNDERS.read_bytes()),
+            client.get("/videos"),
+            client.post("/home/phone?letting_in=true"),
+            client.get("/position"),
+            client.get("/position/setting"),
+            client.get("/matches/current/analysis"),
+            client.post("/practise/card", json={"player": "Ann"}),
             client.post("/practice", json={"do": "start", "player": "Ann"}),
         ]
-        assert [answer.status_code for answer in answers] == [status] * 4
+        assert [answer.status_code for answer in answers] == [status] * len(answers)
 
 
 def test_a_page_whose_script_is_late_shows_no_dead_control_and_loses_no_file(visit, serve):
     page, held = visit((site := serve().site).control_url), []
-    page.route("**/progress/page.js", lambda route: held.append(route))
-    with page.expect_request("**/progress/page.js"):
-        page.goto(f"{site.watch_url}progress", wait_until="commit")
-    expect(page.get_by_role("heading", name="Import matches")).to_be_visible()
-    expect(page.locator("#import")).to_be_hidden()
-    page.locator("#import").set_input_files(BLUNDERS)
+    page.route("**/home/page.js", lambda route: held.append(route))
+    with page.expect_request("**/home/page.js"):
+        page.goto(f"{site.watch_url}home", wait_until="commit")
+    expect(page.get_by_role("heading", name="Drop a video")).to_be_visible()
+    expect(page.locator("#files")).to_be_hidden()
+    page.locator("#files").set_input_files(BLUNDERS)
     held[0].continue_()
-    expect(page.locator("#imported")).to_contain_text("blunders.mat is imported.")
-    expect(page.locator("#import")).to_be_visible()
+    expect(page.locator("#arrivals")).to_contain_text("blunders.mat is imported.")
+    expect(page.locator("#files")).to_be_visible()

@@ -9,7 +9,7 @@ from tests.controller.table.players import DARK, LIGHT
 from tests.controller.web.served import tournament
 from tests.rigs.waiting import wait_until
 
-RECORD = ["", "/1", "/1/record", "/current/record", "/1/games/0/entries/1", "/1/match.mat", "/1/match.html"]
+RECORD = ["", "/1", "/1/record", "/current/record", "/1/games/0/entries/1", "/1/match.mat", "/1/match.html", "/1/log"]
 KEEPERS_ONLY = ["/camera", "/camera/reading.jpg", "/camera/finding", "/coach", *(f"/matches{path}" for path in RECORD)]
 
 

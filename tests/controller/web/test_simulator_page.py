@@ -2,7 +2,7 @@
 
 import subprocess
 import threading
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from random import Random
 
 import httpx
@@ -12,10 +12,13 @@ from playwright.sync_api import expect
 from controller.devices.ledmap import standard_map
 from controller.library.archive import Archive
 from controller.library.paths import Paths
+from controller.progress.store import ProgressStore
 from controller.simulation.page.site import open_simulator
 from controller.simulation.pieces import SEATING, Pieces
 from controller.simulation.virtual_table import VirtualTable
 from controller.table.settings import Settings
+from controller.web.house import House
+from controller.web.site import Server
 from tests.controller.table.players import DARK, LIGHT
 from tests.controller.web.gestures import choose_dice, drag, drag_between, press, spot
 
@@ -34,10 +37,12 @@ SHINES_RED = """(index) => {
 @contextmanager
 def running(home, settings=None, library=None, **more):
     virtual = VirtualTable(Pieces.set_up(), Random(4))
-    with (
-        closing(Archive(Paths(library or home / "library"))) as archive,
-        open_simulator(virtual, Settings(web={"port": 0}, **settings or {}), Paths(home), archive, **more) as simulator,
-    ):
+    settings = Settings(web={"port": 0}, **settings or {})
+    with ExitStack() as stack:
+        archive = stack.enter_context(closing(Archive(Paths(library or home / "library"))))
+        server = Server(stack, House(settings, archive, ProgressStore(archive.paths.progress, archive.catalogue)))
+        server.work_in_background()
+        simulator = stack.enter_context(open_simulator(virtual, settings, Paths(home), server, **more))
         thread = threading.Thread(target=simulator.loop.run)
         thread.start()
         try:

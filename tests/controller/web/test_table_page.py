@@ -155,8 +155,7 @@ def test_an_unsure_turn_of_a_recording_is_corrected_and_exported_again(serve, vi
         assert not read_match(download.value.path()).illegal
 
 
-def test_a_stored_match_is_analysed_and_resumed_from_its_page(serve, visit, program):
-    program("gnubg")
+def test_a_stored_match_is_downloaded_and_resumed_from_its_page(serve, visit):
     table = serve({"match": {"light": "Žofie"}}).open()
     table.loop.submit(NewMatch(light="Eva")).result(LIMIT_S)
     page = visit(table.site.control_url)
@@ -164,9 +163,9 @@ def test_a_stored_match_is_analysed_and_resumed_from_its_page(serve, visit, prog
     page.locator("article", has_text="Žofie").get_by_role("link", name="Open").click()
     expect(page.locator("#title")).to_contain_text("Žofie")
     with page.expect_download() as download:
-        press(page, "Report with analysis")
+        page.get_by_role("link", name="Report").click()
     assert download.value.suggested_filename.endswith("-Žofie-Dark.html")
-    assert 'class="rates"' in download.value.path().read_text()
+    assert "Žofie 31: 8/5 6/5" in download.value.path().read_text()
     press(page, "Resume on the table")
     expect(page.locator("#score")).to_contain_text("Žofie")
     expect(page.locator("#turns li")).to_have_count(2)
@@ -186,6 +185,14 @@ def test_a_visitor_plays_the_computer_gets_a_hint_and_reads_czech(serve, visit, 
     press(page, "Hint")
     expect(page.locator("#status")).to_contain_text("8/5 6/5")
     expect(page.locator("#board .arrow.hint")).to_have_count(2)
+    hinted = page.locator("#hint .candidate").all_inner_texts()
+    page.locator("#hint .candidate").last.click()
+    expect(page.locator("#hint .arrow")).to_have_count(2)
+    position = page.context.new_page()
+    position.goto(f"{table.site.watch_url}position?xgid=XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:7:10")
+    expect(position.locator(".candidate")).to_have_text(hinted, use_inner_text=True)
+    position.close()
+    assert len(hinted) == 5
     page.get_by_label("Language").select_option("cs")
     expect(page.locator("#headline")).to_have_text(language("cs").gettext("Hint"))
     expect(page.locator("#controls")).to_contain_text(language("cs").gettext("New match"))

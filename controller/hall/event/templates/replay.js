@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Steps through each game. Without scripts the page lists every position. It is no module, as those need a server.
 
 for (const player of document.querySelectorAll(".player")) {

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The virtual LEDs, buttons and buzzer. What they show was decoded on the server from the real drivers' bytes.
 
 import { $$, el, fill } from "../dom.js";

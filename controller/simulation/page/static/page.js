@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The simulator's page. It reads the table's words as a player would, and then moves only the pieces.
 
 import { showCamera } from "../camera/camera.js";

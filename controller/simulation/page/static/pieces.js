@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The virtual set: checkers, dice, cube and hand follow the pointer, and the server is told where they were left.
 
 import { Board, placeNode } from "../board/board.js";

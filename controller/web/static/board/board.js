@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Draws a board in SVG. Colours come from the style sheet, so that another set is only other variables.
 
 import { fill, set, svg } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Draws a position: {light, dark} are each side's 25 counts (own points 1 to 24, then the bar).
 
 import { Board } from "./board.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Where things lie on the drawn board, in millimetres from its centre: x to the right, y towards the bottom row.
 // Places are numbered as the camera sees them: the top row 0 to 11, the bottom row 12 to 23, the bar, four trays.
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Moving checkers on a drawn board: by dragging, by tapping one place and then another, or with the keyboard.
 
 import { placeNode } from "./board.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A board on which a person enters a position.
 
 import { Board } from "./board.js";

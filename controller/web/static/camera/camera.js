@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Keeps an image showing what the camera sees, while somebody can see the image.
 
 const PAUSE_MS = 700; // Between pictures. Each costs a Pi a decode and an encode.

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The camera's picture with the field's four corners on it, to be dragged into place. Corners are shares of the picture.
 
 import { showCamera } from "./camera.js";

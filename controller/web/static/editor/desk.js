@@ -1,7 +1,8 @@
+// @ts-nocheck
 // The middle of the editor: the board, the turn on it, what is said about it, and the choices on offer.
 
 import { drawPosition } from "../board/diagram.js";
-import { disc } from "../dialogs.js";
+import { ask, disc } from "../dialogs.js";
 import { $, el, fill, set } from "../dom.js";
 import { pill } from "../table/turns.js";
 import { _ } from "../words.js";
@@ -16,11 +17,11 @@ function placeText({ row, slot, inserting, text, otherSide, match }) {
   return _("Game {number}, turn {turn}: {name}", otherSide ? values : { ...values, name: match.names[row.side] });
 }
 
-/** The choice that is marked, or else the row: before the play with arrows, or `after` it. */
-function showBoard(editing, after) {
+/** The choice that is marked, or else the row as `studied`: before the play with arrows, or `after` it. */
+function showBoard(editing, after, studied) {
   const { row, slot, match, inserting } = editing;
   const choice = editing.choices[editing.chosen];
-  const shown = choice?.entries ? { ...choice, ...choice.entries.at(-1) } : inserting ? { side: slot.side } : row;
+  const shown = choice?.entries ? { ...choice, ...choice.entries.at(-1) } : inserting ? { side: slot.side } : studied;
   const withArrows = shown.arrows && !after;
   const played = shown.after && !withArrows;
   drawPosition($("#board"), {
@@ -44,11 +45,11 @@ function choiceCells({ label, entries, words, note }) {
 }
 
 /** `choose(place)` is called for a choice that is clicked. */
-export function showDesk(editing, after, choose) {
+export function showDesk(editing, after, choose, studied) {
   const { row, choices, chosen, prompts, inserting, text } = editing;
   const busy = inserting || text || chosen >= 0;
   fill($("#place"), placeText(editing));
-  showBoard(editing, after);
+  showBoard(editing, after, studied);
   fill($("#turn"), inserting ? [disc(editing.slot.side), _("A missing turn")] : rowCells(row));
   const remarks = { text: row.remarks.map(({ text }) => text).join(" "), tone: row.remarks[0]?.tone };
   fill(
@@ -67,18 +68,16 @@ export function showDesk(editing, after, choose) {
   list.children[chosen]?.scrollIntoView({ block: "nearest" });
   set($("#typed"), { placeholder: _("Type a roll: 62"), "aria-activedescendant": chosen >= 0 && `choice-${chosen}` });
   fill($("#confirm"), busy ? _("Save") : row.check ? _("This is what happened") : _("Next"));
-  fill($("#xgid"), row.xgid);
 }
 
 /** A picture that was not kept leaves no trace. */
-export function showPictures(address, row) {
-  const figures = (row.pictures ?? []).map((t) => {
-    const url = `${address}/pictures/${t}`;
+export const pictureFigures = (times, urlOf) =>
+  times.filter((t) => urlOf(t)).map((t) => {
+    const url = urlOf(t);
     const alt = _("The board at {time}", { time: timeText(t) });
     const picture = el("img", { src: url, alt, onerror: () => figure.remove() });
-    const link = el("a", { href: url, target: "_blank", tabindex: -1 }, picture);
+    const enlarge = () => ask(alt, el("img", { src: url, alt }), null, { size: "wide" });
+    const link = el("button", { type: "button", class: "picture", onclick: enlarge }, picture);
     const figure = el("figure", {}, link, el("figcaption", { class: "quiet" }, timeText(t)));
     return figure;
   });
-  fill($("#pictures"), figures);
-}

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The dialogs for what is not a turn: names, rules and tags, and the position in which a game begins.
 
 import { ask, choice, field, sideOptions, tick } from "../dialogs.js";

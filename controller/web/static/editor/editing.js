@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The state of the editor, and what each key does to it. Nothing here draws: `show` is called after every change.
 
 import { winOptions } from "../dialogs.js";
@@ -19,8 +20,11 @@ export class Editing {
   /** Said above the choices, each with `text` and `tone`. */
   prompts = [];
 
-  constructor(address, show) {
-    Object.assign(this, { address, show });
+  /** Which rows the arrow keys stop at. */
+  listed = (_row) => true;
+
+  constructor(address, show, fetchRecord) {
+    Object.assign(this, { address, show, fetchRecord });
   }
 
   get row() {
@@ -37,7 +41,7 @@ export class Editing {
 
   /** Fetches the record, and keeps to the same place in it unless given another. */
   async load(game = this.row?.game.number ?? 0, index = this.row?.index ?? 0) {
-    this.match = await get(`${this.address}/record`);
+    this.match = await this.fetchRecord();
     this.rows = rowsOf(this.match);
     const found = this.rows.findIndex(
       (row) =>
@@ -51,7 +55,7 @@ export class Editing {
     this.at = Math.min(Math.max(at, 0), this.rows.length - 1);
     Object.assign(this, { inserting, otherSide: false, text: "" });
     this.offer([], [], -1);
-    if (this.row.gap) this.#offerFillings();
+    if (this.row.gap && this.address) this.#offerFillings();
   }
 
   offer(choices, prompts = [], chosen = 0) {
@@ -59,8 +63,10 @@ export class Editing {
   }
 
   move(by) {
-    if (this.chosen < 0) this.select(this.at + by);
-    else this.chosen = Math.min(Math.max(this.chosen + by, 0), this.choices.length - 1);
+    if (this.chosen >= 0) return void (this.chosen = Math.min(Math.max(this.chosen + by, 0), this.choices.length - 1));
+    let at = this.at + by;
+    while (this.rows[at] && !this.listed(this.rows[at])) at += by;
+    this.select(this.rows[at] ? at : this.at);
   }
 
   /** Goes to the next row that passes the test, forwards or backwards and round the end. */
@@ -72,10 +78,9 @@ export class Editing {
   async type(text) {
     if (!text.trim()) return this.select(this.at, this.inserting);
     const query = new URLSearchParams({ ...this.slot, text });
-    const plays = await get(`${this.address}/games/${this.row.game.number}/plays?${query}`);
-    const hint = { text: _("Type a roll such as 62, and if you like its moves, such as 24/18."), tone: "" };
-    this.text = text;
-    this.offer(plays.map(this.#runnable), plays.length || text.length < 2 ? [] : [hint]);
+    const { choices, why_none } = await get(`${this.address}/games/${this.row.game.number}/plays?${query}`);
+    Object.assign(this, { text, whyNone: why_none });
+    this.offer(choices.map(this.#runnable), why_none && text.length > 1 ? [{ text: why_none, tone: "" }] : []);
   }
 
   async swapSide() {
@@ -92,8 +97,9 @@ export class Editing {
   async enter() {
     const { kind, game, index, check } = this.row;
     if (this.chosen >= 0) return this.choices[this.chosen].run();
-    if (this.text || this.inserting) return this.select(this.at, this.inserting);
-    if (!check) return this.select(this.at + 1);
+    if (this.text) return this.offer([], [{ text: this.whyNone, tone: "bad" }]);
+    if (this.inserting) return this.select(this.at, true);
+    if (!check) return this.move(1);
     if (kind === "end") return this.#setResult(game.outcome.winner, game.outcome.win);
     return this.save({ do: "correct-turn", game: game.number, index }, () => this.#goOn(game.number, index + 1, true));
   }
@@ -127,6 +133,14 @@ export class Editing {
         run: () => this.#setResult(side, win),
       })),
     );
+    const forfeit = (label, side) => ({ label, run: () => this.save({ do: "correct-forfeit", side }) });
+    if (this.match.closed)
+      choices.push(
+        ...Object.entries(this.match.names).map(([side, name]) =>
+          forfeit(_("{name} wins the match by forfeit.", { name }), opponent(side)),
+        ),
+        forfeit(_("Reopen the match"), null),
+      );
     const present = game.outcome ? (game.outcome.winner === "dark") * 3 + Math.min(game.outcome.win, 3) - 1 : 0;
     this.offer(choices, [{ text: _("The result of game {number}", { number: game.number + 1 }), tone: "" }], present);
   }

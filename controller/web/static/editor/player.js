@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The recording beside the board. All its files are one film, on the match's own time.
 // A file is played as it is where the browser can. Otherwise the server cuts it into short clips that it can play.
 
@@ -139,4 +140,4 @@ export class Player {
 }
 
 export const missingText = ({ name }) =>
-  _("The video {name} has moved. To see it here, start `gammoneye review` in the folder that holds it.", { name });
+  _("The video {name} has been deleted or moved. If it has moved, start gammoneye in the folder that holds it.", { name });

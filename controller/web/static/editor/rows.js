@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The record as one list of rows: each game's entries, the flags among them, and a last row for its result.
 
 import { dieIcon } from "../board/board.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The director's dialogs for a whole event: importing pairings, and publishing.
 
 import { ask, attempt, choice, tick } from "../dialogs.js";

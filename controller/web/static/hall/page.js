@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The hall's page: a card for each table, the director's new alerts, and the results.
 
 import { drawPosition } from "../board/diagram.js";

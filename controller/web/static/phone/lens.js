@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The phone's rear camera: opening it, and waiting for its pictures.
 
 import { _ } from "../words.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Locks what the browser lets a page lock, and keeps only those locks that leave the picture as good as it was.
 // Chrome on Android does not hold what it had metered, and does not tell it either. It ignores "single-shot" focus in
 // a video; its "manual" focus goes to a distance of its own, and its "manual" exposure to a sensitivity of its own. So

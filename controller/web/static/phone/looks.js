@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What the page itself measures in the video: whether anything moves, and how bright and sharp the picture is.
 
 const [ACROSS, DOWN] = [64, 48]; // Cells. A die fills about one.

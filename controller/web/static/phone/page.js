@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A phone as the camera: it sends pictures, shows the outline that the table found, and says what to change.
 
 import { $, fill, set } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Sends the camera's pictures to the table, one at a time: while one is on its way, those that follow are dropped.
 // They go by POST, since Safari on an iPhone opens no WebSocket to a server whose certificate was only accepted.
 

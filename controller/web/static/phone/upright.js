@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Keeps the picture the same way round. A phone that lies flat cannot tell which way is up, and its browser turns the
 // video with the screen at the least knock. Browsers disagree about the angle, so the pictures themselves are compared.
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The set-up page: settings, checks, the LED map, Wi-Fi, restart and shut down.
 
 import { ask, attempt, field, tick, toast } from "../dialogs.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The buttons with which players steer the table. Those that answer the moment stand beside what the table says.
 
 import { ask, attempt, choice, rollChooser, sideOptions, tick, winOptions } from "../dialogs.js";

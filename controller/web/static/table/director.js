@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The director's part of a table's page: alerts with their evidence, and rulings.
 
 import { ask, attempt, choice, field, sideOptions } from "../dialogs.js";

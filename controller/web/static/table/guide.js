@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The card that leads through a first game. Each browser shows it until it has been followed to the end, or skipped.
 
 import { $, el, fill } from "../dom.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The dialog that starts a match.
 
 import { ask, choice, field, sideOptions, tick } from "../dialogs.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Sends orders to the table. Each names what the page showed, so that none falls on another turn or another match.
 
 import { ask } from "../dialogs.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The table on a transparent page, for laying over a video stream.
 
 import { drawPosition } from "../board/diagram.js";

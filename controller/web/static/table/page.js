@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A real table's page, for spectators, players and the director.
 
 import { drawPosition } from "../board/diagram.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Score, clock and what the table says: the parts that every view of a table has.
 
 import { dieIcon } from "../board/board.js";

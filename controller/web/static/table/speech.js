@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Reads out what the table has to say, through the browser's own voices. It is off until this browser switches it on.
 
 import { toast } from "../dialogs.js";

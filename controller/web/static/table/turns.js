@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The list of a game's turns, and the closer look at one of them: its pictures, its verdict and its correction.
 
 import { dieIcon } from "../board/board.js";

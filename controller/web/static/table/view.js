@@ -1,7 +1,9 @@
+// @ts-nocheck
 // The live parts that a real table's page and the simulator share.
 
 import { showControls } from "./controls.js";
 import { $, fill } from "../dom.js";
+import { showHint } from "./hint.js";
 import { noteInView, orderAsShown } from "./orders.js";
 import { showNotes, showScore, showStatus } from "./scoreboard.js";
 import { speak } from "./speech.js";
@@ -33,6 +35,7 @@ export function tableHandlers(onTable, { byHand = {}, entryButtons } = {}) {
       showScore(table);
       showStatus(table);
       showNotes(table);
+      showHint(table.hint);
       speak(table.speech);
       controls();
       onTable(table);

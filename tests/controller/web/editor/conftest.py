@@ -14,9 +14,9 @@ from tests.controller.web.served import LIMIT_S
 class Review:
     """What `gammoneye review` serves, and a visitor who has its token."""
 
-    def __init__(self, stack, home):
-        settings = Settings(web={"port": 0})
-        archive = stack.enter_context(closing(Archive(Paths(home))))
+    def __init__(self, stack, home, port=0):
+        settings, self.paths = Settings(web={"port": port}), Paths(home)
+        archive = stack.enter_context(closing(Archive(self.paths)))
         self.journal, self.site = archive.journal, stack.enter_context(open_records(archive, settings))
         self.client = stack.enter_context(httpx.Client(base_url=self.site.watch_url, timeout=LIMIT_S))
         self.client.get(self.site.control_url)

@@ -8,11 +8,12 @@ from controller.formats import replay_text
 from controller.library import handover
 from controller.library.handover import MatchLock
 from controller.match.details import SourceFile
-from controller.rules import Roll
+from controller.match.orders import CorrectOutcome
+from controller.rules import Roll, Side, Win
 from controller.table.orders import NewMatch
 from tests.controller.formats.xg_files import records_of, xg_file
 from tests.controller.match.test_written import WHOLE
-from tests.controller.record.typed import PLAYS, played
+from tests.controller.record.typed import PLAYS, edited, played
 from tests.controller.web.editor.films import counting_film, number_shown
 from tests.controller.web.served import LIMIT_S
 
@@ -22,7 +23,7 @@ NEW_ROLL = {"do": "correct-turn", "game": 0, "index": 1, "roll": [4, 3]}
 
 def plays(client, text, start=0, stop=0):
     query = {"start": start, "stop": stop, "side": "light", "text": text}
-    return client.get("/matches/1/games/0/plays", params=query).raise_for_status().json()
+    return client.get("/matches/1/games/0/plays", params=query).raise_for_status().json()["choices"]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_text_that_is_no_play_finds_none(two_games, text):
     ("edit", "warning"),
     [
         (NEW_ROLL, "Bob 43: 8/4 6/4 - Illegal play. Wrong distance"),
-        ({"do": "correct-outcome", "game": 0, "winner": "dark", "win": 1}, "gives another result"),
+        ({"do": "correct-outcome", "game": 1, "winner": "dark", "win": 1}, "gives another result"),
         ({"do": "set-details", "terms": {"length": 1}}, "The match is won before game 2"),
         (
             {
@@ -70,6 +71,15 @@ def test_what_the_rules_forbid_is_warned_of_and_asking_saves_nothing(two_games, 
     (found,) = served.client.post("/matches/1/warnings", json=edit).json()
     assert warning in found and served.state() == before
     assert served.client.post("/matches/1/warnings", json=NEW_ROLL | {"roll": [4, 2]}).json() == []
+
+
+def test_changing_a_winner_asks_about_the_later_games(review):
+    resigned = edited(played(PLAYS[:4]), CorrectOutcome(0, Side.LIGHT, Win.SINGLE))
+    client = review([*resigned, *played(SHORT, PLAYS[:2])[-3:]]).client
+    same, other = ({"do": "correct-outcome", "game": 0, "winner": side, "win": 1} for side in Side)
+    assert client.post("/matches/1/warnings", json=same).json() == []
+    asked = client.post("/matches/1/warnings", json=other).json()
+    assert asked == ["Later games change too: game 2 would begin at 0-1, not 1-0."]
 
 
 def test_details_reach_the_match_files_as_text(review):
@@ -138,7 +148,7 @@ def test_a_video_that_no_browser_plays_is_served_as_h264_clips(review, tmp_path)
 
 def test_an_xg_file_is_imported_with_its_findings_and_opens_in_the_editor(review):
     served, record = review(), replay_text(WHOLE.replace("65: 24/13", "65: 24/18").replace("????", "13/6")).record
-    answer = served.client.post("/progress/import?name=final.xg", content=xg_file(records_of(record))).json()
+    answer = served.client.post("/drop?name=final.xg", content=xg_file(records_of(record))).json()
     assert [line.split(":")[0] for line in answer["findings"]] == ["Illegal in game 1, turn 9"]
-    entries = served.client.get(f"/matches/{answer['match']}/record").json()["games"][0]["entries"]
+    entries = served.client.get(f"{answer['link']}/record").json()["games"][0]["entries"]
     assert [entry["index"] + 1 for entry in entries if entry.get("illegal")] == [9]

@@ -1,10 +1,9 @@
-"""Where things go in the report's diagrams. Light's home is at the bottom right; the template draws the shapes."""
+"""Where things go in a published replay's diagrams. Light's home is at the bottom right; the template draws them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from controller.formats.analysis import Analysis
 from controller.rules import BAR, OFF, Cube, Position, Roll, Side
 
 STEP = 20
@@ -12,7 +11,6 @@ STEP = 20
 LEFT, TOP, BOTTOM, MIDDLE = 34, 14, 242, 128
 BAR_X, TRAY_X, CUBE_X = 164, 312, 16
 TALLEST = 5
-CHART_WIDTH, CHART_HEIGHT = 900, 200
 
 
 class Stack(NamedTuple):
@@ -93,20 +91,3 @@ def diagram(
     off = {side: max(0, position.at(side, OFF)) for side in Side}
     left, arrived = tuple(_surplus(before, position)), tuple(_surplus(position, before))
     return Diagram(turn, tuple(_stacks(position)), off, roll, cube, left, arrived, wrong)
-
-
-@dataclass(frozen=True, slots=True)
-class Chart:
-    points: str
-    """Light's winning chances, as the points of an SVG polyline."""
-    games: tuple[tuple[int, float], ...]
-    """Each game's number, and where it begins."""
-
-
-def chart(analysis: Analysis) -> Chart:
-    step = CHART_WIDTH / max(1, len(analysis.standings) - 1)
-    points, games = [], dict[int, float]()
-    for index, standing in enumerate(analysis.standings):
-        points.append(f"{index * step:.1f},{(1 - standing.light) * CHART_HEIGHT:.1f}")
-        games.setdefault(standing.game + 1, round(index * step, 1))
-    return Chart(" ".join(points), tuple(games.items()))

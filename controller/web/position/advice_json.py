@@ -1,0 +1,57 @@
+"""A position and the advice about it, as every page shows them."""
+
+from controller.feedback.advice import BLUNDER, SMALLEST_MISTAKE, Advice, Chances, CubeAdvice
+from controller.feedback.exercise import Choice
+from controller.feedback.language import Language
+from controller.formats import Situation
+from controller.rules import Play, notation
+from controller.web.matches.turns_json import Json, position_json, roll_json
+
+
+def cube_json(situation: Situation) -> Json | None:
+    """None in a game without the cube."""
+    match, offered = situation.match, situation.doubled
+    cube: Json = {"value": match.cube.value << offered, "owner": match.cube.owner, "offered": offered}
+    return cube if match.terms.cube and not match.crawford else None
+
+
+def diagram_json(situation: Situation) -> Json:
+    """What the pages' `drawPosition` takes."""
+    facts = {"turn": situation.turn, "dice": roll_json(situation.roll), "cube": cube_json(situation)}
+    return position_json(situation.position) | facts
+
+
+def mark(loss: float) -> str | None:
+    return "blunder" if loss >= BLUNDER else "error" if loss >= SMALLEST_MISTAKE else None
+
+
+def advice_json(lang: Language, advice: Advice, chosen: Choice = None) -> Json:
+    plays = [
+        {
+            "words": notation(each.play.moves),
+            "moves": each.play.moves,
+            "equity": round(each.equity, 3),
+            "loss": round(loss := max(0.0, advice.plays[0].equity - each.equity), 3),
+            "mark": mark(loss),
+            "chances": _chances_json(each.chances),
+            "rough": each.rough,
+            "chosen": isinstance(chosen, Play) and each.play.after == chosen.after,
+        }
+        for each in advice.plays
+    ]
+    return {"plays": plays, "cube": advice.cube and _cube_advice_json(lang, advice.cube)}
+
+
+def _cube_advice_json(lang: Language, cube: CubeAdvice) -> Json:
+    """`best` is the place among the equities of what both players should do."""
+    return {
+        "words": lang.gettext(cube.action) if cube.may_double else None,
+        "equities": [round(equity, 3) for equity in (cube.no_double, cube.take, cube.drop)],
+        "best": int(cube.should_double) if cube.should_take else 0 if cube.too_good else 2,
+        "chances": cube.chances and _chances_json(cube.chances),
+    }
+
+
+def _chances_json(chances: Chances) -> list[float]:
+    shares = (chances.win, chances.win_gammon, chances.win_backgammon, chances.lose_gammon, chances.lose_backgammon)
+    return [round(share, 3) for share in shares]
