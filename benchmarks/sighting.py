@@ -41,11 +41,15 @@ def checks(scene: Scene, size: Dimensions, seen: Observation) -> Iterator[tuple[
         yield "cube not found", seen.cube is None
 
 
-def watch(trial: Trial, size: Dimensions, look: Callable[[float, Scene], Observation]) -> Counter[tuple[str, bool]]:
+def watch(
+    trial: Trial, size: Dimensions, look: Callable[[float, Scene], Observation | None]
+) -> Counter[tuple[str, bool]]:
     referee, errors = Referee([trial.started], replace(trial.options, clocked=False)), Counter[tuple[str, bool]]()
     last, frames, t = None, 0, 0.0
     for t, scene in act(trial.script, size, trial.manners, trial.seed):
-        referee.see(seen := look(t, scene))
+        if (seen := look(t, scene)) is None:
+            continue
+        referee.see(seen)
         last, frames = scene, frames + 1 if scene is last else 1
         if frames == SETTLED_FRAMES and not scene.hands:
             errors.update(checks(scene, size, seen))
@@ -55,7 +59,7 @@ def watch(trial: Trial, size: Dimensions, look: Callable[[float, Scene], Observa
     return errors
 
 
-def from_pixels(studio: Studio, tracker: BoardTracker, t: float, scene: Scene) -> Observation:
+def from_pixels(studio: Studio, tracker: BoardTracker, t: float, scene: Scene) -> Observation | None:
     return tracker.look(Frame(t, studio.draw(scene)))
 
 
