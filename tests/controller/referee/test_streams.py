@@ -43,7 +43,8 @@ def test_observations_survive_being_stored():
 
 
 @pytest.mark.parametrize(
-    "stored", [b"", b"not gzip", gzip.compress(b'{"version":2}\n'), gzip.compress(b'{"version":1}\n[]\n')]
+    "stored",
+    [b"", b"not gzip", gzip.compress(b'{"version":2}\n', mtime=0), gzip.compress(b'{"version":1}\n[]\n', mtime=0)],
 )
 def test_a_damaged_or_later_stream_is_refused(stored):
     with pytest.raises(UnreadableStream):
