@@ -104,7 +104,7 @@ class Link:
         )
         """For how many more turns the position rests on a guess that no rival account stands for."""
         self.shaken = False
-        """True if the game has gone on from a jump, or from an illegal position that may be misread."""
+        """True if the game has gone on from a jump in plain sight, or from an illegal position that may be misread."""
         self.signs = frozenset[str]()
         """What else bears on how likely the fact is to be right."""
         self._next: WeakValueDictionary[Hashable, Link] | None = None
@@ -134,7 +134,8 @@ class Link:
         self.signs = frozenset()
         doubtful = isinstance(parent.fact, Charge) and not parent.fact.provable
         stood = doubtful and isinstance(fact, Turn) and fact.illegal is Illegal.STOOD
-        self.shaken = not isinstance(fact, Began) and (parent.shaken or stood or isinstance(fact, Jump))
+        unexplained = isinstance(fact, Jump) and not fact.blind
+        self.shaken = not isinstance(fact, Began) and (parent.shaken or stood or unexplained)
         match fact:
             case Turn():
                 self.turns, self.last, self.guessed = self.turns + 1, fact, max(self.guessed - 1, 0)
