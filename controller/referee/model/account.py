@@ -219,7 +219,7 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     yield "cube action" if isinstance(link.fact, CubeCall) else "turn"
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
-    if link.shaken:
+    if link.shaken or link.guessed:
         yield "shaken"
     for misread in state.misread:
         plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]

@@ -167,9 +167,10 @@ class RowFit:
         )
 
     def may_confuse(self, one: Counts, other: Counts) -> bool:
-        """True if the counts differ only on piles, and at places that have been misread."""
+        """True if the counts differ only on piles, and at places that are hidden or have been misread."""
         return all(
             slot in self._known
+            or slot in self.row.hidden
             or min(one[slot], other[slot]) >= FULL_ROW
             or (self.row.places[slot], self._side, one[slot] > other[slot]) in self._haunts
             for slot in compress(SLOTS, map(ne, one, other))

@@ -116,10 +116,14 @@ def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]
             extra=-_least(moment, occasion),
         )
     if not untouched or occasion == "pressed":
-        yield from attempts(account.but(turn=going_on), moment, occasion, Terms(played=True))
+        yield from attempts(
+            account.but(turn=going_on), moment, occasion, Terms(played=True), provable=occasion != FOLLOWED
+        )
 
 
-def attempts(account: Account, moment: Moment, occasion: str, terms: Terms) -> Iterator[Account]:
+def attempts(
+    account: Account, moment: Moment, occasion: str, terms: Terms, *, provable: bool = True
+) -> Iterator[Account]:
     """The board as an illegal play. Until the turn is declared over, what may be work in progress is none."""
     state = account.state
     side, turn = mover(state)
@@ -130,6 +134,7 @@ def attempts(account: Account, moment: Moment, occasion: str, terms: Terms) -> I
         for look in ("wrong", UNFINISHED)
     )
     left_so = occasion == FOLLOWED and turn.ended is Ended.LIFTED and turn.judged == fit.row.counts
+    provable = provable and (len(turn.dice) != 1 or turn.by_hand)
     most = min(least + 2 * LIKELY_ROLL, moment.limit - account.cost - cheapest - 1)
     for roll in (roll for roll, cost in rolls.items() if cost <= most and (turn.dice or turn.roll)):
         for after, kind, cost in moment.once(
@@ -138,8 +143,10 @@ def attempts(account: Account, moment: Moment, occasion: str, terms: Terms) -> I
             if (kind in (UNFINISHED, NO_HIT) and waiting) or (kind == UNFINISHED and occasion == "lifted"):
                 continue
             declared = occasion in DECLARED or turn.ended is Ended.WRONG
-            plain = _is_plain(state, roll, after, fit) and not _may_be_no_play(
-                state, moment, roll, kind, declared=declared
+            plain = (
+                provable
+                and _is_plain(state, roll, after, fit)
+                and not _may_be_no_play(state, moment, roll, kind, declared=declared)
             )
             charge = Charge(Breach.MISPLAY, side, state.position, after, announced=occasion == "waited", provable=plain)
             wrong = staked(account, moment, roll, chosen=bool(turn.attempt))
