@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from controller.match.turns import CubeCall, Doubt, Turn
 from controller.referee.model.chances import Answer
-from controller.referee.model.timeline import Charge, Fact, Link
+from controller.referee.model.timeline import Charge, Fact, Jump, Link
 from controller.referee.stills.dice import LyingDie
 from controller.rules import BAR, Counts, Cube, Position, Roll, Side
 from vision.profile import Seating
@@ -219,7 +219,7 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     yield "cube action" if isinstance(link.fact, CubeCall) else "turn"
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
-    if link.shaken or link.guessed:
+    if link.shaken or (link.parent and isinstance(link.parent.fact, Jump)):
         yield "shaken"
     for misread in state.misread:
         plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]
