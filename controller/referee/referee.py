@@ -150,11 +150,12 @@ class Referee:
             self._cutter = Cutter(t, last_seen(self.state))
             self.search.adopt(restarted(self.state, joins_mid_game=False))
 
-    def _follow(self, still: Still) -> None:
+    def _follow(self, still: Still, *, ordered: bool = False) -> None:
         if self.state.closed is None:
             self._throw = still.cue.dice if isinstance(still.cue, Throw) else self._throw
             self.search.see(still)
-            self._write()
+            if ordered or not still.in_motion:  # In mid-move, the account that leads may only have paid less so far.
+                self._write()
         self._verify()
 
     def _hear(self, order: Said) -> None:
@@ -162,7 +163,7 @@ class Referee:
         if not self.search.see(self._cutter.cut(order), accounts):
             raise Refused(Objection.NOT_YOUR_TURN)
         with self._guarded():
-            self._follow(self._cutter.cut(None))
+            self._follow(self._cutter.cut(None), ordered=True)
 
     def _accept_board(self, t: float) -> None:
         best, shown = self.search.best.state, self.progress
@@ -192,7 +193,7 @@ class Referee:
         self._flags, self._written, self._restoring = {}, None, True
         with self._guarded():
             self.search.adopt(accounts)
-            self._follow(self._cutter.cut(None))
+            self._follow(self._cutter.cut(None), ordered=True)
 
     def _write(self) -> None:
         search, t = self.search, self._cutter.t

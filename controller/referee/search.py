@@ -18,7 +18,7 @@ from controller.referee.model.timeline import Charge, Link, disputed, parting
 from controller.referee.options import Options
 from controller.referee.steps.handling import after_handling
 from controller.referee.steps.plays import NOT_YET
-from controller.referee.steps.table import ADRIFT, NOTHING, owing, steps_from
+from controller.referee.steps.table import ADRIFT, owing, steps_from
 from controller.referee.stills.cutting import End, Said, Still
 
 SURE = 0.97
@@ -110,9 +110,8 @@ class Search:
         paid = [after_handling(each, moment) for each in ((*self.beam, *self._swept) if accounts is None else accounts)]
         if not (found := self._successors(paid, moment)):
             return False
-        in_motion = not still.rest and isinstance(still.cue, NOTHING)
         self._swept = heapq.nsmallest(
-            MOST_SWEPT * in_motion, (each for each in paid if each.state.adrift), attrgetter("cost")
+            MOST_SWEPT * still.in_motion, (each for each in paid if each.state.adrift), attrgetter("cost")
         )
         self.moment = moment
         self._narrow(found)

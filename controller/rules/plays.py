@@ -111,6 +111,12 @@ def legal_plays(position: Position, side: Side, roll: Roll) -> tuple[Play, ...]:
     return tuple([Play(moves, Position(opposing, own)) for (own, opposing), moves in reached.items()])
 
 
+@lru_cache(CACHED_ROLLS // 8)
+def may_be_blocked(position: Position, side: Side) -> bool:
+    """True if some roll lets no checker move."""
+    return not all(_steps(position.of(side), position.of(side.opponent), die) for die in FACES)
+
+
 def find_play(before: Position, side: Side, roll: Roll, after: Position) -> Play | None:
     """The legal play that gives `after`, if any. When nothing can move, leaving the board alone is that play."""
     plays = legal_plays(before, side, roll) or (Play((), before),)

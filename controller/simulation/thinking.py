@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from controller.rules import BAR, Move, Position, Shift, Side
-from controller.simulation.hands import Frames, Hands, with_hits
+from controller.simulation.hands import GLANCE_S, Frames, Hands, with_hits
 
 LONGEST_THINK_S = 30.0
 
@@ -70,6 +70,7 @@ class Thinker:
         """What may happen at any time while the dice lie there."""
         table, luck = self.table, self.luck
         if table.happens(self.fidgets.die_aside) and table.scene.dice:
+            yield from table.wait(GLANCE_S / 2)  # Nobody moves dice before both players have seen them.
             for die in luck.sample(table.scene.dice, luck.randint(1, len(table.scene.dice))):
                 (spot,) = table.dice_for(
                     [(side if luck.random() < 0.8 else side.opponent, die.value, die.pair)], coming

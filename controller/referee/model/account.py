@@ -198,6 +198,8 @@ class Account(NamedTuple):
     """The player of the last turn, and its dice if they were seen."""
     unseen: frozenset[Side] = frozenset()
     """The players whose last throw was not seen. A far half can hide only one player's."""
+    blots_unpaid: bool = False
+    """True if the last still was in the turn in hand, and so excused the blots that were gone."""
 
     def told(self, *facts: Fact) -> Account:
         """The account with more facts, unless the players are only trying what might have been."""
@@ -219,8 +221,10 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     yield "cube action" if isinstance(link.fact, CubeCall) else "turn"
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
-    if link.shaken or (link.parent and isinstance(link.parent.fact, Jump)):
+    if link.shaken:
         yield "shaken"
+    if link.parent and link.parent.guessed:
+        yield "after a guess"
     for misread in state.misread:
         plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]
         yield from (f"misread, {each.past}" for each in plain)

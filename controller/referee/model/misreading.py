@@ -9,7 +9,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress, permutations
+from itertools import compress, pairwise, permutations
 from operator import ne
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ HIDDEN_S = (0.5, 1.0, 2.0)
 UNCONFIRMED = 0.3
 """Of two plays that fit, this prefers the one that leaves hidden places as they were last seen."""
 HELD: Answer = ("in the hand", "one more")
+KNOCKED = "knocked"
 
 
 class Terms(NamedTuple):
@@ -38,6 +39,8 @@ class Terms(NamedTuple):
     """A play of that colour is being judged, so the places that it changes have been handled."""
     blots_go: bool = False
     """The opponent may be hitting, so a blot may be missing and the bar may hold more."""
+    just_begun: bool = False
+    """The opponent has only now begun to, so that is true only of the places that have just changed."""
     held: bool = False
     """Checkers may be in the hand."""
     set_up: bool = False
@@ -113,9 +116,11 @@ class RowFit:
     def fits(self, counts: Counts) -> list[SlotFit]:
         """One for each place that is not simply read right."""
         if (fits := self._fits.get(counts)) is None:
-            fits = self._fits[counts] = [
-                self.slot(slot, counts[slot]) for slot in compress(SLOTS, map(ne, counts, self._plain))
-            ]
+            weighed = {slot: self.slot(slot, counts[slot]) for slot in compress(SLOTS, map(ne, counts, self._plain))}
+            for one, other in pairwise(weighed) if len(weighed) > 1 else ():
+                if other == one + 1 != BAR_SLOT:
+                    self._as_knocked(weighed, counts, one, other)
+            fits = self._fits[counts] = list(weighed.values())
         return fits
 
     def slot(self, slot: int, true: int) -> SlotFit:
@@ -124,7 +129,8 @@ class RowFit:
                 self._hidden(slot) if slot in self.row.hidden else self._still.board.readings[self.row.places[slot]]
             )
             about = self._read[slot], self._before[slot], self._known.get(slot), self._theirs.get(slot), self._terms
-            fits = self._slots[slot] = self._weighed.setdefault((slot, self._side, reading, about), {})
+            key = slot, self._side, reading, about, self._may_be_hit(slot)
+            fits = self._slots[slot] = self._weighed.setdefault(key, {})
         if (fit := fits.get(true)) is None:
             fit = fits[true] = self._weigh(slot, true)
         return fit
@@ -188,6 +194,9 @@ class RowFit:
                     if self._terms.played:  # The place then rests until that colour's next turn.
                         yield (*onset[:2], "untouched", *onset[3:], "no")
                     yield "stated", _kind(slot, true), "wrong count", self._stated(slot, true - error)
+                    if true:  # One of its checkers might have been knocked either way.
+                        yield KNOCKED, self._handled(slot, true), "no"
+                        yield from [(KNOCKED, "untouched", "no")] * self._terms.played
 
     def remember(self, misread: Misreadings) -> None:
         self._haunts.update((self.row.places[each.slot], self._side, each.error > 0) for each in misread)
@@ -200,12 +209,19 @@ class RowFit:
     def _error(self, slot: int) -> int:
         return known.error if (known := self._known.get(slot)) else 0
 
+    def _may_be_hit(self, slot: int) -> bool:
+        if self._terms.just_begun:
+            return self._still.before[self.row.places[slot]][self._side is Side.DARK] != self._read[slot]
+        return self._terms.blots_go
+
     def _weigh(self, slot: int, true: int) -> SlotFit:
         terms, known, was = self._terms, self._known.get(slot), self._error(slot)
         error = self._read[slot] - true
-        hit = terms.blots_go and (was < error <= was + 4 if slot == BAR_SLOT else true == 1 and error < was)
+        hit = self._may_be_hit(slot) and (was < error <= was + 4 if slot == BAR_SLOT else true == 1 and error < was)
         if slot in self.row.hidden or hit:
-            unseen = terms.played and true != self._before[slot] and error not in (was, 0)
+            unseen = terms.played and slot in self.row.hidden and error not in (was, 0)
+            if hit and terms.played and true != self._before[slot] and not unseen and slot != BAR_SLOT:
+                return SlotFit(UNCONFIRMED, (), known, unseen=True)  # A blot that has been hit already.
             return self._unseen(slot, known) if unseen else SlotFit(0.0, (), known)
         handled = true != (known.true if known else self._before[slot])
         if error == was and not (known and (terms.played or handled)):
@@ -233,10 +249,20 @@ class RowFit:
             return min(fit, self._fit((HELD,) * (was - error), known), key=lambda each: each.cost)
         return fit
 
+    def _as_knocked(self, fits: dict[int, SlotFit], counts: Counts, *neighbours: int) -> None:
+        """Replaces the fits of two points if a checker of one lies, or reads, on the other, and that is likelier."""
+        left, reached = sorted(neighbours, key=lambda slot: self._read[slot] - counts[slot])
+        errors = {slot: self._read[slot] - counts[slot] for slot in (left, reached)}
+        if [*errors.values()] != [-1, 1] or any(slot in self._known or slot in self.row.hidden for slot in errors):
+            return
+        answer = KNOCKED, self._handled(left, counts[left]), "yes"
+        if self._costs[answer] < fits[left].cost + fits[reached].cost:
+            for slot, answers in (left, (answer,)), (reached, ()):
+                misreading = Misreading(slot, errors[slot], counts[slot], Past.FRESH)
+                fits[slot] = self._fit(answers, misreading)._replace(onset=True)
+
     def _unseen(self, slot: int, known: Misreading | None) -> SlotFit:
         """A place that has long been hidden says nothing. One that was seen just now has seldom changed since."""
-        if slot not in self.row.hidden:
-            return SlotFit(1 + UNCONFIRMED, (), known, unseen=True)  # A blot that has been hit already.
         answer = *self._hidden(slot), "changed"
         cost = max(self._costs[answer] - self._costs["hidden place", str(len(HIDDEN_S)), "changed"], 0.0)
         return SlotFit(cost + UNCONFIRMED, (answer,), known, unseen=True)

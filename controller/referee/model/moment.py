@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import geometric_mean
 from typing import Any, TypeVar, TypeVarTuple
 
 from controller.referee.model.account import Account, Playing, State, Trace
@@ -22,6 +23,8 @@ GOOD_LOOK_S = 0.7
 """A die that was seen for less may have been tumbling."""
 STATED_FACE = (1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95)
 """The steps in which vision's own chance for a face is told apart."""
+AS_SEEN = 4.0
+"""Dice are overruled only if that is so many times likelier, as that bends what was seen into a legal play."""
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -35,7 +38,7 @@ class Knowledge:
 
     costs: Costs
     places: Places = field(default_factory=Places)
-    rolls: dict[tuple[tuple[Answer, ...], ...], RollCosts] = field(default_factory=dict)
+    rolls: dict[Hashable, RollCosts] = field(default_factory=dict)
     """The costs of the rolls for each reading of the dice, since anything was last learned."""
 
     def learn(self, answers: Iterable[Answer]) -> None:
@@ -63,11 +66,15 @@ class Moment:
         """True if the score says that the match is won, but only by a gammon that nobody has confirmed."""
         self.limit = math.inf
         """An account that costs more is not worth following."""
+        self.last = last
+        """The still before this one."""
         self._knowledge = knowledge
         self._memory: dict[tuple[object, ...], Any] = {}
         self._fits: dict[tuple[object, ...], RowFit] = {}
-        if last and last.still.board is still.board and not still.board.hidden and knowledge.places.weighed:
-            self._memory, self._fits = last._memory, last._fits
+        if last:
+            last.last = None
+            if last.still.board is still.board and not still.board.hidden and knowledge.places.weighed:
+                self._memory, self._fits = last._memory, last._fits
 
     def once(self, work: Callable[[*Ts], T], *arguments: *Ts) -> T:
         """The result of the work, which is done only once for this still however many accounts ask for it."""
@@ -123,10 +130,10 @@ class Moment:
         return account
 
     def has_moved(self, account: Account, side: Side) -> bool:
-        """True if the side's checkers read otherwise than the account has paid for."""
+        """True if the side's checkers read otherwise than the account has paid for, or a blot has just gone."""
         state = account.state
-        row = self.fit(state, side, Terms(blots_go=state.is_free(side.opponent)))
-        return any(fit.answers for fit in row.fits(state.position.of(side)))
+        hit = state.is_free(side.opponent) and not self.still.changes[side is Side.DARK]
+        return any(fit.answers for fit in self.fit(state, side, Terms(blots_go=hit)).fits(state.position.of(side)))
 
     def rolls(self, turn: Playing) -> RollCosts:
         return {turn.roll: 0.0} if turn.roll else self.rolls_shown(turn.dice)
@@ -136,15 +143,17 @@ class Moment:
 
     def rolls_shown(self, dice: tuple[LyingDie, ...]) -> RollCosts:
         """The cost of each roll, given these dice. A die that was not seen may show any face."""
-        key, known = tuple(face_questions(die) for die in dice), self._knowledge.rolls
+        key, known = tuple(_weighed_faces(die.faces, _look(die)) for die in dice), self._knowledge.rolls
         if key not in known:
-            faces = [[math.exp(-self.costs[*question, "up"]) for question in die] for die in key]
+            faces = [[share * math.exp(-self.costs[*question, "up"]) for question, share in die] for die in key]
             one, other = (*faces, [1.0] * 6, [1.0] * 6)[:2]
             chances = {
                 roll: (one[roll.high - 1] * other[roll.low - 1] + one[roll.low - 1] * other[roll.high - 1])
                 * roll.chance
                 for roll in ROLLS
             }
+            if len(dice) == 2:
+                chances[max(chances, key=chances.__getitem__)] *= AS_SEEN
             total = sum(chances.values())
             known[key] = {
                 roll: math.log(total / chances[roll]) for roll in sorted(ROLLS, key=lambda roll: -chances[roll])
@@ -154,10 +163,19 @@ class Moment:
 
 def face_questions(die: LyingDie) -> tuple[Answer, ...]:
     """For each face, the question of whether it is up."""
-    glimpse = die.last_seen - die.since < GOOD_LOOK_S
-    return _face_questions(die.faces, "glimpse" if glimpse else "during play" if die.played else "before play")
+    return tuple(question for question, _ in _weighed_faces(die.faces, _look(die)))
+
+
+def _look(die: LyingDie) -> str:
+    return "glimpse" if die.last_seen - die.since < GOOD_LOOK_S else "good look"
 
 
 @lru_cache(64)
-def _face_questions(faces: tuple[float, ...], look: str) -> tuple[Answer, ...]:
-    return tuple(("face", str(bisect(STATED_FACE, stated)), look) for stated in faces)
+def _weighed_faces(faces: tuple[float, ...], look: str) -> tuple[tuple[Answer, float], ...]:
+    """Each face's question, and its stated chance as a multiple of what is usual in that step of `STATED_FACE`."""
+    weighed = []
+    for stated in faces:
+        step = bisect(STATED_FACE, stated)
+        usual = geometric_mean(STATED_FACE[step - 1 : step + 1]) if 0 < step < len(STATED_FACE) else stated
+        weighed.append((("face", str(step), look), round(stated / usual, 1) if usual else 1.0))
+    return tuple(weighed)

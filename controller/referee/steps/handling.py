@@ -34,6 +34,8 @@ ONE_PLAY = 8
 def after_handling(account: Account, moment: Moment) -> Account:
     """The account once it has paid for what has changed since the last still, or owes that until a play explains it."""
     state, still = account.state, moment.still
+    if account.blots_unpaid != (hitting := state.stage is Stage.PLAYING and not (state.adrift or state.ahead)):
+        account = account._replace(blots_unpaid=hitting)
     if not any(still.changes):
         return account._replace(owed=0.0) if account.owed and not (state.turn or state.adrift) else account
     if state.adrift:
@@ -57,7 +59,7 @@ def set_adrift(account: Account, moment: Moment) -> Account:
     strays = sum(moment.fit(state, side).strays(state.position.of(side)) for side in unmoved)
     owed = max(account.owed, strays * (SETTING_UP if any(moment.still.changes) else ANY_PLACE))
     state = state.forgetting(*Side)._replace(adrift=True, undeclared=False, unwatched=moment.still.blind)
-    return account._replace(cost=account.cost + owed, state=state, owed=0.0, handled=0)
+    return account._replace(cost=account.cost + owed, state=state, owed=0.0, handled=0, blots_unpaid=False)
 
 
 def prices(account: Account, moment: Moment, put_back_to: Position | None = None) -> tuple[float, ...]:

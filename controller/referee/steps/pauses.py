@@ -30,6 +30,8 @@ FOLLOWED = "followed"
 """The occasion on which a play is judged because something else has begun."""
 DECLARED = "lifted", "pressed", "left"
 """The occasions on which the mover has said that the turn is over."""
+MID_PLAY = "pause with no dice", "mid-play"
+"""Where no dice are seen, it is mostly the pauses that part the turns."""
 FAINT = 1.5
 """Places in view that cost less than this do not speak against a play."""
 
@@ -64,7 +66,10 @@ def stand(account: Account, moment: Moment) -> Iterator[Account]:
 def wait_for_throw(account: Account, moment: Moment) -> Iterator[Account]:
     """Nothing happens between turns. A pause on a play that was not declared over counts among the table's habits."""
     occasion = _pause(moment) if account.state.undeclared else None
-    yield moment.note(account, lambda: stands(occasion, "whole")) if occasion else account
+    if occasion == "waited" and account.state.side and account.state.side.opponent in account.unseen:
+        yield moment.note(account, lambda: [(*MID_PLAY[:-1], "over")])
+    else:
+        yield moment.note(account, lambda: stands(occasion, "whole")) if occasion else account
 
 
 def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]:
@@ -74,8 +79,10 @@ def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]
     declared, terms = occasion in DECLARED, MOVING
     fit = moment.fit(state, side, terms)
     going_on = turn._replace(judged=fit.row.counts, ended=_ended(turn, occasion))
-    if not (turn.dice or turn.roll):
-        yield moment.pay(account.but(turn=going_on), *stands(occasion, "untouched") * declared)
+    lifted_first = occasion == "lifted" and not any(die.played for die in turn.lying)
+    if lifted_first or not (turn.dice or turn.roll):
+        answers = (MID_PLAY,) if occasion == "waited" and account.handled else stands(occasion, "untouched") * declared
+        yield moment.pay(account.but(turn=going_on), *answers)
         return
     if stands_wrong(state, moment):
         yield account.but(turn=going_on._replace(ended=Ended.WRONG) if declared else going_on)
@@ -145,6 +152,8 @@ def attempts(
             declared = occasion in DECLARED or turn.ended is Ended.WRONG
             plain = (
                 provable
+                and rolls[roll] == least
+                and not any(each.onset for each in fit.fits(after.of(side)))
                 and _is_plain(state, roll, after, fit)
                 and not _may_be_no_play(state, moment, roll, kind, declared=declared)
             )
@@ -157,7 +166,8 @@ def attempts(
                 answers = *stands(occasion, "wrong"), ("fault", kind)
             else:  # Dice that were lifted from this very board have been paid for.
                 answers = stands("left" if left_so else occasion, kind)
-            wrong = moment.pay(wrong, *answers, extra=cost - _least(moment, occasion)).told(charge)
+            blots = moment.fit(state, side.opponent).cost(after.of(side.opponent)) if occasion in DECLARED else 0.0
+            wrong = moment.pay(wrong, *answers, extra=cost + blots - _least(moment, occasion)).told(charge)
             yield wrong if occasion == FOLLOWED else moment.read(wrong, side, after.of(side), terms)
 
 

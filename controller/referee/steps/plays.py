@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import median_low as median
 
 from controller.match import orders
 from controller.match.events import Breach, Void
@@ -23,8 +24,9 @@ from controller.referee.steps.pauses import FOLLOWED, attempts, in_view, is_lift
 from controller.referee.steps.questions import invalidity, seen_roll, stands, what_next
 from controller.referee.stills.cube import CubeRest
 from controller.referee.stills.cutting import End, Rest
-from controller.referee.stills.dice import Throw
+from controller.referee.stills.dice import Throw, are_one_throw
 from controller.rules import Cube, CubeAction, Ending, Position, Side, win_kind
+from vision.observation import BAR_PLACE
 
 NOT_YET = 3.0
 """Ranks an account behind an equal one for as long as the players have done nothing to confirm it."""
@@ -50,7 +52,8 @@ def end_turn(account: Account, moment: Moment) -> Iterator[Account]:
     """The turn is over: with a legal play, or with an illegal one that something has followed."""
     state, still = account.state, moment.still
     side, turn = mover(state)
-    hurried = still.blind or state.is_free(side.opponent) or moment.has_moved(account, side.opponent)
+    going_on = still.blind or state.is_free(side.opponent)
+    hurried = going_on or moment.has_moved(account, side.opponent) or _was_hit(moment, side)
     followed = hurried or isinstance(still.cue, _NEXT_MOVES)
     declared = turn.ended is not Ended.NO or is_lifted(turn, moment) or state.ahead is not None
     if not (followed or (in_view(moment) if declared else still.rest is Rest.SETTLED)):
@@ -58,7 +61,7 @@ def end_turn(account: Account, moment: Moment) -> Iterator[Account]:
     if account.cost + owing_for_play(account, moment) + NOT_YET * (not (followed or declared)) > moment.limit:
         return
     occasion = FOLLOWED if followed or not declared else occasion_of(account, moment) or "resumed"
-    terms = Terms(played=True, blots_go=hurried)
+    terms = Terms(played=True, blots_go=hurried, just_begun=hurried and not going_on)
     fit = moment.fit(state, side, terms)
     account = moment.pay(account, (*what_next(account, moment), "played"))
     legal = moment.pay(account, *stands(occasion, "over"), *[("illegal play", "put right")] * bool(turn.attempt))
@@ -76,13 +79,19 @@ def end_turn(account: Account, moment: Moment) -> Iterator[Account]:
             yield _closed(wrong, moment, attempt.position, terms, undeclared=not declared)
 
 
+def _was_hit(moment: Moment, side: Side) -> bool:
+    """True if another of the side's checkers has just come to the bar."""
+    still, colour = moment.still, side is Side.DARK
+    return still.board.counts[BAR_PLACE][colour] > still.before[BAR_PLACE][colour]
+
+
 def owing_for_play(account: Account, moment: Moment) -> float:
     """What the turn in hand has yet to pay for its roll and its play, about."""
     turn = mover(account.state)[1]
     roll, cost = next(iter(moment.rolls(turn).items()))
     cost += fidgets(account, roll if turn.known else None)
     if turn.attempt:
-        return cost + moment.costs["illegal play", "put right"]
+        return cost + min(moment.costs["illegal play", sequel] for sequel in ("put right", "stood"))
     return cost + (choice(account.state, roll) if turn.known else USUAL_CHOICE)
 
 
@@ -122,12 +131,13 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
     account = moment.read(
         account._replace(cost=account.cost + fidgets(account, turn.roll)), side, after.of(side), terms
     )
-    account = moment.note(account, lambda: _faces(turn))
+    account = moment.note(_blots_paid(account, moment, after), lambda: _faces(turn))
     void = (
         invalidity(account, turn, moment.options) if moment.options.strict_throws and after != state.position else None
     )
     if void and (void is not Void.COCKED or min(die.die.flat for die in turn.dice) < PLAINLY_COCKED):
-        account = account.told(Charge(Breach.INVALID_ROLL_PLAYED, side, state.position))
+        landed_together = are_one_throw(turn.thrown)
+        account = account.told(Charge(Breach.INVALID_ROLL_PLAYED, side, state.position, provable=landed_together))
     account = account.told(entry)._replace(
         handled=0,
         owed=account.owed if state.is_free(side.opponent) else prices(account, moment)[side is Side.LIGHT],
@@ -160,6 +170,19 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
         if ahead.early and not moment.options.premature_roll_stands
         else account.but(stage=Stage.PLAYING, turn=ahead.throw)
     )
+
+
+def _blots_paid(account: Account, moment: Moment, after: Position) -> Account:
+    """The account once it has paid for each blot that went during the turn, and that the play did not hit.
+
+    The opponent may be moving by now, so it is the last still that counts. A hit may have come since.
+    """
+    if not (account.blots_unpaid and moment.last):
+        return account
+    side = mover(account.state)[0].opponent
+    seen = moment.last.fit(account.state, side).row.counts
+    between = map(median, zip(account.state.position.of(side), after.of(side), seen, strict=True))
+    return moment.last.read(account._replace(blots_unpaid=False), side, tuple(between))
 
 
 def _entry(account: Account, moment: Moment, after: Position, terms: Terms) -> Turn:

@@ -100,18 +100,15 @@ def owing(account: Account, moment: Moment) -> float:
     state, owed = account.state, NOT_YET * account.state.undeclared
     if state.adrift:
         return _owing_adrift(account, moment)
-    if state.stage is PLAYING and not pauses.stands_wrong(state, moment):
+    if state.stage is PLAYING:
         moved = max(
             account.handled,
             state.side is not None and moment.fit(state, state.side, MOVING).strays(state.position.of(state.side)),
         )
         for_play = min(plays.owing_for_play(account, moment), ANY_PLACE * moved)
         owed += for_play + moment.costs[*what_next(account, moment), "played"] + 0.5
-        owed += (
-            sum(beyond_any_play(state, moment, side) for side in Side if state.is_free(side))
-            if account.handled != 1
-            else 0.0
-        )
+        if account.handled != 1 and not pauses.stands_wrong(state, moment):
+            owed += sum(beyond_any_play(state, moment, side) for side in Side if state.is_free(side))
     if state.ahead:
         owed += NOT_YET if state.ahead.hidden else -1.0  # Of two equal accounts, the one with no illegal play is shown.
     return owed

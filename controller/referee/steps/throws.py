@@ -15,7 +15,7 @@ from controller.referee.steps.pauses import FOLLOWED, may_be_hidden, mover, paus
 from controller.referee.steps.questions import invalidity, is_opening, on_right, what_next
 from controller.referee.stills.cutting import End, Reach
 from controller.referee.stills.dice import LyingDie, Throw, look_alike
-from controller.rules import BAR, Side
+from controller.rules import Side, may_be_blocked
 from vision.profile import SEATINGS
 
 PLAIN_FACE = 0.95
@@ -36,7 +36,7 @@ def unseen_throw(account: Account, moment: Moment) -> Iterator[Account]:
     """The player on roll has thrown where the camera did not see it. Only moved checkers, or a dance, show that."""
     state, cue = account.state, moment.still.cue
     for side in _rollers(account):
-        may_dance = state.position.at(side, BAR) and (
+        may_dance = may_be_blocked(state.position, side) and (
             (cue is not None and not isinstance(cue, Reach | End)) or moment.has_moved(account, side.opponent)
         )
         if may_dance or moment.has_moved(account, side):
@@ -64,7 +64,7 @@ def out_of_turn(account: Account, moment: Moment) -> Iterator[Account]:
     """Whoever has just played throws again."""
     if (side := account.state.side) and len(_cue(moment).dice) == 2 and account.last_dice[0] is side.opponent:
         own_dice = moment.costs["colour", "other player", "alike"] > OWN_DICE
-        may_have_danced = account.state.position.at(side, BAR) > 0 or account.link.quiet > 0
+        may_have_danced = may_be_blocked(account.state.position, side) or account.link.quiet > 0
         provable = own_dice and not (may_have_danced or moment.still.blind)
         charge = Charge(Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=provable)
         yield _landed(account, moment, "out of turn", side.opponent).told(charge)

@@ -79,6 +79,11 @@ class Still:
     cube_taken: bool = False
     """True if a hand has taken it from there since the last throw."""
 
+    @property
+    def in_motion(self) -> bool:
+        """True if hands are at work, and nothing has come to rest."""
+        return not self.rest and isinstance(self.cue, Reach | None)
+
 
 class Cutter:
     """Observations in, stills out."""

@@ -29,7 +29,8 @@ class LyingDie:
         self.die, self.faces, self.since, self.last_seen = die, die.faces, t, t
         self.reported = self.gone = False
         self.played = False
-        """True if checkers have moved while it lay there."""
+        """True if it has been seen to lie there after checkers moved."""
+        self.board_changed = False
         self._frames, self._missed_since, self._covered = 1, math.inf, False
 
     @property
@@ -41,7 +42,7 @@ class LyingDie:
         return near and sum(map(math.prod, zip(self.faces, die.faces, strict=True))) >= CONTRADICTED
 
     def see(self, die: Die, t: float) -> None:
-        self._frames += 1
+        self._frames, self.played = self._frames + 1, self.board_changed
         if die.faces != self.faces:
             self.faces = tuple(old + (new - old) / self._frames for old, new in zip(self.faces, die.faces, strict=True))
         self.die, self.last_seen, self._missed_since, self._covered = die, t, math.inf, False
@@ -75,6 +76,11 @@ def are_lifted(dice: Sequence[LyingDie]) -> bool:
     )
 
 
+def are_one_throw(dice: Sequence[LyingDie]) -> bool:
+    """True for two dice that were first seen at about the same time."""
+    return len(dice) == 2 and abs(dice[0].since - dice[1].since) <= PARTNER_S
+
+
 def look_alike(one: LyingDie, other: LyingDie) -> bool:
     return math.dist(one.die.colour, other.die.colour) < SAME_COLOUR
 
@@ -87,7 +93,7 @@ class DiceTracker:
 
     def checkers_moved(self) -> None:
         for die in self.lying:
-            die.played = die.played or not die.missing
+            die.board_changed = True
 
     def look(self, observation: Observation) -> Throw | None:
         """The throw that this frame completes, if any."""
