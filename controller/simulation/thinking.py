@@ -70,7 +70,7 @@ class Thinker:
         """What may happen at any time while the dice lie there."""
         table, luck = self.table, self.luck
         if table.happens(self.fidgets.die_aside) and table.scene.dice:
-            yield from table.wait(GLANCE_S / 2)  # Nobody moves dice before both players have seen them.
+            yield from table.wait(GLANCE_S)  # Nobody moves dice before both players have seen them.
             for die in luck.sample(table.scene.dice, luck.randint(1, len(table.scene.dice))):
                 (spot,) = table.dice_for(
                     [(side if luck.random() < 0.8 else side.opponent, die.value, die.pair)], coming

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from enum import Enum, StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
-from controller.match.turns import CubeCall, Doubt, Turn
+from controller.match.turns import CubeCall, Doubt, Inference, Turn
 from controller.referee.model.chances import Answer
-from controller.referee.model.timeline import Charge, Fact, Jump, Link
+from controller.referee.model.timeline import Charge, Fact, Link
 from controller.referee.stills.dice import LyingDie
 from controller.rules import BAR, Counts, Cube, Position, Roll, Side
 from vision.profile import Seating
@@ -205,9 +204,9 @@ class Account(NamedTuple):
         """The account with more facts, unless the players are only trying what might have been."""
         if self.state.what_if:
             return self
-        link, misread = self.link, sum(map(len, self.state.misread))
+        link = self.link
         for fact in facts:
-            link = link.then(replace(fact, provable=False) if misread > 1 and isinstance(fact, Charge) else fact)
+            link = link.then(fact)
             link.signs = link.signs or frozenset(_signs(self.state, link))
         return self._replace(link=link)
 
@@ -222,13 +221,35 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
     if link.shaken:
-        yield "shaken"
+        yield "shaken" if any(state.misread) else "shaken, but read right"
     if link.parent and link.parent.guessed:
         yield "after a guess"
-    for misread in state.misread:
+    for side, misread in zip(Side, state.misread):
         plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]
         yield from (f"misread, {each.past}" for each in plain)
         if any(each.true > FULL_ROW for each in misread):
             yield "misread pile"
+        lasting = [each for each in plain if each.past is not Past.FRESH]
         if any(one.error * other.error < 0 for one in plain for other in plain):
             yield "a checker astray"
+        if any(one.error * other.error < 0 for one in lasting for other in lasting):
+            yield "X lasting astray"
+        if any(one.error * other.error < 0 for one in misread for other in misread):
+            yield "X any astray"
+        home = not any(state.position.of(side)[6:])
+        for each in misread:
+            if each.slot != BAR - 1:
+                yield f"X {'home' if home else 'out'} {'high' if each.error > 0 else 'low'} {'pile' if each.true > FULL_ROW else 'row'}"
+                if abs(each.error) > 1: yield "X big"
+                if each.true == 0: yield "X empty"
+                if each.true + each.error == 0: yield "X none read"
+                if each.slot < 6 and each.error < 0: yield f"X low in home {each.past}"
+        if len(misread) > 1: yield "X two"
+        if max(state.position.of(side)) > 6: yield "X pile"
+        if max(state.position.of(side)) > 8: yield "X high pile"
+        if link.shaken and plain: yield "X shaken plain"
+    if isinstance(link.fact, Turn):
+        if Inference.CHECKERS in link.fact.inferred: yield "X checkers inferred"
+        if link.fact.after == link.fact.before: yield "X dance"
+        if link.fact.illegal: yield "X illegal"
+    if link.game.position != link.match.terms.start: yield "X odd start"

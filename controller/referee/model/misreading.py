@@ -173,14 +173,15 @@ class RowFit:
         )
 
     def may_confuse(self, one: Counts, other: Counts) -> bool:
-        """True if the counts differ only on piles, and at places that are hidden or have been misread."""
-        return all(
+        """True if the counts differ on a pile or at a place that is hidden or misread, and at one other at most."""
+        doubtful = [
             slot in self._known
             or slot in self.row.hidden
             or min(one[slot], other[slot]) >= FULL_ROW
             or (self.row.places[slot], self._side, one[slot] > other[slot]) in self._haunts
             for slot in compress(SLOTS, map(ne, one, other))
-        )
+        ]
+        return any(doubtful) and doubtful.count(False) <= 1
 
     def read_right(self, counts: Counts) -> Iterator[Answer]:
         """The answers of the places at which nothing began to be misread. They cost nothing, but are counted."""
@@ -194,9 +195,7 @@ class RowFit:
                     if self._terms.played:  # The place then rests until that colour's next turn.
                         yield (*onset[:2], "untouched", *onset[3:], "no")
                     yield "stated", _kind(slot, true), "wrong count", self._stated(slot, true - error)
-                    if true:  # One of its checkers might have been knocked either way.
-                        yield KNOCKED, self._handled(slot, true), "no"
-                        yield from [(KNOCKED, "untouched", "no")] * self._terms.played
+                    yield from [(KNOCKED, "no")] * bool(true)  # Either way.
 
     def remember(self, misread: Misreadings) -> None:
         self._haunts.update((self.row.places[each.slot], self._side, each.error > 0) for each in misread)
@@ -226,7 +225,8 @@ class RowFit:
         handled = true != (known.true if known else self._before[slot])
         if error == was and not (known and (terms.played or handled)):
             return SlotFit(0.0, (), known)
-        now = Misreading(slot, error, true, Past.PLAYED if handled and terms.played else Past.FRESH) if error else None
+        past = Past.OLD if terms.set_up else Past.PLAYED if handled and terms.played else Past.FRESH
+        now = Misreading(slot, error, true, past) if error else None
         kind = _kind(slot, true if self._read[slot] >= FULL_ROW else min(true, FULL_ROW))  # No pile hides its row.
         size = abs(error - was)
         more = tuple(
@@ -250,13 +250,13 @@ class RowFit:
         return fit
 
     def _as_knocked(self, fits: dict[int, SlotFit], counts: Counts, *neighbours: int) -> None:
-        """Replaces the fits of two points if a checker of one lies, or reads, on the other, and that is likelier."""
+        """Replaces the fits of two points if a checker that was not played has gone from one to the other."""
         left, reached = sorted(neighbours, key=lambda slot: self._read[slot] - counts[slot])
         errors = {slot: self._read[slot] - counts[slot] for slot in (left, reached)}
         if [*errors.values()] != [-1, 1] or any(slot in self._known or slot in self.row.hidden for slot in errors):
             return
-        answer = KNOCKED, self._handled(left, counts[left]), "yes"
-        if self._costs[answer] < fits[left].cost + fits[reached].cost:
+        answer, played = (KNOCKED, "yes"), self._terms.set_up or counts[left] != self._before[left]
+        if not played and self._costs[answer] < fits[left].cost + fits[reached].cost:
             for slot, answers in (left, (answer,)), (reached, ()):
                 misreading = Misreading(slot, errors[slot], counts[slot], Past.FRESH)
                 fits[slot] = self._fit(answers, misreading)._replace(onset=True)

@@ -23,8 +23,8 @@ GOOD_LOOK_S = 0.7
 """A die that was seen for less may have been tumbling."""
 STATED_FACE = (1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95)
 """The steps in which vision's own chance for a face is told apart."""
-AS_SEEN = 4.0
-"""Dice are overruled only if that is so many times likelier, as that bends what was seen into a legal play."""
+RULED_OUT, AS_SEEN = 0.01, 4.0
+"""A face with a smaller chance must be so many times likelier than an illegal play, as it bends what was seen."""
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -152,8 +152,6 @@ class Moment:
                 * roll.chance
                 for roll in ROLLS
             }
-            if len(dice) == 2:
-                chances[max(chances, key=chances.__getitem__)] *= AS_SEEN
             total = sum(chances.values())
             known[key] = {
                 roll: math.log(total / chances[roll]) for roll in sorted(ROLLS, key=lambda roll: -chances[roll])
@@ -177,5 +175,6 @@ def _weighed_faces(faces: tuple[float, ...], look: str) -> tuple[tuple[Answer, f
     for stated in faces:
         step = bisect(STATED_FACE, stated)
         usual = geometric_mean(STATED_FACE[step - 1 : step + 1]) if 0 < step < len(STATED_FACE) else stated
-        weighed.append((("face", str(step), look), round(stated / usual, 1) if usual else 1.0))
+        share = round(stated / usual, 1) if usual else 1.0
+        weighed.append((("face", str(step), look), share / AS_SEEN if stated < RULED_OUT else share))
     return tuple(weighed)

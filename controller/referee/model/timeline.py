@@ -104,7 +104,7 @@ class Link:
         )
         """For how many more turns the position rests on a guess that no rival account stands for."""
         self.shaken = False
-        """True if the game has gone on from a jump in plain sight, or from an illegal position that may be misread."""
+        """True if the game has gone on from a position that may have been wrong."""
         self.signs = frozenset[str]()
         """What else bears on how likely the fact is to be right."""
         self._next: WeakValueDictionary[Hashable, Link] | None = None
@@ -132,13 +132,11 @@ class Link:
         self.match, self.game, self.turns, self.last = parent.match, parent.game, parent.turns, parent.last
         self.quiet, self.guessed = parent.quiet, parent.guessed
         self.signs = frozenset()
-        doubtful = isinstance(parent.fact, Charge) and not parent.fact.provable
-        stood = doubtful and isinstance(fact, Turn) and fact.illegal is Illegal.STOOD
-        unexplained = isinstance(fact, Jump) and not fact.blind
-        self.shaken = not isinstance(fact, Began) and (parent.shaken or stood or unexplained)
+        self.shaken = not isinstance(fact, Began) and (parent.shaken or _shakes(fact, parent.fact))
         match fact:
             case Turn():
-                self.turns, self.last, self.guessed = self.turns + 1, fact, max(self.guessed - 1, 0)
+                self.turns, self.last = self.turns + 1, fact
+                self.guessed = GUESS_LASTS if Doubt.MISSED in fact.doubts else max(self.guessed - 1, 0)
                 self.quiet = self.quiet + 1 if fact.after == fact.before else 0
             case CubeCall():
                 self.match, self.quiet = self.match.after_cube(fact.side, fact.action), self.quiet + 1
@@ -160,6 +158,14 @@ class Link:
         while link.parent:
             yield link
             link = link.parent
+
+
+def _shakes(fact: Fact, before: Fact | None) -> bool:
+    """True if the position that the fact leads to was not both seen and borne out by the dice."""
+    if isinstance(fact, Turn):
+        unproved = fact.illegal is Illegal.STOOD and isinstance(before, Charge) and not before.provable
+        return unproved or (Inference.CHECKERS in fact.inferred and bool(fact.doubts or fact.inferred[1:]))
+    return isinstance(fact, Jump)
 
 
 def claim_of(fact: Fact, quiet: int = 0) -> Hashable:

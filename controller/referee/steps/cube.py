@@ -14,6 +14,7 @@ from controller.referee.model.timeline import Charge
 from controller.referee.steps.fitting_plays import endings
 from controller.referee.steps.pauses import mover
 from controller.referee.steps.plays import game_over
+from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import what_next
 from controller.referee.steps.throws import waiting_for_mover
 from controller.referee.stills.cube import CubeRest, among_checkers
@@ -62,7 +63,7 @@ def double(account: Account, moment: Moment) -> Iterator[Account]:
     excused = moment.score_guessed and fault in SCORE_FAULTS
     if fault:
         refused = _step(account, moment, "forbidden double")
-        refused = refused if excused else refused.told(_forbidden(state, side, fault))
+        refused = refused if excused else _forbidden(refused, moment, side, fault)
         if not moment.options.discreet:
             yield _seen(account, refused.but(undeclared=False), moment, "double", offered=True)
         if not (excused or moment.options.discreet):
@@ -107,7 +108,7 @@ def double_in_mid_turn(account: Account, moment: Moment) -> Iterator[Account]:
         return
     if turn.dice and endings(state.position, side, moment.likeliest(turn)) != (state.position,):
         late = moment.read(_step(account, moment, "forbidden double"), side, state.position.of(side))
-        yield _seen(account, late.told(_forbidden(state, side, CubeFault.AFTER_ROLL)), moment, "double", offered=True)
+        yield _seen(account, _forbidden(late, moment, side, CubeFault.AFTER_ROLL), moment, "double", offered=True)
     for waiting, ahead in () if match.double_fault(side.opponent) else waiting_for_mover(account, moment):
         waiting = moment.pay(waiting, (Stage.TO_ROLL.value, "in play", "double"))
         yield _seen(account, waiting.but(ahead=ahead), moment, "double", offered=True)
@@ -188,8 +189,8 @@ def _step(account: Account, moment: Moment, step: str, after: Account | None = N
     return moment.pay(after or account, (*what_next(account, moment), step))
 
 
-def _forbidden(state: State, side: Side, fault: CubeFault) -> Charge:
-    return Charge(Breach.FORBIDDEN_DOUBLE, side, state.position, cube_fault=fault)
+def _forbidden(account: Account, moment: Moment, side: Side, fault: CubeFault) -> Account:
+    return charged(account, moment, Charge(Breach.FORBIDDEN_DOUBLE, side, account.state.position, cube_fault=fault))
 
 
 def _doubled(account: Account, moment: Moment, *, doubtful: bool, inferred: bool = False) -> Account:

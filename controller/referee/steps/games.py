@@ -22,6 +22,7 @@ from controller.referee.steps.cube import answered, cube_as_it_lies, handled
 from controller.referee.steps.fitting_plays import endings
 from controller.referee.steps.handling import ANY_PLACE, SETTING_UP, set_adrift
 from controller.referee.steps.plays import TRIED_TURNS, end_turn, game_over
+from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import race, seen_roll, what_next
 from controller.referee.steps.throws import landing, unseen_throw
 from controller.referee.stills.board import Board
@@ -164,9 +165,8 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
             wrong = moment.pay(
                 ended, (*question, "wrong set-up"), extra=ANY_PLACE * len(set(shifts(wanted, lies))) + math.log(2)
             )
-            yield _begun(wrong, moment, Began(lies), seating).told(
-                Charge(Breach.WRONG_SET_UP, None, lies, lies, provable=provable)
-            )
+            charge = Charge(Breach.WRONG_SET_UP, None, lies, lies, provable=provable)
+            yield charged(_begun(wrong, moment, Began(lies), seating), moment, charge)
     if thrown and state.unwatched and wanted == usual and first is None:
         # The longer a game is not found again, the likelier a new one. Near the start, a misreading is likelier.
         late = state.throws if ended is not account else 2 * (displaced(still.board.position(seating), usual) >= SWEPT)

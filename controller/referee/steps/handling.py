@@ -7,6 +7,7 @@ could hide a whole game in them.
 from __future__ import annotations
 
 import math
+from itertools import islice
 from operator import mul, sub
 
 from calibration.seating import expected_counts
@@ -87,7 +88,8 @@ def beyond_any_play(state: State, moment: Moment, side: Side) -> float:
     if turn.attempt and turn.attempt.position:
         strays = min(strays, fit.strays(turn.attempt.position.of(side)))
     misfit = moment.once(ranked, state.position, side, moment.likeliest(turn), False, fit)[0][0]
-    return max(excess, min(misfit, ANY_PLACE * strays))
+    other_dice = next(islice(moment.rolls(turn).values(), 1, None), math.inf)
+    return max(excess, min(misfit, ANY_PLACE * strays, other_dice))
 
 
 def _prices(

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from controller.match.events import Breach
 from controller.referee.model.account import Account, Ended, Playing, State
-from controller.referee.model.misreading import HELD, MOVING, RowFit, Terms
+from controller.referee.model.misreading import HELD, MOVING, Terms
 from controller.referee.model.moment import Moment
 from controller.referee.model.timeline import Charge
+from controller.referee.steps import proof
 from controller.referee.steps.fitting_plays import (
     LIKELY_ROLL,
     NO_HIT,
@@ -22,9 +23,8 @@ from controller.referee.steps.fitting_plays import (
 )
 from controller.referee.steps.questions import REACH, is_opening, stands
 from controller.referee.stills.cutting import Reach, Rest
-from controller.referee.stills.dice import Throw, are_lifted
-from controller.rules import CHECKERS, Position, Roll, Side
-from controller.rules.position import HOME
+from controller.referee.stills.dice import are_lifted
+from controller.rules import CHECKERS, Roll, Side
 
 FOLLOWED = "followed"
 """The occasion on which a play is judged because something else has begun."""
@@ -79,8 +79,7 @@ def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]
     declared, terms = occasion in DECLARED, MOVING
     fit = moment.fit(state, side, terms)
     going_on = turn._replace(judged=fit.row.counts, ended=_ended(turn, occasion))
-    lifted_first = occasion == "lifted" and not any(die.played for die in turn.lying)
-    if lifted_first or not (turn.dice or turn.roll):
+    if not (turn.dice or turn.roll):
         answers = (MID_PLAY,) if occasion == "waited" and account.handled else stands(occasion, "untouched") * declared
         yield moment.pay(account.but(turn=going_on), *answers)
         return
@@ -104,6 +103,8 @@ def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]
             continue
         done.add((roll, look))
         binds = look == "part" or HELD in answers
+        if binds and occasion == "lifted" and not any(die.played for die in turn.lying):
+            yield moment.pay(account.but(turn=going_on), *stands(occasion, "untouched"))  # They may have gone first.
         ended = (
             Ended.LIFTED
             if occasion == "lifted" and binds
@@ -141,7 +142,7 @@ def attempts(
         for look in ("wrong", UNFINISHED)
     )
     left_so = occasion == FOLLOWED and turn.ended is Ended.LIFTED and turn.judged == fit.row.counts
-    provable = provable and (len(turn.dice) != 1 or turn.by_hand)
+    declared = occasion in DECLARED or turn.ended is Ended.WRONG
     most = min(least + 2 * LIKELY_ROLL, moment.limit - account.cost - cheapest - 1)
     for roll in (roll for roll, cost in rolls.items() if cost <= most and (turn.dice or turn.roll)):
         for after, kind, cost in moment.once(
@@ -149,13 +150,13 @@ def attempts(
         ):
             if (kind in (UNFINISHED, NO_HIT) and waiting) or (kind == UNFINISHED and occasion == "lifted"):
                 continue
-            declared = occasion in DECLARED or turn.ended is Ended.WRONG
+            if waiting and any(each.onset for each in fit.fits(after.of(side))):
+                continue  # Illegal and misread at once. If it stands, it is found when something follows it.
             plain = (
                 provable
-                and rolls[roll] == least
-                and not any(each.onset for each in fit.fits(after.of(side)))
-                and _is_plain(state, roll, after, fit)
-                and not _may_be_no_play(state, moment, roll, kind, declared=declared)
+                and proof.is_plain(state, moment, fit, roll, after)
+                and (declared or not proof.may_be_knocked(state, turn, roll))
+                and not (kind == UNFINISHED and proof.may_be_same_dice(moment, roll))
             )
             charge = Charge(Breach.MISPLAY, side, state.position, after, announced=occasion == "waited", provable=plain)
             wrong = staked(account, moment, roll, chosen=bool(turn.attempt))
@@ -167,7 +168,8 @@ def attempts(
             else:  # Dice that were lifted from this very board have been paid for.
                 answers = stands("left" if left_so else occasion, kind)
             blots = moment.fit(state, side.opponent).cost(after.of(side.opponent)) if occasion in DECLARED else 0.0
-            wrong = moment.pay(wrong, *answers, extra=cost + blots - _least(moment, occasion)).told(charge)
+            wrong = moment.pay(wrong, *answers, extra=cost + blots - _least(moment, occasion))
+            wrong = proof.charged(wrong, moment, charge)
             yield wrong if occasion == FOLLOWED else moment.read(wrong, side, after.of(side), terms)
 
 
@@ -249,21 +251,3 @@ def _least(moment: Moment, occasion: str) -> float:
 
 def _ended(turn: Playing, occasion: str) -> Ended:
     return Ended.GOES_ON if occasion in DECLARED else turn.ended
-
-
-def _may_be_no_play(state: State, moment: Moment, roll: Roll, kind: str, *, declared: bool) -> bool:
-    """True if a checker may have been knocked once the play was over, or the next dice may be these, moved aside."""
-    (side, turn), cue = mover(state), moment.still.cue
-    if kind == UNFINISHED and isinstance(cue, Throw) and all(each.die.value in roll.dice for each in cue.dice):
-        return True
-    return not declared and (turn.made or endings(state.position, side, roll) == (state.position,))
-
-
-def _is_plain(state: State, roll: Roll, after: Position, fit: RowFit) -> bool:
-    """True unless the illegal play may be a legal one with a checker uncounted."""
-    side = mover(state)[0]
-    own, legal = after.of(side), [each.of(side) for each in endings(state.position, side, roll)]
-    if own in legal:
-        return True
-    may_be_in_hand = any(own[HOME:]) and sum(own) < min(map(sum, legal))
-    return not (may_be_in_hand or any(fit.may_confuse(own, each) for each in legal))

@@ -21,6 +21,7 @@ from controller.referee.steps.fitting_plays import (
 )
 from controller.referee.steps.handling import fidgets, prices, set_adrift
 from controller.referee.steps.pauses import FOLLOWED, attempts, in_view, is_lifted, mover, occasion_of, staked
+from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import invalidity, seen_roll, stands, what_next
 from controller.referee.stills.cube import CubeRest
 from controller.referee.stills.cutting import End, Rest
@@ -91,7 +92,7 @@ def owing_for_play(account: Account, moment: Moment) -> float:
     roll, cost = next(iter(moment.rolls(turn).items()))
     cost += fidgets(account, roll if turn.known else None)
     if turn.attempt:
-        return cost + min(moment.costs["illegal play", sequel] for sequel in ("put right", "stood"))
+        return cost + moment.costs["illegal play", "put right"]
     return cost + (choice(account.state, roll) if turn.known else USUAL_CHOICE)
 
 
@@ -136,8 +137,8 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
         invalidity(account, turn, moment.options) if moment.options.strict_throws and after != state.position else None
     )
     if void and (void is not Void.COCKED or min(die.die.flat for die in turn.dice) < PLAINLY_COCKED):
-        landed_together = are_one_throw(turn.thrown)
-        account = account.told(Charge(Breach.INVALID_ROLL_PLAYED, side, state.position, provable=landed_together))
+        charge = Charge(Breach.INVALID_ROLL_PLAYED, side, state.position, provable=are_one_throw(turn.thrown))
+        account = charged(account, moment, charge)
     account = account.told(entry)._replace(
         handled=0,
         owed=account.owed if state.is_free(side.opponent) else prices(account, moment)[side is Side.LIGHT],
@@ -160,9 +161,8 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
     if ahead is None:
         return account
     if ahead.early:
-        account = account.told(
-            Charge(Breach.PREMATURE_ROLL if ahead.throw else Breach.PREMATURE_DOUBLE, side.opponent, after)
-        )
+        breach = Breach.PREMATURE_ROLL if ahead.throw else Breach.PREMATURE_DOUBLE
+        account = charged(account, moment, Charge(breach, side.opponent, after))
     if ahead.throw is None:
         return account.told(CubeCall(moment.still.t, side.opponent, CubeAction.DOUBLE)).but(stage=Stage.DOUBLED)
     return (

@@ -16,7 +16,7 @@ from controller.referee.model.account import Account, Stage
 from controller.referee.model.misreading import MOVING
 from controller.referee.model.moment import Moment
 from controller.referee.steps import cube, games, pauses, plays, throws
-from controller.referee.steps.handling import ANY_PLACE, beyond_any_play
+from controller.referee.steps.handling import ANY_PLACE, beyond_any_play, fidgets
 from controller.referee.steps.plays import NOT_YET
 from controller.referee.steps.questions import what_next
 from controller.referee.stills.cube import CubeRest
@@ -100,14 +100,16 @@ def owing(account: Account, moment: Moment) -> float:
     state, owed = account.state, NOT_YET * account.state.undeclared
     if state.adrift:
         return _owing_adrift(account, moment)
-    if state.stage is PLAYING:
+    if state.stage is PLAYING and pauses.stands_wrong(state, moment):
+        owed += fidgets(account, pauses.mover(state)[1].roll)
+    elif state.stage is PLAYING:
         moved = max(
             account.handled,
             state.side is not None and moment.fit(state, state.side, MOVING).strays(state.position.of(state.side)),
         )
         for_play = min(plays.owing_for_play(account, moment), ANY_PLACE * moved)
         owed += for_play + moment.costs[*what_next(account, moment), "played"] + 0.5
-        if account.handled != 1 and not pauses.stands_wrong(state, moment):
+        if account.handled != 1:
             owed += sum(beyond_any_play(state, moment, side) for side in Side if state.is_free(side))
     if state.ahead:
         owed += NOT_YET if state.ahead.hidden else -1.0  # Of two equal accounts, the one with no illegal play is shown.

@@ -12,6 +12,7 @@ from controller.referee.model.chances import Answer
 from controller.referee.model.moment import Moment, RollCosts
 from controller.referee.model.timeline import Charge, Tie
 from controller.referee.steps.pauses import FOLLOWED, may_be_hidden, mover, paused, shows_play
+from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import invalidity, is_opening, on_right, what_next
 from controller.referee.stills.cutting import End, Reach
 from controller.referee.stills.dice import LyingDie, Throw, look_alike
@@ -65,9 +66,8 @@ def out_of_turn(account: Account, moment: Moment) -> Iterator[Account]:
     if (side := account.state.side) and len(_cue(moment).dice) == 2 and account.last_dice[0] is side.opponent:
         own_dice = moment.costs["colour", "other player", "alike"] > OWN_DICE
         may_have_danced = may_be_blocked(account.state.position, side) or account.link.quiet > 0
-        provable = own_dice and not (may_have_danced or moment.still.blind)
-        charge = Charge(Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=provable)
-        yield _landed(account, moment, "out of turn", side.opponent).told(charge)
+        charge = Charge(Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=own_dice and not may_have_danced)
+        yield charged(_landed(account, moment, "out of turn", side.opponent), moment, charge)
 
 
 def before_answer(account: Account, moment: Moment) -> Iterator[Account]:
@@ -75,7 +75,7 @@ def before_answer(account: Account, moment: Moment) -> Iterator[Account]:
     state, dice = account.state, _cue(moment).dice
     if state.turn is None and len(dice) == 2:
         charge = Charge(Breach.ROLL_BEFORE_ANSWER, state.side, state.position)
-        yield _landed(account, moment, "throw", state.side).told(charge).but(turn=Playing.of(dice))
+        yield charged(_landed(account, moment, "throw", state.side), moment, charge).but(turn=Playing.of(dice))
 
 
 def moved_dice(account: Account, moment: Moment) -> Iterator[Account]:

@@ -78,6 +78,8 @@ class Still:
     """True while that spot is in view and has been empty for a while."""
     cube_taken: bool = False
     """True if a hand has taken it from there since the last throw."""
+    back_at: float = -math.inf
+    """When the last blind spell ended."""
 
     @property
     def in_motion(self) -> bool:
@@ -190,6 +192,7 @@ class Cutter:
             cube.cube,
             cube.away,
             taken,
+            self._back_at,
         )
         return self.last
 
