@@ -16,7 +16,17 @@ from controller.rules.match import (
     win_kind,
 )
 from controller.rules.naming import notation
-from controller.rules.plays import Move, Play, Stage, find_play, is_legal, legal_plays, may_be_blocked, moved, partial_plays
+from controller.rules.plays import (
+    Move,
+    Play,
+    Stage,
+    find_play,
+    is_legal,
+    legal_plays,
+    may_be_blocked,
+    moved,
+    partial_plays,
+)
 from controller.rules.position import BAR, CHECKERS, OFF, OPENING, Counts, Position, PositionFault, Side, counts
 from controller.rules.restoring import Shift, shifts
 from controller.rules.written import Judgement, judge_hops

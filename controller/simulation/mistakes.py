@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from controller.referee.steps.fitting_plays import far_from_home
 from controller.rules import BAR, OFF, Move, Play, Position, Roll, Side, find_play, moved
 
 TRIES = 20
@@ -66,6 +67,7 @@ def misplayed(before: Position, side: Side, roll: Roll, play: Play, luck: Random
                 after = moved(before, side, [*moves[:-1], moves[-1]._replace(hit=moves[-1].hit or on_blot)])
         except ValueError:
             continue
-        if after != before and not after.winner and not find_play(before, side, roll, after):
+        absurd = after.at(side, OFF) > before.at(side, OFF) and far_from_home(after.of(side))
+        if after != before and not (after.winner or absurd) and not find_play(before, side, roll, after):
             return after
     return None

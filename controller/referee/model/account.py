@@ -7,7 +7,7 @@ from enum import Enum, StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
-from controller.match.turns import CubeCall, Doubt, Inference, Turn
+from controller.match.turns import CubeCall, Doubt, Turn
 from controller.referee.model.chances import Answer
 from controller.referee.model.timeline import Charge, Fact, Link
 from controller.referee.stills.dice import LyingDie
@@ -224,32 +224,10 @@ def _signs(state: State, link: Link) -> Iterator[str]:
         yield "shaken" if any(state.misread) else "shaken, but read right"
     if link.parent and link.parent.guessed:
         yield "after a guess"
-    for side, misread in zip(Side, state.misread):
+    for misread in state.misread:
         plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]
         yield from (f"misread, {each.past}" for each in plain)
         if any(each.true > FULL_ROW for each in misread):
             yield "misread pile"
-        lasting = [each for each in plain if each.past is not Past.FRESH]
         if any(one.error * other.error < 0 for one in plain for other in plain):
             yield "a checker astray"
-        if any(one.error * other.error < 0 for one in lasting for other in lasting):
-            yield "X lasting astray"
-        if any(one.error * other.error < 0 for one in misread for other in misread):
-            yield "X any astray"
-        home = not any(state.position.of(side)[6:])
-        for each in misread:
-            if each.slot != BAR - 1:
-                yield f"X {'home' if home else 'out'} {'high' if each.error > 0 else 'low'} {'pile' if each.true > FULL_ROW else 'row'}"
-                if abs(each.error) > 1: yield "X big"
-                if each.true == 0: yield "X empty"
-                if each.true + each.error == 0: yield "X none read"
-                if each.slot < 6 and each.error < 0: yield f"X low in home {each.past}"
-        if len(misread) > 1: yield "X two"
-        if max(state.position.of(side)) > 6: yield "X pile"
-        if max(state.position.of(side)) > 8: yield "X high pile"
-        if link.shaken and plain: yield "X shaken plain"
-    if isinstance(link.fact, Turn):
-        if Inference.CHECKERS in link.fact.inferred: yield "X checkers inferred"
-        if link.fact.after == link.fact.before: yield "X dance"
-        if link.fact.illegal: yield "X illegal"
-    if link.game.position != link.match.terms.start: yield "X odd start"

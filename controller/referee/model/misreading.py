@@ -178,7 +178,7 @@ class RowFit:
             slot in self._known
             or slot in self.row.hidden
             or min(one[slot], other[slot]) >= FULL_ROW
-            or (self.row.places[slot], self._side, one[slot] > other[slot]) in self._haunts
+            or self._is_haunted(slot, one[slot] - other[slot])
             for slot in compress(SLOTS, map(ne, one, other))
         ]
         return any(doubtful) and doubtful.count(False) <= 1
@@ -277,8 +277,11 @@ class RowFit:
         if self._theirs.get(slot, 0) * error < 0:
             prone = "other colour"
         else:
-            prone = "again" if (self.row.places[slot], self._side, error > 0) in self._haunts else "first time"
+            prone = "again" if self._is_haunted(slot, error) else "first time"
         return "misread", prone, self._handled(slot, true), "high" if error > 0 else "low", _kind(slot, true)
+
+    def _is_haunted(self, slot: int, error: int) -> bool:
+        return (self.row.places[slot], self._side, error > 0) in self._haunts
 
     def _handled(self, slot: int, true: int) -> str:
         if self._terms.set_up:

@@ -38,6 +38,8 @@ AS_GOOD = 1.0
 """An illegal play is worth following if the board fits it no more than this worse than the best legal one."""
 MOST_EXTRA = 2
 """An illegal play moves no more checkers than this beyond the dice's. More is an upset board."""
+STRAGGLERS = 2
+"""The checkers that a player who bears off too soon may have overlooked."""
 USUAL_CHOICE = 2.0
 """What choosing one of a roll's plays costs, about."""
 UNFINISHED, NO_HIT, WILD = "unfinished", "a hit amiss", "wild"
@@ -169,7 +171,9 @@ def _faults(before: Position, side: Side, roll: Roll, own: Counts) -> Iterator[t
         elif len(stage.remaining) <= 1 and _apart(own, counts) == 1 and -1 in (gains := [0, *map(sub, own, counts)]):
             start, end, points = gains.index(-1), gains.index(1) if 1 in gains else OFF, sum(map(bool, counts))
             ends, near = {max(start - die, OFF) for die in stage.remaining or roll.dice}, abs(start - end) <= max(FACES)
-            if end in ends:
+            if end == OFF and far_from_home(own):
+                yield "off, far from home", 1
+            elif end in ends:
                 yield "a move too many" if stage.complete else "a forbidden move", points * len(ends) / plays
             elif not (near and any(move.start == start for move in stage.next_moves)):
                 yield "any move", points * (max(FACES) if near else BAR) / plays
@@ -177,6 +181,11 @@ def _faults(before: Position, side: Side, roll: Roll, own: Counts) -> Iterator[t
                 yield "backwards", 2
             else:
                 yield ("a miscount", 2) if abs(end - min(ends)) == 1 else ("another number", 3)
+
+
+def far_from_home(counts: Counts) -> bool:
+    """True if so many checkers are out that nobody could think that bearing off has begun."""
+    return sum(counts[HOME:]) > STRAGGLERS
 
 
 def _apart(one: Counts, other: Counts) -> int:

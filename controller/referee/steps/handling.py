@@ -122,9 +122,11 @@ def _excess(row: Row, before: Counts, misread: Misreadings) -> int:
     now = tuple(
         row.counts[slot] if slot in changed else 0 if slot in row.hidden else count for slot, count in enumerate(before)
     )
-    moved = sum(map(abs, map(sub, before, now))) // 2
-    too_many = 2 * (moved - 2) if moved > 2 and not (row.hidden or _by_doubles(before, now)) else 0
-    return max(len(changed) - ONE_PLAY, 2 * sent_back(before, now), too_many)
+    moved = sum(max(before[slot] - now[slot], 0) for slot in changed)
+    may_be_doubles = moved <= ONE_PLAY // 2 and (row.hidden or _by_doubles(before, now))
+    misread_high = max(sum(row.counts) - sum(before), 0)
+    back = sent_back(before, now) - misread_high
+    return max(len(changed) - ONE_PLAY, 2 * back, 0 if may_be_doubles else 2 * (moved - 2), 0)
 
 
 def _by_doubles(before: Counts, now: Counts) -> bool:

@@ -137,8 +137,8 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
         invalidity(account, turn, moment.options) if moment.options.strict_throws and after != state.position else None
     )
     if void and (void is not Void.COCKED or min(die.die.flat for die in turn.dice) < PLAINLY_COCKED):
-        charge = Charge(Breach.INVALID_ROLL_PLAYED, side, state.position, provable=are_one_throw(turn.thrown))
-        account = charged(account, moment, charge)
+        plain = are_one_throw(turn.thrown) and not entry.doubts
+        account = charged(account, moment, Charge(Breach.INVALID_ROLL_PLAYED, side, state.position, provable=plain))
     account = account.told(entry)._replace(
         handled=0,
         owed=account.owed if state.is_free(side.opponent) else prices(account, moment)[side is Side.LIGHT],

@@ -21,8 +21,10 @@ WARY_S = 20.0
 
 
 def charged(account: Account, moment: Moment, charge: Charge) -> Account:
-    """The account with the charge on record. Nothing is proved just after a blind spell, or on a much misread board."""
-    vouched = sum(map(len, account.state.misread)) <= 1 and moment.still.t - moment.still.back_at > WARY_S
+    """The account with the charge. Nothing is proved on faint dice, on a much misread board, or after a blind spell."""
+    state, still = account.state, moment.still
+    dice = state.turn.dice if state.turn else still.cue.dice if isinstance(still.cue, Throw) else ()
+    vouched = all(die.plain for die in dice) and sum(map(len, state.misread)) <= 1 and still.t - still.back_at > WARY_S
     return account.told(charge if vouched else replace(charge, provable=False))
 
 

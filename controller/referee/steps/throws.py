@@ -15,11 +15,10 @@ from controller.referee.steps.pauses import FOLLOWED, may_be_hidden, mover, paus
 from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import invalidity, is_opening, on_right, what_next
 from controller.referee.stills.cutting import End, Reach
-from controller.referee.stills.dice import LyingDie, Throw, look_alike
+from controller.referee.stills.dice import Throw, look_alike
 from controller.rules import Side, may_be_blocked
 from vision.profile import SEATINGS
 
-PLAIN_FACE = 0.95
 OWN_DICE = 1.5
 """Where it costs this much for both players' dice to look alike, their colour shows who threw."""
 
@@ -50,7 +49,7 @@ def unseen_throw(account: Account, moment: Moment) -> Iterator[Account]:
 def stray(account: Account, moment: Moment) -> Iterator[Account]:
     """They are no part of the game: toyed with, or not dice."""
     dice = _cue(moment).dice
-    step = "stray pair" if len(dice) == 2 and all(map(_is_plain, dice)) else "stray"
+    step = "stray pair" if len(dice) == 2 and all(die.plain for die in dice) else "stray"
     yield moment.pay(account, (*what_next(account, moment), step), *landing(account, moment, "stray", None))
 
 
@@ -66,7 +65,9 @@ def out_of_turn(account: Account, moment: Moment) -> Iterator[Account]:
     if (side := account.state.side) and len(_cue(moment).dice) == 2 and account.last_dice[0] is side.opponent:
         own_dice = moment.costs["colour", "other player", "alike"] > OWN_DICE
         may_have_danced = may_be_blocked(account.state.position, side) or account.link.quiet > 0
-        charge = Charge(Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=own_dice and not may_have_danced)
+        charge = Charge(
+            Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=own_dice and not may_have_danced
+        )
         yield charged(_landed(account, moment, "out of turn", side.opponent), moment, charge)
 
 
@@ -180,10 +181,6 @@ def _cue(moment: Moment) -> Throw:
     return moment.still.cue
 
 
-def _is_plain(die: LyingDie) -> bool:
-    return max(die.faces) >= PLAIN_FACE
-
-
 def _rollers(account: Account) -> tuple[Side, ...]:
     return (account.state.side,) if account.state.side else tuple(Side)
 
@@ -201,7 +198,7 @@ def landing(account: Account, moment: Moment, step: str, side: Side | None) -> I
         step if not fresh or step == "thrown again" else "throw",
         f"{len(cue.dice)} beside {min(len(cue.others), 2)}",
     )
-    yield "faces", "stray" if step == "stray" else "dice", "plain" if all(map(_is_plain, cue.dice)) else "faint"
+    yield "faces", "stray" if step == "stray" else "dice", "plain" if all(die.plain for die in cue.dice) else "faint"
     rights = [
         on_right(die, side or Side.LIGHT, state.seating or SEATINGS[0])
         for die in sorted(cue.dice, key=lambda die: -die.die.value)

@@ -12,6 +12,8 @@ SAME_SPOT = 0.02
 """Field widths that a resting die may seem to move: less than its own size."""
 SAME_COLOUR = 22.0
 """The distance in L*a*b* within which two dice look like one pair."""
+PLAIN_FACE = 0.95
+"""A die that reads less clearly may show another face, or be an ornament."""
 CONTRADICTED = 0.02
 """A face that is this unlikely is no longer up."""
 AT_REST_S = 0.15
@@ -36,6 +38,10 @@ class LyingDie:
     @property
     def at_rest(self) -> bool:
         return self.last_seen - self.since >= AT_REST_S
+
+    @property
+    def plain(self) -> bool:
+        return max(self.faces) >= PLAIN_FACE
 
     def is_same(self, die: Die) -> bool:
         near = math.hypot(self.die.x - die.x, self.die.y - die.y) < SAME_SPOT
