@@ -55,8 +55,12 @@ def restarted(record: MatchState, *, joins_mid_game: bool) -> list[Account]:
     if adrift.state.undone:  # The players may have taken no notice.
         ignored = restarted(record.history[record.undone[0]].before, joins_mid_game=joins_mid_game)
         return [adrift, *(each._replace(cost=each.cost + NOT_YET) for each in ignored)]
-    in_play = record.game.begun and record.seating
-    return [adrift.but(adrift=False, unwatched=False), adrift._replace(cost=NOT_YET)] if in_play else [adrift]
+    return _likely_in_place(adrift) if record.game.begun and record.seating else [adrift]
+
+
+def _likely_in_place(adrift: Account) -> list[Account]:
+    """The account with its checkers where the record has them, and behind it the one that has yet to find them."""
+    return [adrift.but(adrift=False, unwatched=False), adrift._replace(cost=adrift.cost + NOT_YET)]
 
 
 def _carried_on(beam: Sequence[Account], recorded: Account) -> Iterator[Account]:
@@ -76,9 +80,9 @@ def after_edit(beam: Sequence[Account], record: MatchState, *, went_back: bool, 
     best, recorded = beam[0], on_record(record)
     if went_back or not (accounts := list(_carried_on(beam, recorded))):
         fresh = recorded._replace(cost=best.cost, last_dice=best.last_dice)
-        accounts = [fresh.but(misread=best.state.forgetting(*Side).misread)]
-        if record.open_illegal:  # It was brought back, and may never have left the board.
-            accounts = [accounts[0].but(adrift=False), accounts[0]._replace(cost=best.cost + NOT_YET)]
+        fresh = fresh.but(misread=best.state.forgetting(*Side).misread)
+        # An illegal play that was brought back may never have left the board.
+        accounts = _likely_in_place(fresh) if record.open_illegal else [fresh]
     else:  # The person has said that they are right, whatever they had cost.
         behind = min(each.cost for each in accounts) - best.cost
         accounts = [each._replace(cost=each.cost - max(behind, 0.0)) for each in accounts]

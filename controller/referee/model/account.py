@@ -32,7 +32,7 @@ class Past(StrEnum):
     FRESH = "fresh"
     """It began at a place that no play had changed, and may be a checker on the move."""
     OLD = "old"
-    """The same, a turn later."""
+    """The same, a turn later. Or it was there when the game began."""
     PLAYED = "played"
     """It began when a play changed the place."""
     FLAW = "flaw"
@@ -191,8 +191,9 @@ class Account(NamedTuple):
     handled: int = 0
     """How often a place has changed in the colour that is being played."""
     owed: float = 0.0
-    """What the changes since the last play will cost, should they turn out to be no play. While adrift it is negative:
-    what is given back, should they turn out to have put the checkers back."""
+    """What the changes since the last play will cost, should they turn out to be no play."""
+    refund: float = 0.0
+    """What is given back for the changes while adrift, should they turn out to have put the checkers back."""
     last_dice: tuple[Side | None, tuple[LyingDie, ...]] = (None, ())
     """The player of the last turn, and its dice if they were seen."""
     unseen: frozenset[Side] = frozenset()

@@ -84,12 +84,8 @@ def restore(account: Account, moment: Moment) -> Iterator[Account]:
     at_rest = moment.still.rest or moment.still.cue or state.undone  # After an undo, the next play may follow at once.
     if state.stage is Stage.BETWEEN_GAMES or not at_rest or not _is_legible(moment):
         return
-    refund = account.owed * (strays(state, moment, state.position, state.seating) <= 1)
-    paid = (
-        moment.pay(account, (*_what_next(account, moment), "restored"), extra=refund)
-        ._replace(owed=0.0)
-        .but(adrift=False, throws=0, unwatched=False, undone=False)
-    )
+    refund = account.refund * (strays(state, moment, state.position, state.seating) <= 1)
+    paid = _in_play(moment.pay(account, (*_what_next(account, moment), "restored"), extra=-refund))
     yield _with_waiting_roll(paid, moment)
     apart, seating = nearest_seating(moment, state.position)
     if seating != state.seating and apart <= 2:
@@ -118,7 +114,7 @@ def jump(account: Account, moment: Moment) -> Iterator[Account]:
     if lies.winner or all(lies.pips(side) > state.position.pips(side) + back for side in Side):
         return
     undeclared = not isinstance(still.cue, Throw | End)  # The checkers may yet be put back.
-    paid = paid._replace(owed=0.0).but(adrift=False, throws=0, unwatched=False, undone=False, undeclared=undeclared)
+    paid = _in_play(paid).but(undeclared=undeclared)
     if state.stage is Stage.PLAYING and state.side and not state.ahead:
         behind = state.with_counts(state.side.opponent, lies.of(state.side.opponent))
         if behind != state.position and state.turn and not state.turn.attempt:
@@ -203,6 +199,10 @@ def leave(account: Account, moment: Moment) -> Iterator[Account]:
         lost = state.throws + strays(state, moment, state.position, state.seating) if state.adrift else 0
         ended = moment.pay(account, ("recording ends", "in a game"), extra=ANY_PLACE * lost).but(undeclared=False)
         yield _with_gap(ended, moment) if lost or still.blind else ended
+
+
+def _in_play(account: Account) -> Account:
+    return account.but(adrift=False, throws=0, unwatched=False, undone=False)
 
 
 def _with_gap(account: Account, moment: Moment) -> Account:
@@ -322,7 +322,6 @@ def _begun(account: Account, moment: Moment, began: Began, seating: Seating) -> 
     stage = Stage.DOUBLED if waiting and state.ahead else Stage.PLAYING if waiting and state.turn else Stage.TO_ROLL
     account = account.told(began)
     account = account._replace(
-        owed=0.0,
         state=State(
             stage, began.position, began.first, account.link.match.cube, seating, turn=state.turn if waiting else None
         ),

@@ -38,11 +38,11 @@ def after_handling(account: Account, moment: Moment) -> Account:
     if account.blots_unpaid != (hitting := state.stage is Stage.PLAYING and not (state.adrift or state.ahead)):
         account = account._replace(blots_unpaid=hitting)
     if not any(still.changes):
-        return account._replace(owed=0.0) if account.owed and not (state.turn or state.adrift) else account
+        return account._replace(owed=0.0) if account.owed and not state.turn else account
     if state.adrift:
         price, putting_back = (sum(prices(account, moment, goal)) for goal in (None, state.position))
         price = putting_back if state.undone else price
-        return account._replace(cost=account.cost + price, owed=account.owed + putting_back - price)
+        return account._replace(cost=account.cost + price, refund=account.refund + price - putting_back)
     handled = sum(count for side, count in zip(Side, still.changes, strict=True) if state.is_free(side))
     owed = account.owed * (state.stage is Stage.PLAYING) + sum(prices(account, moment))
     return account._replace(handled=account.handled + handled, owed=owed)
@@ -60,7 +60,7 @@ def set_adrift(account: Account, moment: Moment) -> Account:
     strays = sum(moment.fit(state, side).strays(state.position.of(side)) for side in unmoved)
     owed = max(account.owed, strays * (SETTING_UP if any(moment.still.changes) else ANY_PLACE))
     state = state.forgetting(*Side)._replace(adrift=True, undeclared=False, unwatched=moment.still.blind)
-    return account._replace(cost=account.cost + owed, state=state, owed=0.0, handled=0, blots_unpaid=False)
+    return account._replace(cost=account.cost + owed, state=state, owed=0.0, refund=0.0, handled=0, blots_unpaid=False)
 
 
 def prices(account: Account, moment: Moment, put_back_to: Position | None = None) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from controller.match.events import Breach
 from controller.referee.model.account import Account, Ended, Playing, State
-from controller.referee.model.misreading import HELD, MOVING, Terms
+from controller.referee.model.misreading import HELD, MOVING, RowFit, Terms
 from controller.referee.model.moment import Moment
 from controller.referee.model.timeline import Charge
 from controller.referee.steps import proof
@@ -24,13 +24,13 @@ from controller.referee.steps.fitting_plays import (
 from controller.referee.steps.questions import REACH, is_opening, stands
 from controller.referee.stills.cutting import Reach, Rest
 from controller.referee.stills.dice import are_lifted
-from controller.rules import CHECKERS, Roll, Side
+from controller.rules import CHECKERS, Position, Roll, Side
 
 FOLLOWED = "followed"
 """The occasion on which a play is judged because something else has begun."""
 DECLARED = "lifted", "pressed", "left"
 """The occasions on which the mover has said that the turn is over."""
-MID_PLAY = "pause with no dice", "mid-play"
+NO_DICE = "pause with no dice"
 """Where no dice are seen, it is mostly the pauses that part the turns."""
 FAINT = 1.5
 """Places in view that cost less than this do not speak against a play."""
@@ -65,68 +65,75 @@ def stand(account: Account, moment: Moment) -> Iterator[Account]:
 
 def wait_for_throw(account: Account, moment: Moment) -> Iterator[Account]:
     """Nothing happens between turns. A pause on a play that was not declared over counts among the table's habits."""
-    occasion = _pause(moment) if account.state.undeclared else None
-    if occasion == "waited" and account.state.side and account.state.side.opponent in account.unseen:
-        yield moment.note(account, lambda: [(*MID_PLAY[:-1], "over")])
+    state = account.state
+    if not (occasion := state.undeclared and _pause(moment)):
+        yield account
+    elif occasion == "waited" and state.side and state.side.opponent in account.unseen:
+        yield moment.note(account, lambda: [(NO_DICE, "over")])
     else:
-        yield moment.note(account, lambda: stands(occasion, "whole")) if occasion else account
+        yield moment.note(account, lambda: stands(occasion, "whole"))
 
 
 def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]:
     """Each way in which the turn can go on from a board that has been left standing."""
-    state = account.state
+    state, declared = account.state, occasion in DECLARED
     side, turn = mover(state)
-    declared, terms = occasion in DECLARED, MOVING
-    fit = moment.fit(state, side, terms)
-    going_on = turn._replace(judged=fit.row.counts, ended=_ended(turn, occasion))
+    fit = moment.fit(state, side, MOVING)
+    going_on = turn._replace(judged=fit.row.counts, ended=Ended.GOES_ON if declared else turn.ended)
+    account = account.but(turn=going_on)
     if not (turn.dice or turn.roll):
-        answers = (MID_PLAY,) if occasion == "waited" and account.handled else stands(occasion, "untouched") * declared
-        yield moment.pay(account.but(turn=going_on), *answers)
-        return
-    if stands_wrong(state, moment):
-        yield account.but(turn=going_on._replace(ended=Ended.WRONG) if declared else going_on)
-        return
-    likeliest, done = moment.likeliest(turn), set[tuple[Roll, str]]()
-    untouched = not fit.strays(state.position.of(side))
-    stages = [Candidate(likeliest, state.position)] if untouched else fitting(account, moment, turn, fit, whole=False)
+        mid_play = occasion == "waited" and account.handled > 0
+        yield moment.pay(account, *[(NO_DICE, "mid-play")] * mid_play, *stands(occasion, "untouched") * declared)
+    elif stands_wrong(state, moment):
+        yield account.but(turn=going_on._replace(ended=Ended.WRONG)) if declared else account
+    else:
+        untouched = not fit.strays(state.position.of(side))
+        unmoved = [Candidate(moment.likeliest(turn), state.position)]
+        stages = unmoved if untouched else fitting(account, moment, turn, fit, whole=False)
+        yield from _in_progress(account, moment, occasion, stages)
+        if not untouched or occasion == "pressed":
+            yield from attempts(account, moment, occasion, Terms(played=True), provable=occasion != FOLLOWED)
+
+
+def _in_progress(account: Account, moment: Moment, occasion: str, stages: list[Candidate]) -> Iterator[Account]:
+    """The board as a legal play or a part of one: the best of these stages for each way in which it can look."""
+    state, declared = account.state, occasion in DECLARED
+    side, turn = mover(state)
+    fit, likeliest, done = moment.fit(state, side, MOVING), moment.likeliest(turn), set[tuple[Roll, str]]()
     for roll, position, _ in stages:
         answers = [answer for each in fit.fits(position.of(side)) for answer in each.answers]
-        if position == state.position:
-            look = "untouched"
-        else:
-            look = "won" if position.winner else "whole" if position in endings(state.position, side, roll) else "part"
-        if HELD in answers:
-            look = "in the tray" if fit.row.off == CHECKERS - sum(fit.row.counts) else "held"
+        held = HELD in answers
+        look = _look(state, fit, roll, position, held=held)
         if look == "part" and (occasion == "pressed" or (occasion == "left" and moment.options.strict_throws)):
             continue  # By the rules the turn is over.
         if (roll, look) in done or (roll != likeliest and (likeliest, look) in done and not answers):
             continue
         done.add((roll, look))
-        binds = look == "part" or HELD in answers
-        if binds and occasion == "lifted" and not any(die.played for die in turn.lying):
-            yield moment.pay(account.but(turn=going_on), *stands(occasion, "untouched"))  # They may have gone first.
-        ended = (
-            Ended.LIFTED
-            if occasion == "lifted" and binds
-            else Ended.WHOLE
-            if declared and look in ("whole", "won")
-            else going_on.ended
-        )
-        stays = account.but(turn=going_on._replace(ended=ended))
-        stays = moment.read(stays if roll == likeliest else staked(stays, moment, roll), side, position.of(side), terms)
-        if declared:  # The blots that it hit must be on the bar by now.
-            theirs = moment.fit(state, side.opponent, Terms(blots_go=look in ("part", "untouched", "held")))
-            stays = stays._replace(cost=stays.cost + theirs.cost(position.of(side.opponent)))
+        ended = Ended.WHOLE if declared and look in ("whole", "won") else turn.ended
+        if occasion == "lifted" and (held or look == "part"):
+            ended = Ended.LIFTED
+            if not any(die.played for die in turn.lying):  # They may have been lifted before the play began.
+                yield moment.pay(account, *stands(occasion, "untouched"))
+        stays = account.but(turn=turn._replace(ended=ended))
+        stays = staked(stays, moment, roll) if roll != likeliest else stays
+        theirs = moment.fit(state, side.opponent, Terms(blots_go=look in ("part", "untouched", "held")))
+        blots = theirs.cost(position.of(side.opponent)) if declared else 0.0  # Those that it hit are on the bar by now.
         yield moment.pay(
-            stays,
+            moment.read(stays, side, position.of(side), MOVING),
             *stands(occasion, look),
-            *[("in the hand", "no more")] * (HELD in answers),
-            extra=-_least(moment, occasion),
+            *[("in the hand", "no more")] * held,
+            extra=blots - _least(moment, occasion),
         )
-    if not untouched or occasion == "pressed":
-        yield from attempts(
-            account.but(turn=going_on), moment, occasion, Terms(played=True), provable=occasion != FOLLOWED
-        )
+
+
+def _look(state: State, fit: RowFit, roll: Roll, position: Position, *, held: bool) -> str:
+    if held:
+        return "in the tray" if fit.row.off == CHECKERS - sum(fit.row.counts) else "held"
+    if position == state.position:
+        return "untouched"
+    return (
+        "won" if position.winner else "whole" if position in endings(state.position, mover(state)[0], roll) else "part"
+    )
 
 
 def attempts(
@@ -247,7 +254,3 @@ def _least(moment: Moment, occasion: str) -> float:
         if occasion.startswith(("waited", REACH))
         else 0.0
     )
-
-
-def _ended(turn: Playing, occasion: str) -> Ended:
-    return Ended.GOES_ON if occasion in DECLARED else turn.ended

@@ -65,9 +65,8 @@ def out_of_turn(account: Account, moment: Moment) -> Iterator[Account]:
     if (side := account.state.side) and len(_cue(moment).dice) == 2 and account.last_dice[0] is side.opponent:
         own_dice = moment.costs["colour", "other player", "alike"] > OWN_DICE
         may_have_danced = may_be_blocked(account.state.position, side) or account.link.quiet > 0
-        charge = Charge(
-            Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=own_dice and not may_have_danced
-        )
+        provable = own_dice and not may_have_danced
+        charge = Charge(Breach.ROLL_OUT_OF_TURN, side.opponent, _cue(moment).dice, provable=provable)
         yield charged(_landed(account, moment, "out of turn", side.opponent), moment, charge)
 
 

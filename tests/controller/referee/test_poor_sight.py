@@ -247,3 +247,15 @@ def test_a_cube_that_a_hand_takes_away_and_brings_back_as_the_game_ends_was_doub
 def test_in_a_recording_that_never_shows_the_cube_the_result_is_unsure():
     club = Club(start=position({2: 1, 1: 1}, {6: 3}), on_roll=LIGHT, cube=None).turn(LIGHT, "21", "2/off 1/off")
     assert club.state.past[0].outcome.unsure
+
+
+def test_with_no_dice_in_sight_a_blocked_player_passes_without_being_on_the_bar():
+    start = position({24: 2, 1: 13}, {2: 2, 3: 2, 4: 2, 5: 2, 6: 2, 7: 2, 13: 1, 16: 2})
+    club = Club(start=start, on_roll=DARK).turn(DARK, "21", "16/14 16/15").turn(LIGHT, "21", "")
+    club.move(DARK, "15/9 14/9", wait=8).move(DARK, "13/8 9/8", wait=4).finish()
+    assert [(turn.side, turn.play) for turn in club.entries[2:]] == [
+        (DARK, "15/9 14/9"),
+        (LIGHT, ""),
+        (DARK, "13/8 9/8"),
+    ]
+    assert club.entries[2].roll == Roll(6, 5) and club.entries[3].unsure

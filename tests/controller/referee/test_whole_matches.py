@@ -52,9 +52,9 @@ def test_no_custom_costs_a_turn(custom):
     assert (marks.right, marks.games_wrong) == (marks.turns, 0)
 
 
-@short_of("with no dice at all, some plays are split between the wrong turns")
-def test_with_dice_never_seen_the_plays_are_recorded_and_each_open_roll_is_unsure():
-    trial = Trial(2, play_match(2, 1, errors=0.0), Manners(dice_tray=True))
+@pytest.mark.parametrize("seed", [0, 2])
+def test_with_dice_never_seen_the_plays_are_recorded_and_each_open_roll_is_unsure(seed):
+    trial = Trial(seed, play_match(seed, 1, errors=0.0), Manners(dice_tray=True))
     true, told = trial.script.games[0], trial.refereed()[0].state.games[0]
     assert [turn.after for turn in told.entries] == [turn.after for turn in true.entries]
     assert all(said.unsure or said.roll == real.roll for said, real in zip(told.entries, true.entries, strict=True))

@@ -16,6 +16,7 @@ from controller.rules import (
     find_play,
     is_legal,
     legal_plays,
+    may_be_blocked,
     moved,
     notation,
     partial_plays,
@@ -139,3 +140,8 @@ def test_a_play_is_legal_exactly_if_it_is_among_the_legal_plays(position, roll, 
     legal = {play.after for play in legal_plays(position, Side.LIGHT, roll)} or {position}
     for after in {*partial_plays(position, Side.LIGHT, roll), *partial_plays(position, Side.LIGHT, other)}:
         assert is_legal(position, Side.LIGHT, roll, after) == (after in legal)
+
+
+@given(positions())
+def test_a_side_may_be_blocked_exactly_if_some_roll_has_no_play(position):
+    assert may_be_blocked(position, LIGHT) == any(not legal_plays(position, LIGHT, roll) for roll in ROLLS)
