@@ -151,10 +151,12 @@ def estimated(lessons: Iterable[Lesson]) -> Fitted:
         cases = total.total()
         # What is common under the general question may never happen under this one, so the borrowing fades.
         borrowed = BORROWED * min(1.0, BORROWED / math.sqrt(cases) / 2)
-        rates["/".join(question)] = own = {OTHER: Rate(_rounded(min(0.3 / (cases + 1), 0.02)), WEIGHTS[5])}
+        unmet = 0.3 / (cases + 1)  # So few cases cannot show that an answer is any rarer than this.
+        rates["/".join(question)] = own = {OTHER: Rate(_rounded(min(unmet, 0.02)), WEIGHTS[5])}
         for answer in sorted({*total, *general} - {OTHER}):
-            prior = general[answer].chance * borrowed if answer in general else 0.0
-            chance = (total[answer] + prior) / (cases + (borrowed if general else 0.3))
+            usual = general[answer].chance if answer in general else 0.0
+            chance = (total[answer] + usual * borrowed) / (cases + (borrowed if general else 0.3))
+            chance = max(chance, min(usual, unmet))
             own[answer] = Rate(
                 _rounded(min(chance, 0.9999)),
                 _weight(min(chance, 0.9999), [(tally[answer], tally.total()) for tally in tallies]),

@@ -221,8 +221,8 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     yield "cube action" if isinstance(link.fact, CubeCall) else "turn"
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
-    if link.shaken:
-        yield "shaken" if any(state.misread) else "shaken, but read right"
+    if link.shaken and any(state.misread):
+        yield "shaken"
     if link.parent and link.parent.guessed:
         yield "after a guess"
     for misread in state.misread:

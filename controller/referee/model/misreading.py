@@ -177,7 +177,7 @@ class RowFit:
         doubtful = [
             slot in self._known
             or slot in self.row.hidden
-            or min(one[slot], other[slot]) >= FULL_ROW
+            or (one[slot] >= FULL_ROW and other[slot] > FULL_ROW)
             or self._is_haunted(slot, one[slot] - other[slot])
             for slot in compress(SLOTS, map(ne, one, other))
         ]

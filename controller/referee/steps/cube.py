@@ -74,7 +74,8 @@ def double(account: Account, moment: Moment) -> Iterator[Account]:
     yield _seen(
         account, offered if fault and not excused else _step(account, moment, "double", offered), moment, "double"
     )
-    for action in () if fault else (CubeAction.TAKE, CubeAction.DROP)[: 1 + (rest.before is not None)]:
+    still_offered = among_checkers(rest.cube)
+    for action in () if fault or still_offered else (CubeAction.TAKE, CubeAction.DROP)[: 1 + (rest.before is not None)]:
         unseen = _doubled(account, moment, doubtful=was_astray or action is CubeAction.DROP, inferred=True)
         step = f"double and {action}"
         for after in answered(_step(account, moment, step, unseen), moment, action):

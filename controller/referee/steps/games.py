@@ -21,6 +21,7 @@ from controller.referee.model.timeline import Began, Charge, Jump
 from controller.referee.steps.cube import answered, cube_as_it_lies, handled
 from controller.referee.steps.fitting_plays import endings
 from controller.referee.steps.handling import ANY_PLACE, SETTING_UP, set_adrift
+from controller.referee.steps.pauses import NO_DICE
 from controller.referee.steps.plays import TRIED_TURNS, end_turn, game_over
 from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import race, seen_roll, what_next
@@ -158,9 +159,7 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
         lies = as_it_lies(state._replace(position=wanted, misread=((), ())), moment, wanted, seating)
         if 0 < displaced(lies, wanted) <= MOST_MISPLACED and not lies.fault:
             provable = not (still.board.hidden or _one_play_on(wanted, lies))
-            wrong = moment.pay(
-                ended, (*question, "wrong set-up"), extra=ANY_PLACE * len(set(shifts(wanted, lies))) + math.log(2)
-            )
+            wrong = moment.pay(ended, (*question, "wrong set-up"), extra=ANY_PLACE * len(set(shifts(wanted, lies))))
             charge = Charge(Breach.WRONG_SET_UP, None, lies, lies, provable=provable)
             yield charged(_begun(wrong, moment, Began(lies), seating), moment, charge)
     if thrown and state.unwatched and wanted == usual and first is None:
@@ -197,7 +196,9 @@ def leave(account: Account, moment: Moment) -> Iterator[Account]:
         yield moment.pay(account, ("recording ends", "between games"))
     else:
         lost = state.throws + strays(state, moment, state.position, state.seating) if state.adrift else 0
-        ended = moment.pay(account, ("recording ends", "in a game"), extra=ANY_PLACE * lost).but(undeclared=False)
+        cut_short = [(NO_DICE, "moves on")] * bool(state.turn and state.turn.unseen and state.turn.judged)
+        ended = moment.pay(account, ("recording ends", "in a game"), *cut_short, extra=ANY_PLACE * lost)
+        ended = ended.but(undeclared=False)
         yield _with_gap(ended, moment) if lost or still.blind else ended
 
 

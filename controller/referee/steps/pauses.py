@@ -30,7 +30,7 @@ FOLLOWED = "followed"
 """The occasion on which a play is judged because something else has begun."""
 DECLARED = "lifted", "pressed", "left"
 """The occasions on which the mover has said that the turn is over."""
-NO_DICE = "pause with no dice"
+NO_DICE = "after a pause with no dice"
 """Where no dice are seen, it is mostly the pauses that part the turns."""
 FAINT = 1.5
 """Places in view that cost less than this do not speak against a play."""
@@ -47,6 +47,8 @@ def stand(account: Account, moment: Moment) -> Iterator[Account]:
     side, turn = mover(account.state)
     if turn.ended is Ended.WHOLE and moment.still.changes[side is Side.DARK]:
         account = moment.pay(account, ("ended whole", "played on")).but(turn=turn._replace(ended=Ended.GOES_ON))
+    if turn.unseen and turn.judged and not turn.dice and moment.still.changes[side is Side.DARK]:
+        account = moment.pay(account, (NO_DICE, "moves on")).but(turn=turn._replace(judged=()))
     if ahead and ahead.hidden and not may_be_hidden(account, moment):
         return
     in_full_view = moment.still.rest >= Rest.SETTLED and not moment.still.board.hidden
@@ -65,13 +67,8 @@ def stand(account: Account, moment: Moment) -> Iterator[Account]:
 
 def wait_for_throw(account: Account, moment: Moment) -> Iterator[Account]:
     """Nothing happens between turns. A pause on a play that was not declared over counts among the table's habits."""
-    state = account.state
-    if not (occasion := state.undeclared and _pause(moment)):
-        yield account
-    elif occasion == "waited" and state.side and state.side.opponent in account.unseen:
-        yield moment.note(account, lambda: [(NO_DICE, "over")])
-    else:
-        yield moment.note(account, lambda: stands(occasion, "whole"))
+    occasion = _pause(moment) if account.state.undeclared else None
+    yield moment.note(account, lambda: stands(occasion, "whole")) if occasion else account
 
 
 def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]:
@@ -82,8 +79,7 @@ def paused(account: Account, moment: Moment, occasion: str) -> Iterator[Account]
     going_on = turn._replace(judged=fit.row.counts, ended=Ended.GOES_ON if declared else turn.ended)
     account = account.but(turn=going_on)
     if not (turn.dice or turn.roll):
-        mid_play = occasion == "waited" and account.handled > 0
-        yield moment.pay(account, *[(NO_DICE, "mid-play")] * mid_play, *stands(occasion, "untouched") * declared)
+        yield moment.pay(account, *stands(occasion, "untouched") * declared)
     elif stands_wrong(state, moment):
         yield account.but(turn=going_on._replace(ended=Ended.WRONG)) if declared else account
     else:

@@ -20,7 +20,7 @@ from controller.referee.steps.fitting_plays import (
     fitting,
 )
 from controller.referee.steps.handling import fidgets, prices, set_adrift
-from controller.referee.steps.pauses import FOLLOWED, attempts, in_view, is_lifted, mover, occasion_of, staked
+from controller.referee.steps.pauses import FOLLOWED, NO_DICE, attempts, in_view, is_lifted, mover, occasion_of, staked
 from controller.referee.steps.proof import charged
 from controller.referee.steps.questions import invalidity, seen_roll, stands, what_next
 from controller.referee.stills.cube import CubeRest
@@ -133,6 +133,8 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
         account._replace(cost=account.cost + fidgets(account, turn.roll)), side, after.of(side), terms
     )
     account = moment.note(_blots_paid(account, moment, after), lambda: _faces(turn))
+    if turn.unseen and not turn.dice:
+        account = moment.note(account, lambda: [(NO_DICE, "over")])
     void = (
         invalidity(account, turn, moment.options) if moment.options.strict_throws and after != state.position else None
     )
