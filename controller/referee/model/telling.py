@@ -29,6 +29,8 @@ def games_of(last: Link, doubts: Mapping[Link, Doubt]) -> tuple[Game, ...]:
         match fact := link.fact:
             case Charge(breach=Breach.MISPLAY):
                 charged = doubts.get(link)
+            case Charge(breach=Breach.WRONG_SET_UP):  # If it is not proved, a play may have gone unseen.
+                charged = Doubt.BOARD if link in doubts else None
             case Turn() | CubeCall():
                 inherited = link.game.doubt if not entries else None
                 entries.append(doubted(fact, doubts.get(link), charged if isinstance(fact, Turn) else None, inherited))

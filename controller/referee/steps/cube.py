@@ -38,7 +38,8 @@ def handled(account: Account, moment: Moment) -> Iterator[Account]:
     if not account.link.match.terms.cube or state.seating is None:
         yield account
     elif state.adrift and _zone(rest.cube, state.seating) is None:  # For the next game.
-        yield _seen(centred := account.but(cube=Cube()), centred, moment, "put back").but(cube=state.cube)
+        centred = account.but(cube=Cube(), stage=Stage.BETWEEN_GAMES)
+        yield _seen(centred, centred, moment, "put back").but(cube=state.cube, stage=state.stage)
     elif _lies(rest.cube, state) == "its place" and (
         rest.before is None or _lies(rest.before, state) != "its place" or _is_unchanged(rest)
     ):

@@ -9,7 +9,7 @@ from controller.match.turns import Doubt
 from controller.referee.options import HOME, RECORDING
 from controller.referee.progress import Phase
 from controller.rules import OPENING, Cube, Ending, Move, moved
-from tests.controller.referee.scenes import DARK, LIGHT, Club, position, short_of
+from tests.controller.referee.scenes import DARK, LIGHT, Club, position
 from vision.observation import CubeSighting
 from vision.profile import SEATINGS
 
@@ -85,7 +85,6 @@ def test_a_game_on_a_wrong_set_up_may_begin_again():
     assert (club.state.past, club.state.game.start, club.entries, club.progress.phase) == ((), OPENING, [], Phase.ROLL)
 
 
-@short_of("checkers that are put back pass for a play with unseen dice")
 def test_a_wrong_set_up_stands_after_as_many_turns_as_the_setting_says():
     club = wrongly_set_up(replace(HOME, set_up_stands_after=0)).move(DARK, "7/8 7/8 7/8").wait(4)
     assert (club.state.game.start, club.progress.phase) == (WRONG, Phase.RESTORE)

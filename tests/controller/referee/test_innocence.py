@@ -122,11 +122,8 @@ def test_a_blackout_leaves_doubts_and_blames_nobody():
     club.t, club.dice = club.t + 12, ()
     club.move(LIGHT, "13/7 8/7", wait=0).move(DARK, "13/2", wait=0).turn(LIGHT, "43", "13/6")
     club.turn(DARK, "21", "6/4 6/5")
-    assert [(turn.play, turn.unsure) for turn in club.entries[8:11]] == [
-        ("13/7 8/7", False),
-        ("13/2", True),
-        ("13/6", False),
-    ]
+    assert [turn.play for turn in club.entries[8:]] == ["13/7 8/7", "13/2", "13/6", "6/5 6/4"]
+    assert [club.entries[index].unsure for index in (8, 9, 11)] == [False, True, False]
     assert club.breaches == []
 
 

@@ -236,7 +236,8 @@ def test_the_board_may_be_turned_round_in_mid_game():
     club = Club().opened()
     club.seating = SEATINGS[3]
     club.wait(2).turn(LIGHT, "61", "13/7 8/7")
-    assert (club.state.seating, club.last.play, club.last.unsure) == (SEATINGS[3], "13/7 8/7", False)
+    assert (club.state.seating, club.last.play) == (SEATINGS[3], "13/7 8/7")
+    assert not any(turn.unsure for turn in club.turn(DARK, "65", "13/2").entries)
 
 
 def test_only_a_legal_position_is_offered_once_for_vision_to_learn():

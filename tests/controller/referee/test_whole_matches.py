@@ -15,7 +15,6 @@ from controller.simulation.manners import CUSTOMS, Manners
 from controller.simulation.marking import false_accusations, mark
 from controller.simulation.players import play_match
 from controller.simulation.sighting import Eyesight, Flaw
-from tests.controller.referee.scenes import short_of
 
 RESTLESS = Manners(cocked=0.15, tried=0.25, fast=0.3, resting=0.15, tie=1.0, reseated=1.0)
 
@@ -39,9 +38,7 @@ def test_a_restless_match_has_the_right_winners_and_its_illegal_plays_are_flagge
     assert restless.games_wrong == 0
 
 
-def test_every_turn_of_a_restless_match_is_right(restless, request):
-    if request.node.callspec.params["restless"][1]:
-        request.applymarker(short_of("a last checker that is left on, before the board is swept, passes for misread"))
+def test_every_turn_of_a_restless_match_is_right(restless):
     assert (restless.right, restless.stood_caught) == (restless.turns, restless.stood)
 
 
