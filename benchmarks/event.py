@@ -14,7 +14,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -38,10 +38,9 @@ from controller.hall.store import Store
 from controller.library.archive import Archive
 from controller.library.paths import Paths
 from controller.match import orders as edits
-from controller.match.conflicts import Conflict, result_conflict
 from controller.match.edits import edit
 from controller.match.orders import Refused
-from controller.match.state import MatchState, apply
+from controller.match.state import MatchState
 from controller.record.export import render
 from controller.rules import OPENING, Side, Win, shifts
 from controller.simulation.competitors import Competitors
@@ -293,7 +292,7 @@ class Event:
             _require(station.table.events == events, "a stale order changed the match")
 
     def edit(self, station: Station) -> None:
-        """In the editor, of any match of this table. Its warning against a result that the play denies is heeded."""
+        """In the editor, of any match of this table."""
         journal = station.archive.journal
         numbers = [number for name, number in self._stored if name == station.name]
         if not (numbers and (match := journal.match(self.luck.choice(numbers)))):
@@ -302,8 +301,6 @@ class Event:
         self.last += f": {correction} in match {match.number}"
         with suppress(Refused):
             events = edit(match.state, correction, max(event.t for event in match.events))
-            if _denies_play(reduce(apply, events, match.state)):
-                return
             if match.number == station.table.snapshot.match_id:
                 station.obey(correction)
             else:
@@ -451,10 +448,6 @@ def _require(holds: object, fault: str) -> None:
 
 def _record(page: Page) -> object:
     return page.number, page.state.past, page.state.game, page.state.over
-
-
-def _denies_play(state: MatchState) -> bool:
-    return any(result_conflict(game) is Conflict.OTHER_RESULT for game in state.games)
 
 
 def _is_earned(result: Result) -> bool:

@@ -23,11 +23,14 @@ from controller.rules import Cube, Score, Side, Terms
 RIGHT_COLUMN_GAP = 14
 """Blanks before a lone cell that put it in the right column. Left cells have up to 8 and right ones 26 or more."""
 KEPT_TAGS = {tag.lower(): tag for tag in ("Event", "Site", "Round", "EventDate", "EventTime", "Transcriber")}
+CRAWFORD_GAME = "Crawford game"
+"""In the tag of a score that was ruled. Whether it is that game does not follow from the scores before it."""
 
 _LENGTH = re.compile(r"\s*([0-9]{1,4})\s+points?\s+match\b", re.IGNORECASE)
 _GAME = re.compile(r"\s*game\s+([0-9]{1,6})\s*$", re.IGNORECASE)
 _SCORES = re.compile(r"(?=.*: ?[0-9]{1,6}$)(.*?): ?([0-9]{1,6}) (.*): ?([0-9]{1,6})")
 _TAG = re.compile(r'\s*;\s*\[([^"]*)"(.*)"\s*\]')
+_RULING = re.compile(r"game +([0-9]{1,6}) +(score|overruled)", re.IGNORECASE)
 _SET_POSITION = re.compile(
     rf"\s*;\s*set pos=([-a-z]{{26}})/(-?[0-9]{{1,2}})(?: +both colours=({BOTH_COLOURS}))?", re.IGNORECASE
 )
@@ -52,6 +55,8 @@ class _Reader:
         self.sheet = MatchSheet()
         self.length: int | None = None
         self.tags: dict[str, str] = {}
+        self.rulings: dict[int | None, list[tuple[int, str, str]]] = {}
+        """Our own tags, by the number of their game: the line, the kind and the value of each."""
 
     def read(self, number: int, line: str) -> None:
         games = self.sheet.games
@@ -61,6 +66,8 @@ class _Reader:
             _set_up(games[-1].entries, number, set_up)
         elif tag := _TAG.match(line):
             self.tags.setdefault(tag[1].strip().lower(), tag[2].strip())
+            if ruling := _RULING.fullmatch(tag[1].strip()):
+                self.rulings.setdefault(int(ruling[1]), []).append((number, ruling[2].lower(), tag[2]))
         elif line.lstrip()[0] in ";#" and not (games and games[-1].score is None and _scores(line)):
             return
         elif game := _GAME.match(line):
@@ -145,6 +152,9 @@ class _Reader:
             raise FormatError(
                 phrase("line {line}: the file breaks off before this game's score line", line=sheet.games[-1].line)
             )
+        for game in sheet.games:
+            for ruling in self.rulings.pop(game.number, ()):
+                _read_ruling(game, *ruling)
 
         def switch(tag: str, *, unless_given: bool) -> bool:
             return tags[tag].lower() in ("on", "yes", "true", "1") if tag in tags else unless_given
@@ -165,6 +175,19 @@ class _Reader:
         sheet.jacoby_known = "jacoby" in tags or not money
         sheet.tags = [(KEPT_TAGS[tag], value) for tag, value in tags.items() if tag in KEPT_TAGS and value]
         return sheet
+
+
+def _read_ruling(game: GameSheet, line: int, kind: str, text: str) -> None:
+    """A score that a director set, or part of an ending that the result overrules: a side's cell, or a set-up."""
+    if kind == "score":
+        game.score_ruled, game.crawford = True, CRAWFORD_GAME in text
+        return
+    game.result_ruled, (side, _, cell) = True, text.partition(":")
+    if set_up := _SET_POSITION.match(text):
+        _set_up(game.entries, line, set_up)
+    elif side in list(Side):
+        entries = (each.read(line, Side(side)) for each in cut_row(cell, 0)[0])
+        game.entries += [entry for entry in entries if entry and not isinstance(entry, Claim)]
 
 
 def _scores(line: str) -> re.Match[str] | None:

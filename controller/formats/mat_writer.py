@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from controller.formats.mat_reader import CRAWFORD_GAME
 from controller.formats.record import CubeTurn, GameRecord, MatchRecord
 from controller.formats.snowie import write_marker
-from controller.formats.writing import SetUp, Step, one_colour_a_point, one_line, steps
+from controller.formats.writing import SetUp, Step, first_overruled, one_colour_a_point, one_line, steps
 from controller.formats.xgid import write_board, write_both_colours
 from controller.rules import Cube, CubeAction, Match, Side
 
@@ -23,7 +24,7 @@ TAG_ORDER = (
 def write_mat(record: MatchRecord) -> str:
     names = {side: _name(record.name(side)) or side.title() for side in Side}
     tags = sorted(_tags(record, names), key=lambda tag: (*TAG_ORDER, tag[0]).index(tag[0]))
-    lines = [f'; [{tag} "{value}"]' for tag, value in tags]
+    lines = [f'; [{tag} "{value}"]' for tag, value in (*tags, *_rulings(record, names))]
     lines += ["", f" {record.terms.length} point match"]
     deciding = None if record.undecided else _deciding_game(record)
     for number, game in enumerate(record.games, 1):
@@ -69,10 +70,24 @@ def _tags(record: MatchRecord, names: dict[Side, str]) -> Iterator[tuple[str, st
         yield "CubeLimit", "1"
 
 
+def _rulings(record: MatchRecord, names: dict[Side, str]) -> Iterator[tuple[str, str]]:
+    """They are tags, because gnubg complains of any comment inside a game."""
+    for number, game in enumerate(record.games, 1):
+        if game.score_ruled:
+            yield f"Game {number} Score", "Set by a ruling" + f", {CRAWFORD_GAME}" * game.match.crawford
+        overruled = first_overruled(game)
+        for index, side, cell in _cells(game, names):
+            if index >= overruled:
+                yield f"Game {number} Overruled", f"{side}: {cell.strip()}" if side else cell
+
+
 def _game(game: GameRecord, names: dict[Side, str], *, decides: bool) -> Iterator[str]:
     lines: list[list[str] | str] = []
     """Rows of two cells, and the lines that stand between rows."""
-    for side, cell in _cells(game, names):
+    overruled = first_overruled(game)
+    for index, side, cell in _cells(game, names):
+        if index >= overruled:
+            break
         if side is None:
             lines.append(cell)
         elif side is Side.DARK and (row := _open_row(lines)):
@@ -105,8 +120,8 @@ def _set_position(set_up: SetUp, cube: Cube) -> str:
     return f"{line} Both colours={write_both_colours(position)}" if position.fault else line
 
 
-def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[Side | None, str]]:
-    """Each cell with its column, or with None a whole line."""
+def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[int, Side | None, str]]:
+    """Each cell with the number of its step and its column, or with None a whole line."""
     written = list(steps(game))
     for index, (step, match) in enumerate(written):
         following = written[index + 1][0] if index + 1 < len(written) else None
@@ -114,16 +129,24 @@ def _cells(game: GameRecord, names: dict[Side, str]) -> Iterator[tuple[Side | No
             value = match.cube.value * (2 if step.action is CubeAction.DOUBLE else 1)
             # As gnubg does: after the word `Raccoons` its importer would wait for a `Takes`.
             word = "Beavers" if step.action is CubeAction.RACCOON else f"{step.action.title()}s"
-            yield step.side, f" {word}" if step.action in (CubeAction.TAKE, CubeAction.DROP) else f" {word} => {value}"
+            yield (
+                index,
+                step.side,
+                f" {word}" if step.action in (CubeAction.TAKE, CubeAction.DROP) else f" {word} => {value}",
+            )
         elif isinstance(step, SetUp):
-            yield None, _set_position(step, match.cube)
+            yield index, None, _set_position(step, match.cube)
         elif step.illegal_board:
             reply = following.roll if isinstance(following, Step) else None
             board = one_colour_a_point(step.illegal_board, step.side.opponent)
-            yield step.side, f"{step.roll}: {write_marker(board, step.side, match, names, reply)}"
+            yield index, step.side, f"{step.roll}: {write_marker(board, step.side, match, names, reply)}"
             if step.illegal_board.fault:
-                yield None, _set_position(SetUp(step.side.opponent, step.illegal_board), match.cube)
+                yield index, None, _set_position(SetUp(step.side.opponent, step.illegal_board), match.cube)
         elif step.moves is None:
-            yield step.side, f"{step.roll or '00'}: ????"
+            yield index, step.side, f"{step.roll or '00'}: ????"
         else:
-            yield step.side, " ".join([f"{step.roll}:", *(f"{m.start}/{m.end}{'*' * m.hit}" for m in step.moves)])
+            yield (
+                index,
+                step.side,
+                " ".join([f"{step.roll}:", *(f"{m.start}/{m.end}{'*' * m.hit}" for m in step.moves)]),
+            )

@@ -38,6 +38,10 @@ class GameRecord:
     actions: tuple[Turn | CubeTurn, ...] = ()
     result: Result | None = None
     start: Position = OPENING
+    score_ruled: bool = False
+    """True if a director set the score before the game, which then need not follow from the earlier games."""
+    result_ruled: bool = False
+    """True if a person gave the game another result than its last checker or its dropped double does."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,13 +59,18 @@ class _MatchReplay:
         for number, (previous, written, following) in enumerate(
             zip([None, *sheets], sheets, [*sheets[1:], None], strict=False), 1
         ):
-            if missing := self._missing(previous, written) if previous else None:
+            if written.score_ruled:
+                self.due, self.past_crawford = [], False
+            if missing := self._missing(previous, written) if previous and self.due else None:
                 # The Crawford game may be among them.
                 self.due, written = [], replace(written, crawford=False)
             game = self._check(number, written, following)
             if missing:
                 warnings.append(warning(game.place(written.line), missing))
-            games.append(GameRecord(game.opening, tuple(game.actions), game.result, game.start))
+            if written.score_ruled:
+                warnings.append(warning(game.place(written.line), phrase("the score was set by a ruling")))
+            actions, ruled = tuple(game.actions), (written.score_ruled, written.result_ruled)
+            games.append(GameRecord(game.opening, actions, game.result, game.start, *ruled))
             illegal += sorted(game.illegal, key=lambda finding: finding.line or finding.turn or 0)
             warnings += game.warnings
         light, dark = self.names.values()
@@ -90,7 +95,7 @@ class _MatchReplay:
         if self.due and stated not in self.due:
             right = self.due[0]
             # A slip in this one line shows in the next score line, which goes on from the right score.
-            if following and following.score == _after(right, game.result):
+            if following and not following.score_ruled and following.score == _after(right, game.result):
                 game = self._play(number, written, right, following)
             game.report(
                 written.line,

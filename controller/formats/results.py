@@ -31,6 +31,11 @@ def settle(game: GameReplay, written: GameSheet, following: GameSheet | None) ->
         if not game.result:
             game.warn(_last_line(written), phrase("the game is unfinished"))
         return
+    if game.result and written.result_ruled and claim.winner and claim.points is not None:
+        ending = game.result.ending if claim.winner is game.result.winner else Ending.RESIGNATION
+        game.result = Result(claim.winner, claim.points, Ending.RESIGNATION if ending is Ending.DROP else ending)
+        game.warn(claim.line, phrase("the result was corrected by a person, and is not the one that the play gives"))
+        return
     if not game.result:
         if not claim.winner:
             raise FormatError(
@@ -66,7 +71,7 @@ def _last_line(written: GameSheet) -> int:
 
 def _gain(written: GameSheet, following: GameSheet | None) -> tuple[Side, int] | None:
     """Who scored how much, by the next score line."""
-    if not (following and following.score) or numbers_between(written, following):
+    if not (following and following.score) or following.score_ruled or numbers_between(written, following):
         return None
     before, after = written.score or Score(), following.score
     changes = [(side, after.of(side) - before.of(side)) for side in Side if after.of(side) != before.of(side)]

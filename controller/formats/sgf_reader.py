@@ -28,6 +28,8 @@ COLOURS = {"W": Side.LIGHT, "B": Side.DARK}
 TAGS = {"EV": "Event", "PC": "Site", "RO": "Round", "DT": "EventDate", "AN": "Transcriber"}
 UNKNOWN_PLAY, TRUE_BOARD = "XU", "XB"
 """Our own properties: a turn whose play is not known, and a board with two colours on one point."""
+SCORE_RULED, OVERRULED = "XS", "XO"
+"""More of our own: a score that was set by a ruling, and the text of a node that the game's result overrules."""
 BACKGAMMON = "6"
 MOST_TOKENS = 50_000
 """Nodes, properties and values in one game. An analysed game of 200 turns has about 4,000."""
@@ -58,7 +60,9 @@ def read_sgf(text: str) -> MatchSheet:
             try:
                 if node is nodes[0]:
                     _read_root(node, sheet, reader.game)
-                reader.read(node)
+                reader.game.result_ruled |= OVERRULED in node.properties
+                for each in [node, *next(_games(f"(;{node.first(OVERRULED)})"), ())]:
+                    reader.read(replace(each, line=node.line))
             except FormatError as error:
                 raise FormatError(warning(on_line(node.line), message_of(error))) from None
         sheet.add(reader.finish())
@@ -115,6 +119,9 @@ def _read_root(root: _Node, sheet: MatchSheet, game: GameSheet) -> None:
     game.number = int(info["game"]) + 1 if re.fullmatch("[0-9]{1,6}", info.get("game", "")) else None
     if result := re.match(r"([WB])\+([0-9]{1,6})?", root.first("RE").upper()):
         game.claim = Claim(root.line, COLOURS[result[1]], int(result[2]) if result[2] else None)
+    game.score_ruled = SCORE_RULED in root.properties
+    if game.score_ruled or not sheet.games:
+        game.crawford = "crawfordgame" in rules
     if sheet.games:
         return
     length = _number(info.get("length", "0"), "match length")
@@ -123,7 +130,6 @@ def _read_root(root: _Node, sheet: MatchSheet, game: GameSheet) -> None:
     nackgammon = is_nackgammon(next((rule for rule in sorted(rules) if "gammon" in rule), "backgammon"))
     jacoby = money and "jacoby" in rules
     sheet.terms = Terms(length, "nocube" not in rules, crawford, jacoby, beavers=money, nackgammon=nackgammon)
-    game.crawford = "crawfordgame" in rules
     sheet.light, sheet.dark = root.first("PW"), root.first("PB")
     sheet.tags = [(tag, root.first(name)) for name, tag in TAGS.items() if root.first(name)]
 

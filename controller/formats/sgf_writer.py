@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from controller.formats import sgf_reader
 from controller.formats.record import CubeTurn, GameRecord, MatchRecord, Turn
-from controller.formats.writing import SetUp, Step, one_colour_a_point, one_line, steps
+from controller.formats.writing import SetUp, Step, first_overruled, one_colour_a_point, one_line, steps
 from controller.formats.xgid import write_both_colours
 from controller.rules import CubeAction, Ending, Position, Side
 
@@ -16,7 +16,7 @@ LETTERS = {(side, sgf_reader.point_of(letter, side)): letter for side in Side fo
 
 
 def write_sgf(record: MatchRecord) -> str:
-    trees = ("\n;".join([_root(record, index), *_nodes(game)]) for index, game in enumerate(record.games))
+    trees = ("\n;".join([_root(record, index), *_standing(game)]) for index, game in enumerate(record.games))
     return "".join(f"(;{tree})\n" for tree in trees)
 
 
@@ -41,6 +41,7 @@ def _root(record: MatchRecord, index: int) -> str:
         "RU": ":".join(rule for rule, used in rules.items() if used),
         "CV": str(cube.value) if cube.value > 1 and not cube.owner else "",
         "RE": f"{COLOURS[result.winner]}+{result.points}{'R' * _resigned(game)}" if result else "",
+        sgf_reader.SCORE_RULED: "ruled" * game.score_ruled,
     }
     properties["DT"] = properties["DT"].replace(".", "-")
     score = game.match.score
@@ -53,29 +54,39 @@ def _resigned(game: GameRecord) -> bool:
     last = [step for step, _ in steps(game)][-1:]
     by_set_up = any(isinstance(step, SetUp) or (isinstance(step, Step) and step.illegal_board) for step in last)
     unfollowed = any(isinstance(turn, Turn) and turn.after is None for turn in game.actions[-1:])
-    return by_set_up or unfollowed or (game.result is not None and game.result.ending is Ending.RESIGNATION)
+    given_up = game.result is not None and game.result.ending is Ending.RESIGNATION
+    return by_set_up or unfollowed or given_up or game.result_ruled
 
 
-def _nodes(game: GameRecord) -> Iterator[str]:
+def _standing(game: GameRecord) -> list[str]:
+    """The game's nodes. Those that its result overrules are wrapped in a property that only we read."""
+    overruled = first_overruled(game)
+    return [node if index < overruled else f"{sgf_reader.OVERRULED}[{_text(node)}]" for index, node in _nodes(game)]
+
+
+def _nodes(game: GameRecord) -> Iterator[tuple[int, str]]:
+    """Each with the number of its step."""
     written = [step for step, _ in steps(game)]
-    for step, following in zip(written, [*written[1:], None], strict=False):
+    for index, (step, following) in enumerate(zip(written, [*written[1:], None], strict=False)):
         colour = COLOURS[step.side]
         if isinstance(step, CubeTurn):
-            yield f"{colour}[{'double' if step.action in REDOUBLES else step.action}]"
+            yield index, f"{colour}[{'double' if step.action in REDOUBLES else step.action}]"
             answered = isinstance(following, CubeTurn) and following.action in (CubeAction.RACCOON, CubeAction.DROP)
             if step.action in REDOUBLES and not answered:
-                yield f"{COLOURS[step.side.opponent]}[take]"
+                yield index, f"{COLOURS[step.side.opponent]}[take]"
         elif isinstance(step, SetUp):
-            yield _board(step.position, step.side, step.side)
+            yield index, _board(step.position, step.side, step.side)
             if step is written[0] and (cube := game.match.cube).owner:
-                yield from (f"CV[{cube.value}]", f"CP[{COLOURS[cube.owner].lower()}]")
+                yield index, f"CV[{cube.value}]"
+                yield index, f"CP[{COLOURS[cube.owner].lower()}]"
         elif step.illegal_board:
-            yield from (f"PL[{colour}]DI[{step.roll}]", _board(step.illegal_board, step.side, step.side.opponent))
+            yield index, f"PL[{colour}]DI[{step.roll}]"
+            yield index, _board(step.illegal_board, step.side, step.side.opponent)
         elif step.moves is None:
-            yield f"PL[{colour}]" + (f"DI[{step.roll}]" if step.roll else "") + f"{sgf_reader.UNKNOWN_PLAY}[]"
+            yield index, f"PL[{colour}]" + (f"DI[{step.roll}]" if step.roll else "") + f"{sgf_reader.UNKNOWN_PLAY}[]"
         else:
             hops = "".join(LETTERS[step.side, move.start] + LETTERS[step.side, move.end] for move in step.moves)
-            yield f"{colour}[{step.roll}{hops}]"
+            yield index, f"{colour}[{step.roll}{hops}]"
 
 
 def _board(position: Position, player: Side, next_to_move: Side) -> str:

@@ -99,6 +99,9 @@ class GameSheet:
     """As the file gives it."""
     match_resigned: bool = False
     """Whether the file says in words that the whole match was given up."""
+    score_ruled: bool = False
+    result_ruled: bool = False
+    """Whether the file marks the entries that end the game as overruled by its claim."""
 
 
 @dataclass(slots=True)

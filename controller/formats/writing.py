@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from controller.formats.record import CubeTurn, GameRecord, Turn
-from controller.rules import Match, Move, Play, Position, Roll, Side, find_play
+from controller.rules import CubeAction, Match, Move, Play, Position, Roll, Side, find_play
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,21 @@ def steps(game: GameRecord) -> Iterator[tuple[Step | SetUp | CubeTurn, Match]]:
                 yield SetUp(side.opponent, position), match  # Other programs made that play on another board.
         else:
             yield Step(index, side, action.roll, None, position), match
+
+
+def first_overruled(game: GameRecord) -> int:
+    """Which of the game's `steps` begins the ending that its result overrules. With no such ending, their number.
+
+    Other programs score a game by its last checker or its drop. So that ending is written where they do not read it,
+    and they take the result for a resignation.
+    """
+    written = [step for step, _ in steps(game)]
+    if not (game.result_ruled and written):
+        return len(written)
+    if not isinstance(written[-1], CubeTurn):
+        return len(written) - 1
+    doubles = (at for at, step in enumerate(written) if isinstance(step, CubeTurn) and step.action is CubeAction.DOUBLE)
+    return max(doubles, default=len(written) - 1)
 
 
 def _legal_play(before: Position, turn: Turn) -> Play | None:

@@ -32,7 +32,7 @@ def events_of(record: MatchRecord, file_name: str) -> list[ev.Event]:
     for game in record.games:
         events += (added := list(_game_events(game, state)))
         # The next game needs only to know that this one was played, and how it ended.
-        state = reduce(apply, [*added[:3], *added[3:][-1:]], state)
+        state = reduce(apply, [*added[:4], *added[4:][-1:]], state)
     return events
 
 
@@ -40,6 +40,8 @@ def _game_events(game: GameRecord, state: MatchState) -> Iterator[ev.Event]:
     opening, number = game.match, len(state.past) + bool(state.game.entries)
     if state.game.entries or replace(state.match, cube=opening.cube) != opening:
         yield ev.SkippedTo(0.0, opening)
+    if game.score_ruled:
+        yield ev.ScoreSet(0.0, opening.score)
     opens = (game.start == opening.terms.start and not opening.cube.owner) or not game.actions
     yield ev.GameStarted(0.0, _SEATING, game.start, None if opens else game.actions[0].side, opening.cube)
     last = game.actions[-1] if game.actions and game.result else None

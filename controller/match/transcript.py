@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from controller import formats
-from controller.match.events import MatchStarted
+from controller.match.conflicts import Conflict, result_conflict
+from controller.match.events import MatchStarted, ScoreSet
 from controller.match.state import Game, MatchState
 from controller.match.turns import CubeCall, Entry, Illegal
 from controller.rules import Roll, Side
@@ -31,12 +32,16 @@ def as_json(state: MatchState) -> Json:
 def as_record(state: MatchState) -> formats.MatchRecord:
     """A score that was ruled gets its game even before anything is played, or the file would give the old one."""
     ruled = [state.game] * (state.game.score_ruled and not state.game.entries)
+    # A game also has a score of its own where an imported file skipped to it, and that is no ruling.
+    scores_set = {change.event.score for change in state.history if isinstance(change.event, ScoreSet)}
     games = tuple(
         formats.GameRecord(
             game.opening,
             tuple(_actions(game)),
             formats.Result(game.outcome.winner, game.outcome.points, game.outcome.ending) if game.outcome else None,
             game.start,
+            score_ruled=game.score_ruled and game.opening.score in scores_set,
+            result_ruled=result_conflict(game) is Conflict.OTHER_RESULT,
         )
         for game in (*_played(state), *ruled)
     )

@@ -21,8 +21,24 @@ from controller.formats import (
     write_xgid,
 )
 from controller.formats.gnubg_id import write_position_id
-from controller.rules import OPENING, ROLLS, Cube, Match, Roll, Score, Side, Terms, find_play, judge_hops, legal_plays
+from controller.match.state import fold
+from controller.match.transcript import as_record
+from controller.rules import (
+    OPENING,
+    ROLLS,
+    Cube,
+    Ending,
+    Match,
+    Roll,
+    Score,
+    Side,
+    Terms,
+    find_play,
+    judge_hops,
+    legal_plays,
+)
 from tests.controller.formats.records import forgotten_hit, random_record
+from tests.controller.record.typed import with_corrected_result
 from tests.controller.rules.positions import hops, positions
 from tests.rigs.engine import Analysed
 
@@ -185,3 +201,22 @@ def test_gnubg_reads_the_details_and_nackgammon(gnubg, tmp_path, suffix):
     imported(gnubg, record, tmp_path / f"match{suffix}")
     theirs = read_match(tmp_path / f"match{suffix}.saved.sgf").record
     assert (dict(theirs.tags), theirs.games) == (tags, record.games)
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize(
+    ("ending", "other_winner"), [(Ending.BEAR_OFF, True), (Ending.BEAR_OFF, False), (Ending.DROP, True)]
+)
+def test_gnubg_takes_a_result_that_was_corrected_against_the_play(gnubg, tmp_path, ending, other_winner, suffix):
+    record = as_record(fold(with_corrected_result(ending, other_winner=other_winner)))
+    said, _ = imported(gnubg, record, tmp_path / f"match{suffix}")
+    assert f"Ann {record.score.light}, Bob {record.score.dark}" in said
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_gnubg_takes_a_score_that_was_ruled(gnubg, tmp_path, suffix):
+    first, second = random_record(1, Terms(21), games=2, errors=0).games
+    ruled = replace(second, match=Match(Terms(21), Score(9, 7)), score_ruled=True)
+    record = MatchRecord(Terms(21), "Ann", "Bob", (first, ruled))
+    said, _ = imported(gnubg, record, tmp_path / f"match{suffix}")
+    assert f"Ann {record.score.light}, Bob {record.score.dark}" in said

@@ -4,10 +4,16 @@ from datetime import datetime
 import pytest
 
 from controller.formats import replay_text
-from controller.match.events import MatchClosed
+from controller.library.conversion import events_of
+from controller.match.events import GameStarted, MatchClosed, ScoreSet
+from controller.match.state import fold
+from controller.match.transcript import as_record
 from controller.record.export import ExportError, render, save
-from controller.rules import Side
+from controller.rules import Ending, Score, Side
 from tests.controller.record.happenings import eventful_match
+from tests.controller.record.typed import PLAYS, played, with_corrected_result
+
+SHORT = [*PLAYS[:4], "double", "drop"]
 
 
 @pytest.mark.parametrize("suffix", [".mat", ".SGF"])
@@ -33,3 +39,45 @@ def test_a_failed_save_leaves_nothing_behind(tmp_path):
     with pytest.raises(ExportError, match=r"folder\.mat: cannot be written"):
         save(tmp_path / "folder.mat", "text")
     assert [path.name for path in tmp_path.iterdir()] == ["folder.mat"]
+
+
+def exported(events, suffix):
+    """The file as `verify` reads it. It must hold the record's games, and give the same file when it is imported."""
+    checked = replay_text(text := render(suffix, events))
+    assert checked.record.games == as_record(fold(events)).games
+    assert render(suffix, events_of(checked.record, "final")) == text
+    return checked
+
+
+@pytest.mark.parametrize("suffix", [".mat", ".sgf"])
+@pytest.mark.parametrize("score", [Score(0, 3), Score(4, 0), Score(0, 0)])
+def test_a_score_that_was_ruled_is_no_fault(suffix, score):
+    events = played(SHORT, SHORT, SHORT)
+    second = [at for at, event in enumerate(events) if isinstance(event, GameStarted)][1]
+    events[second:] = [ScoreSet(100.0, score), *events[second : second + 5 if score.light else None]]
+    checked = exported(events, suffix)
+    assert (checked.illegal, checked.score) == ((), fold(events).match.capped_score)
+    assert checked.warnings[0].endswith("the score was set by a ruling")
+
+
+@pytest.mark.parametrize("suffix", [".mat", ".sgf"])
+def test_a_ruling_can_bring_the_crawford_game_back(suffix):
+    events = played(SHORT, length=2)
+    events += [ScoreSet(200.0, Score(0, 0)), ScoreSet(201.0, Score(0, 1))]
+    assert exported(events, suffix).record.games[-1].match.crawford
+
+
+def test_a_wrong_score_in_an_imported_file_is_not_exported_as_a_ruling():
+    wrong = render(".mat", played(SHORT, SHORT)).replace("Ann : 1", "Ann : 3")
+    (fault,) = replay_text(render(".mat", events_of(replay_text(wrong).record, "final"))).illegal
+    assert fault.what == "The score should be 1-0, not 3-0."
+
+
+@pytest.mark.parametrize("suffix", [".mat", ".sgf"])
+@pytest.mark.parametrize("ending", [Ending.BEAR_OFF, Ending.DROP])
+@pytest.mark.parametrize("other_winner", [True, False])
+def test_a_result_that_was_corrected_against_the_play_is_the_files_result(suffix, ending, other_winner):
+    events = with_corrected_result(ending, other_winner=other_winner)
+    checked = exported(events, suffix)
+    assert (checked.illegal, checked.score) == ((), fold(events).match.capped_score)
+    assert any("the result was corrected by a person" in warning for warning in checked.warnings)

@@ -4,12 +4,15 @@ from dataclasses import replace
 from functools import reduce
 
 from controller.formats.mat_row import read_hops
+from controller.library.conversion import events_of
 from controller.match import events as ev
 from controller.match.conflicts import next_to_act, played_out
 from controller.match.edits import edit
+from controller.match.orders import CorrectOutcome
 from controller.match.state import apply, fold
 from controller.match.turns import CubeCall, Turn
-from controller.rules import CubeAction, Match, Roll, Side, Terms, judge_hops
+from controller.rules import CubeAction, Match, Roll, Side, Terms, Win, judge_hops
+from tests.controller.formats.records import random_record
 from vision.profile import Seating
 
 PLAYS = [
@@ -59,3 +62,12 @@ def with_turn(events, index, **changes):
 
 def edited(events, *commands):
     return reduce(lambda so_far, command: [*so_far, *edit(fold(so_far), command, so_far[-1].t)], commands, events)
+
+
+def with_corrected_result(ending, *, other_winner):
+    """A money session. A person has given a game that ended so to the loser, or made it a backgammon."""
+    record = random_record(3, Terms(beavers=True), games=8, errors=0)
+    index, game = next(each for each in enumerate(record.games) if each[1].result.ending is ending)
+    winner = game.result.winner
+    change = (winner.opponent, Win.SINGLE) if other_winner else (winner, Win.BACKGAMMON)
+    return edited(events_of(record, "session"), CorrectOutcome(index, *change))
