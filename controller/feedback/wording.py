@@ -232,7 +232,7 @@ def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
             return judged_entry_text(lang, entry, state)
         case ev.Revised(entries=entries) if entries:
             return _("Now on record: {turns}", turns="; ".join(judged_entry_text(lang, e, state) for e in entries))
-        case ev.Edited():
+        case ev.Edited(by_referee=False):
             return _("A person corrected the record.")
         case ev.Restored(redo=True):
             return _("Brought back.")

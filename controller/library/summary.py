@@ -154,7 +154,7 @@ def _is_correction(change: Change) -> bool:
             old = change.before.past[event.game].outcome if event.game < len(change.before.past) else None
             new = event.outcome  # The referee too ends a game again, when it has become sure of the result.
             return old is not None and not new.unsure and (new.winner, new.points) != (old.winner, old.points)
-    return isinstance(event, ev.Edited) and not event.by_referee
+    return isinstance(event, ev.Edited)
 
 
 def _plays(states: list[MatchState]) -> Iterator[Play]:

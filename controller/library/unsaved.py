@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controller.library.journal import Journal, JournalError, StoredMatch
-from controller.match.events import Cubed, Edited, GameEnded, Played, Restored
+from controller.match.events import Cubed, GameEnded, Played, Restored, is_edit
 from controller.record.export import ExportError, render, save
 
 
@@ -15,7 +15,7 @@ def losses(journal: Journal) -> Iterator[str]:
     for number, events in journal.unsaved().items():
         turns = sum(isinstance(event, Played | Cubed) for event in events)
         results = sum(isinstance(event, GameEnded) for event in events)
-        edits = sum(isinstance(event, Edited | Restored) for event in events)
+        edits = sum(is_edit(event) or isinstance(event, Restored) for event in events)
         yield (
             f"The disk is full or faulty, so {journal.path} lacks the end of match {number}. "
             f"Turns lost: {turns}. Results lost: {results}. Events lost in all: {len(events)}."

@@ -189,7 +189,7 @@ class Edited:
     reopened: bool = False
     """True if the forfeit or the abandonment was a mistake."""
     by_referee: bool = False
-    """True if it is no person's edit, but the referee withdrawing a flag."""
+    """True if it is no person's edit, but the referee withdrawing the flag `dismissed`. That makes no revision."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -293,6 +293,11 @@ Event = (
     | Remark
     | TableEvent
 )
+
+
+def is_edit(event: Event) -> bool:
+    """True for a person's edit. The referee's withdrawal of a flag is stored as an `Edited` too, and is none."""
+    return isinstance(event, Edited) and not event.by_referee
 
 
 def wants_picture(event: Event) -> bool:

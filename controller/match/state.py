@@ -234,6 +234,8 @@ def fold(events: Iterable[ev.Event]) -> MatchState:
 
 def apply(state: MatchState, event: ev.Event) -> MatchState:
     """The state after one more event: the same object if it changes nothing."""
+    if isinstance(event, ev.Edited) and event.by_referee:
+        return replace(state, flags=tuple(flag for at, flag in enumerate(state.flags) if at != event.dismissed))
     after = _changed(state, event)
     if isinstance(event, LEAVES_RECORD):
         return after

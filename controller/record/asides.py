@@ -14,11 +14,11 @@ from controller.rules import Side
 
 
 def asides(events: Sequence[ev.Event], final: MatchState, lang: Language) -> Iterator[Moment]:
-    """A correction has the time of what it corrects. One that was undone again is left out."""
+    """A correction has the time of what it corrects. One that was undone is left out, as is a withdrawn flag."""
     state, in_force = fold(events[:1]), set(final.revisions_in_force())
     for event in events[1:]:
         before, state = state, apply(state, event)
-        if not isinstance(event, ev.Edited):
+        if not ev.is_edit(event):
             yield from _asides(event, before, final, lang)
         elif state.revision in in_force:
             yield from _edits(before, state, final, lang)
@@ -30,7 +30,7 @@ def _asides(event: ev.Event, state: MatchState, final: MatchState, lang: Languag
     text = wording.event_text(lang, event, final)
     games = (*state.past, state.game)
     match event:
-        case ev.Flagged():
+        case ev.Flagged() if event in (*final.flags, *final.dismissed):
             yield _flag(event, text, final, lang)
         case ev.Ruled():
             yield Moment(event.t, text, ReportTone.RULING, event.side)

@@ -11,7 +11,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from controller.match.codec import encode
-from controller.match.events import Edited
+from controller.match.events import is_edit
 from controller.record.export import ExportError, save
 from controller.transcribing.request import TranscribedMatch, TranscriptionRequest
 from vision.profile import Profile
@@ -65,7 +65,7 @@ class Bookmark:
 
 def seal(matches: Sequence[TranscribedMatch]) -> str:
     """A digest that outlasts corrections, but not a later transcription that takes a match's place."""
-    recorded = (event for match in matches for event in takewhile(lambda e: not isinstance(e, Edited), match.events))
+    recorded = (event for match in matches for event in takewhile(lambda e: not is_edit(e), match.events))
     return hashlib.sha256("".join(map(encode, recorded)).encode()).hexdigest()[:24]
 
 

@@ -10,7 +10,7 @@ import typer
 from controller.cli import edited_library as module
 from controller.library.journal import Journal
 from controller.library.paths import find_paths
-from controller.match.events import Edited
+from controller.match.events import Breach, Edited, Flagged
 from tests.controller.record.typed import PLAYS, played
 from tests.rigs.waiting import wait_until
 
@@ -19,9 +19,9 @@ def rename_on_a_full_disk(journal, disk):
     def full(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
-    number = journal.begin(played(PLAYS))
+    number = journal.begin([*played(PLAYS), Flagged(0.0, Breach.PREMATURE_ROLL)])
     disk.setattr(Journal, "_write", full)
-    journal.append(number, [Edited(0.0, names=("Cy", "Di"))])
+    journal.append(number, [Edited(0.0, names=("Cy", "Di")), Edited(0.0, dismissed=0, by_referee=True)])
     assert journal.trouble
 
 

@@ -205,3 +205,24 @@ def test_a_filling_takes_the_place_of_the_referees_guesses():
     game = fold(with_turn(TRUE, 2, roll=None, doubts=(Doubt.MISSED,))).games[0]
     gap = fill_gap(game, 2)
     assert (gap.start, gap.stop, gap.fillings[0]) == (2, 3, typed(TURNS[2]))
+
+
+FLAGGED = [*TRUE, ev.Flagged(200.0, ev.Breach.PREMATURE_ROLL)]
+WITHDRAWN = ev.Edited(201.0, dismissed=0, by_referee=True)
+
+
+def test_a_flag_that_the_referee_withdraws_is_no_edit_to_undo():
+    with pytest.raises(Refused) as refused:
+        after([*FLAGGED, WITHDRAWN], orders.UndoEdit())
+    assert refused.value.objection is Objection.NOTHING_TO_UNDO
+
+
+def test_a_persons_edit_is_undone_past_a_withdrawn_flag_which_stays_withdrawn():
+    renamed = edited(FLAGGED, orders.SetDetails(light="Cy"))
+    state = after([*renamed, WITHDRAWN], orders.UndoEdit(revision=fold(renamed).revision))
+    assert (state.light, state.flags, state.dismissed) == ("Ann", (), ())
+
+
+def test_a_withdrawn_flag_leaves_an_undone_play_to_be_redone():
+    state = after([*edited(FLAGGED, orders.Undo()), WITHDRAWN], orders.Redo())
+    assert (state.games, state.flags) == (fold(TRUE).games, ())

@@ -82,6 +82,11 @@ def test_a_dismissed_flag_is_told_but_not_counted():
     assert asides(events)[0][0].endswith("A person dismissed this as a false alarm.")
 
 
+def test_a_flag_that_the_referee_withdrew_is_not_told():
+    events = [*played(PLAYS[:2]), ev.Flagged(60, ev.Breach.PREMATURE_ROLL), ev.Edited(61, dismissed=0, by_referee=True)]
+    assert (counts(events), asides(events)) == ({"Turns": 2}, [[]])
+
+
 def test_corrections_are_filed_under_the_game_that_they_correct():
     change = orders.CorrectTurn(0, 3, Roll(5, 1))
     events = edited(played(SHORT, SHORT, SHORT), change, orders.CorrectOutcome(1, Side.DARK, Win.SINGLE))

@@ -12,10 +12,13 @@ from controller.library.journal import Journal
 from controller.library.paths import find_paths
 from controller.match import orders
 from controller.match.edits import edit
-from controller.match.events import Cubed
+from controller.match.events import Breach, Cubed, Edited, Flagged
 from controller.simulation.players import short_game
 from controller.simulation.script import Script
 from controller.transcribing import folder
+from controller.transcribing.bookmark import seal
+from controller.transcribing.request import TranscribedMatch
+from tests.controller.record.typed import PLAYS, played
 from tests.controller.transcribing.stand_ins import FPS, TRUTH, blank_film, ctrl_c, observed, plays
 
 
@@ -171,3 +174,10 @@ def test_a_full_disk_is_a_failure_and_the_match_file_is_still_written(gammoneye,
         status, _, err = gammoneye(*command)
     assert (status, stored(), read_match(Path("match.mat")).score) == (2, [], (1, 0)) and "not stored" in err
     assert gammoneye(*command)[0] == 0 and len(stored()) == 1
+
+
+def test_the_seal_outlasts_a_persons_edit_and_covers_what_follows_a_withdrawn_flag():
+    begun = [*played(PLAYS[:1]), Flagged(45.0, Breach.PREMATURE_ROLL), Edited(46.0, dismissed=0, by_referee=True)]
+    longer = [*begun, played(PLAYS[:2])[-1]]
+    seals = [seal([TranscribedMatch(1, tuple(events))]) for events in (begun, longer, [*longer, Edited(60.0)])]
+    assert seals[0] != seals[1] == seals[2]
