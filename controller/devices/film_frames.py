@@ -1,5 +1,6 @@
 """Turns a video's decoded frames into upright pictures with square pixels, and only when they are looked at."""
 
+import copy
 import ctypes
 import platform
 import threading
@@ -35,7 +36,8 @@ _HDR10_LEVELS = _hdr10_to_ordinary()
 def keep_pictures_off_the_heap() -> None:
     """glibc learns to put large blocks on its heap, where a film's pictures leave 100 MB of holes. This stops it."""
     if platform.libc_ver()[0] == "glibc":
-        mallopt, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
+        mallopt, trim_threshold, mmap_threshold, most_heaps = ctypes.CDLL(None).mallopt, -1, -3, -8
+        mallopt(most_heaps, 1)  # Or each decoder's thread has holes of its own.
         mallopt(mmap_threshold, 2_500_000)
         mallopt(trim_threshold, 8_000_000)
 
@@ -69,6 +71,12 @@ class FilmFrame(Frame):
         self._size = (height, width) if _quarter_turns(decoded) % 2 else (width, height)
         self.glance = small.picture(decoded, glance_size(*self._size))
         _ = self.softened  # Made here, on the decoder's thread.
+
+    def again_at(self, t: float) -> "FilmFrame":
+        """The same picture at another time."""
+        frame = copy.copy(self)
+        frame.t = t
+        return frame
 
     @cached_property
     def source(self) -> Picture | bytes:  # type: ignore[override]

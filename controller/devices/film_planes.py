@@ -19,17 +19,22 @@ _RED_AND_BLUE = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
 """Their shares of the brightness, by FFmpeg's number for the colour space: BT.709, and BT.2020 twice."""
 _UNSTATED = (0.299, 0.114)
 """BT.601, as FFmpeg assumes."""
+_PAIRED_BITS = {"nv12": 8, "p010le": 16}
+"""The layouts that hardware decoders give, with U and V in one plane. Ten bits stand at the top of sixteen."""
 
 
 class Planes:
     """Y, U and V, of 8 to 16 bits. They are not copied."""
 
     def __init__(self, decoded: av.VideoFrame) -> None:
-        bits = decoded.format.components[0].bits
+        paired = _PAIRED_BITS.get(decoded.format.name)
+        bits = paired or decoded.format.components[0].bits
         kind = np.uint8 if bits == 8 else np.uint16
         self._planes: list[Array] = [
-            np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[:, : plane.width]
-            for plane in decoded.planes
+            np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1, 2 if paired and at else 1)[
+                :, : plane.width
+            ]
+            for at, plane in enumerate(decoded.planes)
         ]
         full_range = decoded.color_range == ColorRange.JPEG or decoded.format.name.startswith("yuvj")
         self._to_colours, self._outside = _colour_matrix(decoded.colorspace, bits, full_range)
@@ -39,7 +44,7 @@ class Planes:
         """None for the rare formats that are laid out otherwise."""
         layout = decoded.format
         usual = layout.name.startswith("yuv") and len(decoded.planes) == 3 and not layout.is_big_endian
-        return Planes(decoded) if usual else None
+        return Planes(decoded) if usual or layout.name in _PAIRED_BITS else None
 
     def view(self, to_frame: Array, size: tuple[int, int]) -> Picture:
         """As `resample` gives it of the converted frame."""
@@ -49,7 +54,8 @@ class Planes:
         # Video's colour is soft, so it need not be averaged.
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         parts = [resample(brightness, to_frame, size, grey)]
-        parts += [cv2.warpPerspective(each, to_colour, size, flags=flags, borderValue=no_colour) for each in colours]
+        outside = (no_colour, no_colour)
+        parts += [cv2.warpPerspective(each, to_colour, size, flags=flags, borderValue=outside) for each in colours]
         return np.asarray(cv2.convertScaleAbs(cv2.transform(cv2.merge(parts), self._to_colours)), np.uint8)
 
 

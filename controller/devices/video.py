@@ -3,24 +3,31 @@
 import math
 import queue
 import threading
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import av
 import cv2
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 from av.stream import Disposition
 
 from controller.devices.film_frames import Converter, FilmFrame, keep_pictures_off_the_heap
-from controller.devices.photo_file import is_photo
+from controller.devices.film_hardware import best_hardware, kinds_for
+from controller.devices.skimming import Pace, Skimmer, cuts_in
 from vision.frame import Frame
+from vision.profile import Profile
 
 READ_AHEAD_PIXELS = 8 * 1920 * 1080
 """25 MB of ordinary video. Vision works in bursts of a second or two of film, and the decoder must not wait."""
+DECODED_PIXELS = 12 * 1920 * 1080
+"""Of the frames that are decoded side by side, one to a decoder, since each decoder keeps several more."""
+MOST_DECODERS = 6
+"""More would only wait for vision, which has one thread."""
 MOST_PIXELS = 8192 * 4320
 """8K video. No camera over a table makes more."""
 USUAL_FPS = 25.0
@@ -41,15 +48,27 @@ TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")
 _LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 """PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8. Later ones take it, and not this key."""
 
+_Item = TypeVar("_Item")
+
 
 class VideoError(Exception):
     """The file cannot be read as a video. The message names the file, the cause and what to do."""
 
 
+class Haste(NamedTuple):
+    """Lets a recording be skimmed if it can be, and decoded by the machine's hardware if that is faster."""
+
+    cores: int
+    profile: Callable[[], Profile | None]
+    """Where the board is by now. Only what moves there counts."""
+
+
 class Recording:
     """A video file, to be iterated once inside a `with` block."""
 
-    def __init__(self, path: Path, rate: float = 5.0, start: float = 0.0, stop: float | None = None) -> None:
+    def __init__(
+        self, path: Path, rate: float = 5.0, start: float = 0.0, stop: float | None = None, haste: Haste | None = None
+    ) -> None:
         """`rate` is the most frames a second that are wanted, from `start` until before `stop`, in seconds."""
         self.path = path
         self._interval, self._start, self._stop = 1 / rate, start, math.inf if stop is None else stop
@@ -66,16 +85,13 @@ class Recording:
         """The time of the last frame that was decoded."""
         self.broke_off = False
         """Whether the frames ran out well before the stated length. Known once they have all been read."""
-        codec = self._stream.codec_context
-        codec.thread_type = "AUTO"
-        if self._interval < 2 * self._step:  # Reading every frame takes longer than decoding it, and needs a core.
-            codec.thread_count = max(cv2.getNumberOfCPUs() - 1, 1)
-        if self.duration and self._interval >= SPARE_FRAMES * self._step:
-            codec.skip_frame = "NONREF"
-        room = min(max(READ_AHEAD_PIXELS // max(codec.width * codec.height, 1), 2), 32)
-        self._ahead: queue.Queue[Frame | Exception | None] = queue.Queue(room)
+        self._tick, self._origin = float(self._stream.time_base or 0), self._stream.start_time or 0
+        self._pixels = max(self._stream.codec_context.width * self._stream.codec_context.height, 1)
+        self._room = min(max(READ_AHEAD_PIXELS // self._pixels, 2), 32)
         self._closed = threading.Event()
-        self._decoder = threading.Thread(target=self._read_ahead, name="recording", daemon=True)
+        self._hardware = best_hardware(kinds_for(self._stream.codec_context.codec), self._trial) if haste else None
+        cuts = cuts_in(self._stream) if haste else None
+        self._frames = self._skimmed(cuts, haste) if cuts and haste else self._read_through()
 
     def __enter__(self) -> Self:
         return self
@@ -85,29 +101,85 @@ class Recording:
 
     def __iter__(self) -> Iterator[Frame]:
         keep_pictures_off_the_heap()
-        self._decoder.start()
-        while (item := self._ahead.get()) is not None:
-            if isinstance(item, Exception):
-                raise item
-            yield item
+        return self._frames
 
     def close(self) -> None:
         self._closed.set()
-        if self._decoder.is_alive():
-            # Room for the frame in hand and the end mark, so that the decoder cannot stay blocked.
-            while not self._ahead.empty():
-                self._ahead.get()
-            self._decoder.join()
+        self._frames.close()
         self._container.close()
 
-    def _read_ahead(self) -> None:
+    def _trial(self, hardware: HWAccel | None) -> Generator[av.VideoFrame]:
+        with _container(self.path, hardware) as container:
+            stream = _films_in(container)[0]
+            stream.codec_context.thread_count = 1
+            yield from container.decode(stream)
+
+    def _opened_again(self) -> InputContainer:
+        try:
+            return _container(self.path, self._hardware)
+        except av.FFmpegError as error:
+            raise VideoError(f"{self.path}: it can no longer be opened ({error.strerror}). Try again.") from None
+
+    def _skimmed(self, cuts: frozenset[int], haste: Haste) -> Generator[Frame]:
+        count = max(min(haste.cores + 1, DECODED_PIXELS // self._pixels, MOST_DECODERS), 2)
+        pace = Pace(self._origin, self._tick, self._step, self._interval)
+        decoders = [self._own_decoder() for _ in range(count)]
+        skimmer = Skimmer(decoders, pace, self._stream.sample_aspect_ratio, haste.profile, self._room)
+        self._seek()
+        packets = _despite_damage(lambda: self._container.demux(self._stream))
+        with closing(skimmer.frames(packets, cuts, self._start)) as frames:
+            for frame in frames:
+                if frame.t >= self._stop:
+                    return
+                if frame.t >= self._start - self._interval / 2 and frame.t >= self.reached:
+                    self.reached = frame.t
+                    yield frame
+        self.reached = skimmer.reached
+        self._note_end()
+
+    def _own_decoder(self) -> av.VideoCodecContext:
+        """One that is made from the file knows how its frames are to be turned and coloured. It outlives the file."""
+        with self._opened_again() as container:
+            return self._prepared(_films_in(container)[0].codec_context, threads=1)
+
+    def _prepared(self, decoder: av.VideoCodecContext, threads: int) -> av.VideoCodecContext:
+        """With 0 threads, FFmpeg takes one for each core."""
+        decoder.thread_type, decoder.thread_count = "AUTO", threads
+        if self.duration and self._interval >= SPARE_FRAMES * self._step:
+            decoder.skip_frame = "NONREF"
+        return decoder
+
+    def _read_through(self) -> Generator[Frame]:
+        if self._hardware:
+            self._container.close()
+            self._container = self._opened_again()
+            self._stream = _films_in(self._container)[0]
+        # Reading every frame takes longer than decoding it, and needs a core.
+        threads = max(cv2.getNumberOfCPUs() - 1, 1) if self._interval < 2 * self._step else 0
+        self._prepared(self._stream.codec_context, threads)
+        ahead: queue.Queue[Frame | Exception | None] = queue.Queue(self._room)
+        decoder = threading.Thread(target=self._read_ahead, args=[ahead], name="recording", daemon=True)
+        decoder.start()
+        try:
+            while (item := ahead.get()) is not None:
+                if isinstance(item, Exception):
+                    raise item
+                yield item
+        finally:
+            self._closed.set()
+            # Room for the frame in hand and the end mark, so that the decoder cannot stay blocked.
+            while not ahead.empty():
+                ahead.get()
+            decoder.join()
+
+    def _read_ahead(self, ahead: "queue.Queue[Frame | Exception | None]") -> None:
         try:
             for frame in self._sampled():
-                self._ahead.put(frame)
+                ahead.put(frame)
         except Exception as error:
-            self._ahead.put(error)
+            ahead.put(error)
         else:
-            self._ahead.put(None)
+            ahead.put(None)
 
     def _sampled(self) -> Iterator[Frame]:
         due, converters = self._start, (Converter(), Converter())
@@ -118,19 +190,24 @@ class Recording:
                 # Keeps the rhythm from frame to frame, and starts it again after a gap.
                 due = due + self._interval if t - due < self._interval else t + self._interval
                 yield FilmFrame(t, decoded, self._stream.sample_aspect_ratio, *converters)
+        self._note_end()
+
+    def _note_end(self) -> None:
         self.length = self.reached + self._step
         self.broke_off = self.duration is not None and self.duration - self.length > SHORTFALL_S
 
-    def _timed(self) -> Iterator[tuple[float, av.VideoFrame]]:
-        """Frames with times that only grow, also where files were joined and the stamps start again."""
-        tick, first = float(self._stream.time_base or 0), self._stream.start_time or 0
-        if self.duration and tick and self._start > SEEK_AHEAD_S:
+    def _seek(self) -> None:
+        if self.duration and self._tick and self._start > SEEK_AHEAD_S:
             with suppress(av.FFmpegError):  # A file without an index is decoded from its beginning instead.
                 aim = min(self._start, self.duration) - SEEK_AHEAD_S
-                self._container.seek(first + round(max(aim, 0) / tick), stream=self._stream)
+                self._container.seek(self._origin + round(max(aim, 0) / self._tick), stream=self._stream)
+
+    def _timed(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Frames with times that only grow, also where files were joined and the stamps start again."""
+        self._seek()
         last, shift, gap = -self._step, 0.0, (-math.inf, -math.inf)
         for decoded in _decoded(self._container, self._stream):
-            t = last + self._step if decoded.pts is None else (decoded.pts - first) * tick + shift
+            t = last + self._step if decoded.pts is None else (decoded.pts - self._origin) * self._tick + shift
             if t > last + SHORTFALL_S:
                 gap = last, t
             elif t < last - SHORTFALL_S:
@@ -142,13 +219,17 @@ class Recording:
 
 
 def _decoded(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    return _despite_damage(lambda: container.decode(stream))
+
+
+def _despite_damage(reading_on: Callable[[], Iterator[_Item]]) -> Iterator[_Item]:
     """Steps over what is damaged, and ends where the file can be read no further."""
     failures = 0
     while failures < DAMAGED_FRAMES:
         try:
-            for decoded in container.decode(stream):
+            for item in reading_on():
                 failures = 0
-                yield decoded
+                yield item
         except av.FFmpegError:
             failures += 1
         else:
@@ -191,10 +272,10 @@ def _open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
     return container, _films_in(container)[0]
 
 
-def _container(path: Path) -> InputContainer:
+def _container(path: Path, hardware: HWAccel | None = None) -> InputContainer:
     # An absolute path cannot be mistaken for one of FFmpeg's protocols. Opening decodes a frame, hence the limit.
     options = {"max_pixels": str(2 * MOST_PIXELS)}
-    return cast(InputContainer, av.open(str(path.resolve()), options=options, **_LENIENT_TAGS))
+    return cast(InputContainer, av.open(str(path.resolve()), options=options, hwaccel=hardware, **_LENIENT_TAGS))
 
 
 def _films_in(container: InputContainer) -> list[av.VideoStream]:
@@ -217,8 +298,11 @@ def _fault_in(path: Path, head: bytes) -> str | None:
             if width * height > MOST_PIXELS:
                 return f"its frames are {width}x{height} pixels, more than 8K. Scale the video down."
             frames = len(list(islice(_decoded(trial, stream), 2))) if width else 0
-    if frames < 2 and is_photo(path):
-        return "this is a still picture, not a video. `gammoneye read` reads one."
+    if frames < 2:
+        from controller.devices.photo_file import is_photo  # Its libraries take 10 MB, and a film needs none of them.
+
+        if is_photo(path):
+            return "this is a still picture, not a video. `gammoneye read` reads one."
     if frames:
         return None
     if head[4:8] == b"ftyp":

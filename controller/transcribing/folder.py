@@ -102,6 +102,7 @@ class FolderRun:
     ) -> Iterator[tuple[FolderJob, Finished | str]]:
         """Each job as it ends, with its transcript or why it failed. After `stop`, no more are begun."""
         context, waiting = multiprocessing.get_context("spawn"), deque(jobs)
+        cores = max(cv2.getNumberOfCPUs() // max(min(workers, len(jobs)), 1), 1)
         running: dict[Connection, tuple[FolderJob, BaseProcess]] = {}
         # A flag and no signal, because on Windows the only signal for another process kills it in mid-write.
         halted = context.RawValue(c_bool)
@@ -109,7 +110,7 @@ class FolderRun:
             while running or (waiting and not stop.is_set()):
                 while waiting and len(running) < workers and not stop.is_set():
                     job, (ours, theirs) = waiting.popleft(), context.Pipe(duplex=False)
-                    process = context.Process(target=self._work, args=(job, theirs, halted))
+                    process = context.Process(target=self._work, args=(job, cores, theirs, halted))
                     with children_deaf_to_ctrl_c():
                         process.start()
                     theirs.close()
@@ -125,7 +126,7 @@ class FolderRun:
         finally:
             halted.value = True
 
-    def _work(self, job: FolderJob, answer: Connection, halted: c_bool) -> None:
+    def _work(self, job: FolderJob, cores: int, answer: Connection, halted: c_bool) -> None:
         cv2.setNumThreads(1)
         parent = multiprocessing.parent_process()
 
@@ -134,18 +135,18 @@ class FolderRun:
 
         with stop_request() as stop:
             try:
-                answer.send(self._transcribe(job, go_on))
+                answer.send(self._transcribe(job, cores, go_on))
             except (VideoError, JournalError, TranscriptionError, ExportError) as error:
                 answer.send(str(error))
             except Exception as error:
                 answer.send(f"{job.video}: gammoneye failed on it ({error!r}). Please report this.")
 
-    def _transcribe(self, job: FolderJob, go_on: Callable[[float], bool]) -> Finished:
+    def _transcribe(self, job: FolderJob, cores: int, go_on: Callable[[float], bool]) -> Finished:
         check_output(job.output)
         outputs = Outputs(self.paths.transcribing, [job.video])
         request = replace(self.request, videos=(job.video,), split=True)
         with closing(Transcription(request, self.paths, self.evidence_mb, resume=self.resume)) as transcription:
-            transcript = transcription.run(go_on)
+            transcript = transcription.run(go_on, cores)
         files = [
             outputs.write(
                 numbered(job.output, index, job.separator), render(".mat", match.events).encode(errors="replace")

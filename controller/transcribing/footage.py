@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from controller.devices.video import Recording
+from controller.devices.video import Haste, Recording
 from controller.feedback.wording import time_text
 from controller.match.details import SourceFile
 from vision.frame import Frame
@@ -55,14 +55,14 @@ class Footage:
         """Takes the files' lengths from an earlier run, so that time goes on as it did then."""
         self._lengths = [source.duration for source in sources]
 
-    def frames(self, start: float = 0.0, stop: float | None = None) -> Generator[Frame, None, None]:
+    def frames(self, start: float, stop: float | None, haste: Haste) -> Generator[Frame, None, None]:
         offset, end = 0.0, math.inf if stop is None else stop
         for index, path in enumerate(self.paths):
             if offset >= end:
                 return
             name = printable(str(path))
             if offset + (self._lengths[index] or math.inf) > start:
-                with Recording(path, FRAMES_A_SECOND, max(0.0, start - offset), end - offset) as recording:
+                with Recording(path, FRAMES_A_SECOND, max(0.0, start - offset), end - offset, haste) as recording:
                     last = max(0.0, start - offset)
                     for frame in recording:
                         if frame.t - last >= LOST_S:

@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+import cv2
+
+from controller.devices.video import Haste
 from controller.feedback.wording import time_text
 from controller.library.archive import Archive
 from controller.library.journal import PATIENCE_S, Journal
@@ -70,13 +73,14 @@ class Transcription:
         """Of the matches that it has stored so far."""
         return tuple(match.number for match in (*self._earlier, *self._in_hand()))
 
-    def run(self, go_on: Callable[[float], bool]) -> Transcript:
-        """`go_on` is given the time before each frame, and may interrupt."""
+    def run(self, go_on: Callable[[float], bool], cores: int | None = None) -> Transcript:
+        """`go_on` is given the time before each frame, and may interrupt. It uses every core, unless told how many."""
         if self._done:
             notes = tuple(_note(match.number, Fate.KNOWN, edited=False) for match in self._done)
             return Transcript(self._done, self.reached, finished=True, warnings=self._mark.warnings, notes=notes)
         start = self.reached + self.resumed / FRAMES_A_SECOND
-        with closing(self.footage.frames(start, self._request.stop)) as frames:
+        haste = Haste(cores or cv2.getNumberOfCPUs(), lambda: self._tracker.profile)
+        with closing(self.footage.frames(start, self._request.stop, haste)) as frames:
             for frame in frames:
                 if not go_on(frame.t):
                     return self._transcript(finished=False)

@@ -26,7 +26,9 @@ def difference(frame):
     return cv2.absdiff(view, resample(frame.picture, PARTLY_OUTSIDE, (96, 80))).mean()
 
 
-@pytest.mark.parametrize("pixels", ["yuv420p", "yuvj422p", "yuv444p", "yuv420p10le", "nv12", "rgb24", "gray"])
+@pytest.mark.parametrize(
+    "pixels", ["yuv420p", "yuvj422p", "yuv444p", "yuv420p10le", "nv12", "p010le", "nv21", "rgb24", "gray"]
+)
 def test_a_view_is_the_same_in_every_layout(pixels):
     assert difference(film_frame(pixels)) < 2
 

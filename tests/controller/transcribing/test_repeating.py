@@ -39,7 +39,7 @@ def in_this_process(monkeypatch):
     """A folder's workers, where the stand-in for vision reaches them."""
 
     def transcribe(run, jobs, workers, stop):
-        return ((job, run._transcribe(job, lambda _: True)) for job in jobs)
+        return ((job, run._transcribe(job, 1, lambda _: True)) for job in jobs)
 
     monkeypatch.setattr(folder.FolderRun, "transcribe", transcribe)
 
