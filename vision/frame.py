@@ -45,6 +45,10 @@ class Frame:
         height, width = self.picture.shape[:2]
         return width, height
 
+    def at_least(self, width: int) -> Picture:
+        """The picture, or a smaller one of this width where that is cheaper to make."""
+        return self.picture
+
     def view(self, to_picture: Array, size: tuple[int, int]) -> Picture:
         """The view whose pixels `to_picture` maps into the picture."""
         return resample(self.picture, to_picture, size)

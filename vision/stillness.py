@@ -21,7 +21,8 @@ def look_alike(one: Frame, other: Frame, profile: Profile | None) -> bool:
     board, ends = _watched(known, one.size, (width, height))
     tolerance = NOISE_LEVELS + CHANGE_SHARE * sum(cv2.mean(one.softened, board.view(np.uint8))) / 3
     changed = greatest(cv2.absdiff(one.softened, other.softened)) > tolerance
-    return not (changed & board).any() and np.count_nonzero(changed & ends) <= HAND_SHARE / 2 * np.count_nonzero(ends)
+    reached = np.count_nonzero(changed & ends) > HAND_SHARE / 2 * np.count_nonzero(ends)
+    return not (reached or (changed & board).any())
 
 
 @lru_cache(4)

@@ -54,8 +54,19 @@ class Converter:
         width, height = size[::-1] if turns % 2 else size
         with self._lock:
             converted = self._reformatter.reformat(decoded, width, height, "bgr24", interpolation="AREA", threads=1)
-        picture = _in_ordinary_levels(converted.to_ndarray(), decoded)
+        picture = _in_ordinary_levels(converted.to_ndarray(), converted.color_trc)
         return np.asarray(cv2.rotate(picture, _TURNS[turns]) if turns else picture, np.uint8)
+
+    def copy(self, decoded: av.VideoFrame, shrink: int) -> av.VideoFrame:
+        """The frame in memory of its own, with eight bits to a colour and its sides so many times shorter."""
+        layout = "yuv420p" if decoded.format.components[0].bits > 8 else decoded.format
+        width, height, levels = decoded.width // shrink, decoded.height // shrink, decoded.color_range
+        with self._lock:
+            copied = self._reformatter.reformat(
+                decoded, width, height, layout, None, None, "AREA", levels, levels, threads=1
+            )
+        copied.make_writable()
+        return copied
 
 
 class FilmFrame(Frame):
@@ -65,12 +76,17 @@ class FilmFrame(Frame):
         self, t: float, decoded: av.VideoFrame, pixel_shape: Fraction | None, whole: Converter, small: Converter
     ) -> None:
         """`pixel_shape` is a pixel's width over its height, if the file states it."""
-        self.t, self._decoded_frame, self._converter = t, decoded, whole
+        self.t, self._converter = t, whole
+        self.hold(decoded)
         stretch = pixel_shape if pixel_shape and 1 / MOST_STRETCH <= pixel_shape <= MOST_STRETCH else 1
         width, height = round(decoded.width * max(stretch, 1)), round(decoded.height / min(stretch, 1))
         self._size = (height, width) if _quarter_turns(decoded) % 2 else (width, height)
         self.glance = small.picture(decoded, glance_size(*self._size))
         _ = self.softened  # Made here, on the decoder's thread.
+
+    def hold(self, decoded: av.VideoFrame) -> None:
+        """Takes its pixels from this frame, of whatever size. Its tags are read now, as a conversion blanks them."""
+        self._decoded_frame, self._planes, self._transfer = decoded, Planes.of(decoded), decoded.color_trc
 
     def again_at(self, t: float) -> "FilmFrame":
         """The same picture at another time."""
@@ -86,14 +102,16 @@ class FilmFrame(Frame):
     def size(self) -> tuple[int, int]:
         return self._size
 
+    def at_least(self, width: int) -> Picture:
+        scale = min(width / self._size[0], 1)
+        return self._converter.picture(
+            self._decoded_frame, (min(width, self._size[0]), max(round(self._size[1] * scale), 1))
+        )
+
     def view(self, to_picture: Array, size: tuple[int, int]) -> Picture:
         if self._planes is None:
             return super().view(to_picture, size)
-        return _in_ordinary_levels(self._planes.view(self._to_decoded @ to_picture, size), self._decoded_frame)
-
-    @cached_property
-    def _planes(self) -> Planes | None:
-        return Planes.of(self._decoded_frame)
+        return _in_ordinary_levels(self._planes.view(self._to_decoded @ to_picture, size), self._transfer)
 
     @cached_property
     def _to_decoded(self) -> Array:
@@ -107,8 +125,8 @@ class FilmFrame(Frame):
         return self is other
 
 
-def _in_ordinary_levels(picture: Array, decoded: av.VideoFrame) -> Picture:
-    return np.asarray(cv2.LUT(picture, _HDR10_LEVELS) if decoded.color_trc == ColorTrc.SMPTE2084 else picture, np.uint8)
+def _in_ordinary_levels(picture: Array, transfer: int) -> Picture:
+    return np.asarray(cv2.LUT(picture, _HDR10_LEVELS) if transfer == ColorTrc.SMPTE2084 else picture, np.uint8)
 
 
 def _quarter_turns(decoded: av.VideoFrame) -> int:

@@ -29,6 +29,8 @@ LONGEST_USUAL_S, MOST_PACKETS = 2.1, 600
 """A film whose key frames are usually further apart, or ever so many frames apart, is decoded from end to end."""
 AHEAD = 4
 """Stretches in hand beside those that are being decoded. So many still ones take as long as one that is not."""
+AMPLE_PX = 800
+"""A field with sides this long shows a die with twice the pixels that are read of it. A larger one is held smaller."""
 
 Packet: TypeAlias = "av.Packet[av.VideoStream]"
 
@@ -66,6 +68,12 @@ def cuts_in(stream: av.VideoStream) -> frozenset[int]:
     return frozenset(place for _, _, place in cuts if usual <= LONGEST_USUAL_S)
 
 
+class _Tools(NamedTuple):
+    decoder: av.VideoCodecContext
+    glancer: Converter
+    copier: Converter
+
+
 @dataclass
 class _Stretch:
     packets: list[Packet]
@@ -92,11 +100,11 @@ class Skimmer:
         pace: Pace,
         pixel_shape: Fraction | None,
         profile: Callable[[], Profile | None],
-        room: int,
+        ahead_pixels: int,
     ) -> None:
-        """It takes two decoders or more, as one always waits for the next key frame. Each may hold `room` frames."""
-        self._idle = deque((decoder, Converter()) for decoder in decoders)
-        self._pace, self._pixel_shape, self._profile, self._room = pace, pixel_shape, profile, room
+        """It takes two decoders or more, as one waits for the next key frame. Each may be so many pixels ahead."""
+        self._idle = deque(_Tools(decoder, Converter(), Converter()) for decoder in decoders)
+        self._pace, self._pixel_shape, self._profile, self._ahead_pixels = pace, pixel_shape, profile, ahead_pixels
         self._whole, self._changed, self._closed = Converter(), threading.Condition(), False
         self.reached = 0.0
         """The end of the last stretch that had a picture."""
@@ -104,7 +112,7 @@ class Skimmer:
     def frames(self, packets: Iterable[Packet], cuts: frozenset[int], start: float) -> Generator[FilmFrame]:
         """The wanted frames of the stretches that end after `start`."""
         in_hand: deque[tuple[_Stretch, Future[None]]] = deque()
-        most = len(self._idle) + min(AHEAD, self._room - 1)
+        most = len(self._idle) + AHEAD
         with ThreadPoolExecutor(len(self._idle), "recording") as pool:
             try:
                 wanted = (each for each in self._stretches(packets, cuts) if each.until > start)
@@ -149,11 +157,11 @@ class Skimmer:
 
     def _decode(self, stretch: _Stretch, profile: Profile | None) -> None:
         """Runs on a thread of the pool, and keeps it until the frames have been taken. That limits the memory."""
-        decoder, small = tools = self._idle.pop()
+        tools = self._idle.pop()
         try:
-            self._sample(stretch, _decoded(decoder, stretch.packets), small, profile)
+            self._sample(stretch, tools, profile)
         finally:
-            decoder.flush_buffers()
+            tools.decoder.flush_buffers()
             self._idle.append(tools)
             stretch.packets = []
             with self._changed:
@@ -161,25 +169,20 @@ class Skimmer:
                 self._changed.notify_all()
                 self._changed.wait_for(lambda: len(stretch.frames) <= 1 or self._closed)
 
-    def _sample(
-        self, stretch: _Stretch, frames: Iterator[av.VideoFrame], small: Converter, profile: Profile | None
-    ) -> None:
+    def _sample(self, stretch: _Stretch, tools: _Tools, profile: Profile | None) -> None:
         pace, span = self._pace, stretch.until - stretch.since
         count = max(round(span / pace.interval), 1)
         due = deque(stretch.since + span * number / count for number in range(count))
-        for decoded in frames:
+        for decoded in _decoded(tools.decoder, stretch.packets):
             t = pace.seconds(decoded.pts)
             if not due[0] - pace.step / 2 <= t < stretch.until:
                 continue
             while due and due[0] <= t + pace.step / 2:
                 due.popleft()
-            decoded.make_writable()  # A copy, as a decoder never gives back the memory of frames that it has lent.
-            frame = FilmFrame(t, decoded, self._pixel_shape, self._whole, small)
-            with self._changed:
-                stretch.first = stretch.first or frame.again_at(t)
-                stretch.frames.append(frame)
-                self._changed.notify_all()
-                self._changed.wait_for(lambda: len(stretch.frames) < self._room or self._closed)
+            frame = FilmFrame(t, decoded, self._pixel_shape, self._whole, tools.glancer)
+            # A decoder never gives back the memory of frames that it has lent.
+            frame.hold(held := tools.copier.copy(decoded, _shrink_for(frame, profile)))
+            self._give(stretch, frame, room=max(self._ahead_pixels // (held.width * held.height), 2))
             if not due or self._closed:
                 return
             ahead = self._first_of(stretch.following) if stretch.until - t <= VOUCHED_S else None
@@ -187,10 +190,23 @@ class Skimmer:
                 stretch.skipped += due
                 return
 
+    def _give(self, stretch: _Stretch, frame: FilmFrame, room: int) -> None:
+        with self._changed:
+            stretch.first = stretch.first or frame.again_at(frame.t)
+            stretch.frames.append(frame)
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: len(stretch.frames) < room or self._closed)
+
     def _first_of(self, stretch: _Stretch | None) -> FilmFrame | None:
         with self._changed:
             self._changed.wait_for(lambda: not stretch or stretch.first or stretch.done or self._closed)
-        return stretch and stretch.first
+        return stretch.first if stretch else None
+
+
+def _shrink_for(frame: FilmFrame, profile: Profile | None) -> int:
+    if profile is None or profile.picture_size != frame.size:
+        return 1
+    return max(int(min(map(math.dist, profile.corners, (*profile.corners[1:], profile.corners[0]))) // AMPLE_PX), 1)
 
 
 def _split(packets: Iterable[Packet], cuts: frozenset[int]) -> Iterator[list[Packet]]:

@@ -124,7 +124,7 @@ class Recording:
         count = max(min(haste.cores + 1, DECODED_PIXELS // self._pixels, MOST_DECODERS), 2)
         pace = Pace(self._origin, self._tick, self._step, self._interval)
         decoders = [self._own_decoder() for _ in range(count)]
-        skimmer = Skimmer(decoders, pace, self._stream.sample_aspect_ratio, haste.profile, self._room)
+        skimmer = Skimmer(decoders, pace, self._stream.sample_aspect_ratio, haste.profile, READ_AHEAD_PIXELS)
         self._seek()
         packets = _despite_damage(lambda: self._container.demux(self._stream))
         with closing(skimmer.frames(packets, cuts, self._start)) as frames:

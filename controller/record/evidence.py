@@ -50,7 +50,7 @@ class EvidencePictures:
         if path in ordinary or self._path(number, t, _PROTECTED).exists():
             return
         with suppress(OSError, BrokenFrame):
-            data = jpeg(frame.picture, WIDTH_PX, QUALITY)
+            data = jpeg(frame.at_least(WIDTH_PX), WIDTH_PX, QUALITY)
             path.parent.mkdir(parents=True, exist_ok=True)
             if not self._make_room(len(data)):
                 return

@@ -46,3 +46,28 @@ def test_a_view_follows_what_the_file_says_of_its_colours_and_pixels(tags):
 def test_a_view_of_a_turned_frame_is_upright(monkeypatch, turns):
     monkeypatch.setattr(film_frames, "_quarter_turns", lambda _: turns)
     assert difference(film_frame()) < 2
+
+
+@pytest.mark.parametrize("shrink", [1, 2])
+@pytest.mark.parametrize(
+    ("pixels", "tags"),
+    [
+        ("yuv420p", {"colorspace": 1}),
+        ("yuvj420p", {"color_range": 2}),
+        ("yuv420p10le", {"color_range": 2}),
+        ("yuv420p10le", {"colorspace": 9, "color_trc": 16}),
+        ("p010le", {"colorspace": 9, "color_trc": 18}),
+    ],
+)
+def test_a_smaller_copy_of_a_frame_shows_the_same(pixels, tags, shrink):
+    whole, held = (film_frame(pixels, **tags) for _ in range(2))
+    held.hold(copy := Converter().copy(held._decoded_frame, shrink))
+    assert (copy.width, copy.format.components[0].bits, held.picture.shape) == (320 // shrink, 8, PICTURE.shape)
+    assert cv2.absdiff(held.picture, whole.picture).mean() < 3
+    assert cv2.absdiff(*(frame.view(PARTLY_OUTSIDE, (96, 80)) for frame in (held, whole))).mean() < 2
+
+
+def test_a_narrower_picture_is_made_directly_and_never_a_wider_one():
+    frame = film_frame()
+    assert cv2.absdiff(frame.at_least(160), cv2.resize(frame.picture, (160, 120))).mean() < 2
+    assert frame.at_least(1280).shape == PICTURE.shape

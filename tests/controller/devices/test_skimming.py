@@ -1,5 +1,6 @@
 import struct
 import threading
+from dataclasses import replace
 from fractions import Fraction
 
 import av
@@ -112,13 +113,15 @@ def test_damage_is_stepped_over_and_leaves_a_gap(tmp_path):
     assert (sum(seen.values()), len(seen), recording.broke_off) == (12, 72, False)
 
 
-def test_a_phone_held_upright_is_turned_as_its_file_says(tmp_path, decoded):
-    data = (path := filmed(tmp_path / "a.mp4", 5)).read_bytes()
+@pytest.mark.parametrize("ample_px", [800, 40])
+def test_a_phone_held_upright_is_turned_as_its_file_says(tmp_path, decoded, monkeypatch, ample_px):
+    monkeypatch.setattr(skimming, "AMPLE_PX", ample_px)
+    data = (path := filmed(tmp_path / "a.mp4", 5, [(0, 5)])).read_bytes()
     matrix = data.index(b"tkhd") + 44
     quarter_turn = struct.pack(">9i", 0, 0x10000, 0, -0x10000, 0, 0, 0, 0, 0x40000000)
     path.write_bytes(data[:matrix] + quarter_turn + data[matrix + 36 :])
-    with Recording(path, haste=Haste(2, lambda: None)) as recording:
-        assert {frame.picture.shape for frame in recording} == {(*SIZE, 3)}
+    with Recording(path, haste=Haste(2, lambda: replace(BOARD, picture_size=SIZE[::-1]))) as recording:
+        assert {(frame.picture.shape, frame.picture[154, 98, 0] > 160) for frame in recording} == {((*SIZE, 3), True)}
     assert decoded
 
 
