@@ -50,7 +50,7 @@ class Pace(NamedTuple):
 
 
 def cuts_in(stream: av.VideoStream) -> frozenset[int]:
-    """The places in the file at which stretches begin. None if it cannot be skimmed: that takes an MP4's index."""
+    """The places in the file at which stretches begin. Empty if it cannot be skimmed: that takes an MP4's index."""
     entries = stream.index_entries
     if "mp4" not in stream.container.format.name or not stream.frames or not stream.time_base:
         return frozenset()
