@@ -59,7 +59,7 @@ class Converter:
 
     def copy(self, decoded: av.VideoFrame, shrink: int) -> av.VideoFrame:
         """The frame in memory of its own, with eight bits to a colour and its sides so many times shorter."""
-        layout = "yuv420p" if decoded.format.components[0].bits > 8 else decoded.format
+        layout = "yuv420p" if decoded.format.components[0].bits > 8 else decoded.format.name
         width, height, levels = decoded.width // shrink, decoded.height // shrink, decoded.color_range
         with self._lock:
             copied = self._reformatter.reformat(

@@ -171,7 +171,7 @@ class Skimmer:
 
     def _sample(self, stretch: _Stretch, tools: _Tools, profile: Profile | None) -> None:
         pace, span = self._pace, stretch.until - stretch.since
-        count = max(round(span / pace.interval), 1)
+        count = max(round(span / max(pace.interval, pace.step)), 1)
         due = deque(stretch.since + span * number / count for number in range(count))
         for decoded in _decoded(tools.decoder, stretch.packets):
             t = pace.seconds(decoded.pts)

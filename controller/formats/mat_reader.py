@@ -180,12 +180,12 @@ class _Reader:
 def _read_ruling(game: GameSheet, line: int, kind: str, text: str) -> None:
     """A score that a director set, or part of an ending that the result overrules: a side's cell, or a set-up."""
     if kind == "score":
-        game.score_ruled, game.crawford = True, CRAWFORD_GAME in text
+        game.score_ruled, game.crawford = True, CRAWFORD_GAME.lower() in " ".join(text.lower().split())
         return
     game.result_ruled, (side, _, cell) = True, text.partition(":")
     if set_up := _SET_POSITION.match(text):
         _set_up(game.entries, line, set_up)
-    elif side in list(Side):
+    elif (side := side.strip().lower()) in list(Side):
         entries = (each.read(line, Side(side)) for each in cut_row(cell, 0)[0])
         game.entries += [entry for entry in entries if entry and not isinstance(entry, Claim)]
 

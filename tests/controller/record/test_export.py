@@ -6,12 +6,13 @@ import pytest
 from controller.formats import replay_text
 from controller.library.conversion import events_of
 from controller.match.events import GameStarted, MatchClosed, ScoreSet
+from controller.match.orders import CorrectOutcome
 from controller.match.state import fold
 from controller.match.transcript import as_record
 from controller.record.export import ExportError, render, save
-from controller.rules import Ending, Score, Side
+from controller.rules import Ending, Score, Side, Win
 from tests.controller.record.happenings import eventful_match
-from tests.controller.record.typed import PLAYS, played, with_corrected_result
+from tests.controller.record.typed import PLAYS, edited, played, with_corrected_result
 
 SHORT = [*PLAYS[:4], "double", "drop"]
 
@@ -81,3 +82,11 @@ def test_a_result_that_was_corrected_against_the_play_is_the_files_result(suffix
     checked = exported(events, suffix)
     assert (checked.illegal, checked.score) == ((), fold(events).match.capped_score)
     assert any("the result was corrected by a person" in warning for warning in checked.warnings)
+
+
+@pytest.mark.parametrize("retyped", [str.upper, str.lower, lambda text: text.replace("\n", "\r\n")])
+def test_rulings_are_read_in_any_letter_case_and_with_any_line_ends(retyped):
+    events = edited(played(SHORT, length=3), CorrectOutcome(0, Side.DARK, Win.SINGLE))
+    text = render(".mat", [*events, ScoreSet(200.0, Score(2, 1))])
+    games = replay_text(retyped(text)).record.games
+    assert games == replay_text(text).record.games and games[0].result_ruled and games[1].match.crawford
