@@ -63,6 +63,10 @@ def _likely_in_place(adrift: Account) -> list[Account]:
     return [adrift.but(adrift=False, unwatched=False), adrift._replace(cost=adrift.cost + NOT_YET)]
 
 
+def _ended_wrong(state: State) -> bool:
+    return state.turn is not None and state.turn.ended is Ended.WRONG
+
+
 def _carried_on(beam: Sequence[Account], recorded: Account) -> Iterator[Account]:
     """The accounts of the beam that have come to where the record is, with the record for their past."""
     wanted = recorded.state
@@ -71,7 +75,9 @@ def _carried_on(beam: Sequence[Account], recorded: Account) -> Iterator[Account]
         state, charge = account.state, account.state.turn and account.state.turn.attempt
         same_stage = state.stage is wanted.stage or {state.stage, wanted.stage} == {Stage.TO_ROLL, Stage.PLAYING}
         same_game = (state.position, state.cube) == (wanted.position, wanted.cube) and wanted.side in (None, state.side)
-        if same_stage and same_game and not state.what_if:
+        # An illegal play that a redo has brought back is in no account that saw it taken off the board.
+        same_fault = _ended_wrong(state) or not _ended_wrong(wanted)
+        if same_stage and same_game and same_fault and not state.what_if:
             yield account._replace(link=root.then(charge) if charge else root, leads={}).but(undeclared=False)
 
 

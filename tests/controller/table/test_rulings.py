@@ -145,6 +145,20 @@ def test_a_rewind_that_is_taken_back_says_so_and_its_alert_is_open_again(dispute
     assert "by Dark. Taken back." in frozen_page(disputed.table.events, None, language())
 
 
+@pytest.mark.parametrize("order", [Rule(Ruling.REWIND, index=2), Undo()])
+def test_a_redo_brings_an_open_illegal_play_back_though_the_board_was_put_back(disputed, order):
+    wrong = disputed.table.state.open_illegal
+    direct(disputed, order)
+    disputed.arrange(wrong.before)
+    direct(disputed, Redo())
+    disputed.wait(3)
+    assert (disputed.table.state.open_illegal.after, alerts(disputed)) == (wrong.after, [(Concern.ILLEGAL, True)])
+    disputed.move(LIGHT, (24, 14))
+    disputed.turn(DARK, (2, 1), (13, 11), (24, 23))
+    turn = disputed.table.state.game.entries[2]
+    assert (turn.play, turn.illegal) == ("24/14", "corrected")
+
+
 def test_a_forfeit_that_is_taken_back_opens_the_fallen_flags_alert_again():
     players = out_of_time()
     direct(players, Rule(Ruling.FORFEIT, side=LIGHT))
