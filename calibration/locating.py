@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.geometry import Array, as_corners, field_to_picture, resample, scaling, transform
+from vision.geometry import Array, as_corners, colours_at, field_to_picture, resample, scaling, transform
 from vision.lattice import Lattice, along_row, fit_lattice
 from vision.networks import FIELD_PX, FINDER_PX, Board, Finder, infer
 from vision.profile import Corners
@@ -22,6 +22,12 @@ LEAST_SCORE = 0.25
 """Of a lattice, below which there is no board."""
 GOOD_SCORE = 0.55
 """From which no other guess is tried."""
+PLAIN_SCORE = 0.62
+"""From which a lattice between given corners needs no second witness."""
+ON_AXIS = 0.45
+"""The share of a point's contrast with its two sides that must be the same on both."""
+PLAINLY_BETTER = 0.1
+"""By how much given corners must outscore the best outline near them to hold against it."""
 IN_PLACE_PX = 1.2
 """In view pixels: how far bases stray from one reading to the next."""
 UNLIKE_MIDDLE = 0.25
@@ -38,15 +44,19 @@ class Located:
 
 def at_corners(picture: Array, corners: Corners) -> Located:
     """Keeps the corners, and finds the points between them."""
-    straight = Straightener(corners, (picture.shape[1], picture.shape[0]))
-    return Located(straight, fit_lattice(board_maps(straight.view(picture)), straight, SLACK_PX))
+    return _fitted(picture, Straightener(corners, (picture.shape[1], picture.shape[0])), SLACK_PX)
+
+
+def _fitted(picture: Array, straight: Straightener, slack: float) -> Located:
+    view = straight.view(picture)
+    return Located(straight, fit_lattice(view, board_maps(view), straight, slack))
 
 
 def near(picture: Array, corners: Corners) -> Located | None:
     """The board whose corners are roughly those, the same way round."""
     for _ in range(MOST_ROUNDS):
         straight = Straightener(corners, (picture.shape[1], picture.shape[0]), WIDE_MARGIN_PX)
-        lattice = fit_lattice(board_maps(straight.view(picture)), straight, WIDE_SLACK_PX)
+        lattice = _fitted(picture, straight, WIDE_SLACK_PX).lattice
         if lattice.strength.mean() < LEAST_SCORE / 3 or (fitted := _corners_of(lattice, straight)) is None:
             return None
         corners = fitted
@@ -78,13 +88,29 @@ def in_place(picture: Array, known: Located) -> bool:
 
 
 def find_given(picture: Array, corners: Corners, rival: Located | None = None) -> Located | None:
-    """A person's corners hold on little evidence, unless a rival fit plainly shows the board somewhere else."""
-    found = at_corners(picture, corners)
-    if found.lattice.score < LEAST_SCORE / 2:
-        return rival or near(picture, corners)
-    if rival is None or _apart(found.straight, rival.straight.corners) < SLACK_PX:
-        return found
-    return max(found, rival, key=lambda each: each.lattice.score)
+    """The board that a person's corners mean, or None if 24 points fit neither them nor an outline near them.
+
+    They hold on little evidence. But where they take in a tray, or a rival fit shows the board elsewhere, that counts.
+    """
+    given, rival = at_corners(picture, corners), rival or near(picture, corners)
+    fits = [found for found in (given, rival) if found and _fits_points(picture, found)]
+    if len(fits) == 2 and _apart(given.straight, fits[1].straight.corners) >= SLACK_PX:
+        return given if given.lattice.score > fits[1].lattice.score + PLAINLY_BETTER else rival
+    return fits[0] if fits else None
+
+
+def _fits_points(picture: Array, found: Located) -> bool:
+    """Whether a point lies on each axis. In an outline around half the board, the network sees twice too many bases."""
+    lattice = found.lattice
+    if not LEAST_SCORE / 2 <= lattice.score < PLAIN_SCORE:
+        return lattice.score >= PLAIN_SCORE
+    levels = cv2.GaussianBlur(np.log(found.straight.view(picture).astype(np.float32) + 30), (0, 0), 1.2)
+    spots = lattice.axes(np.r_[np.linspace(0.12, 0.34, 12), np.linspace(0.66, 0.88, 12)])
+    left, middle, right = (colours_at(levels, spots + (side * lattice.pitch / 2, 0)) for side in (-1, 0, 1))
+    ridge, slope = (
+        np.abs(each).max(axis=2).reshape(24, -1).mean(axis=1) for each in (middle - (left + right) / 2, left - right)
+    )
+    return bool(np.median(ridge / (ridge + slope + 1e-3)) >= ON_AXIS)
 
 
 def find_again(picture: Array, corners: Corners, bar: float | None, like: Corners | None = None) -> Located | None:

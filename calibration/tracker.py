@@ -26,6 +26,8 @@ TURNED_S = 5.0
 """How long a picture must stay turned before the board is read that way round."""
 PATIENCE_S = {Likeness.TWIN: 20.0, Likeness.OTHER: 600.0}
 """How long another board is ignored during a match. A twin may be ours, seen from elsewhere after a break."""
+REFIT_S = 30.0
+"""Between fits of a board whose edge is hidden."""
 SETTLED_REPEATS = 2
 """After a picture has come this often again, there is nothing more to learn from it."""
 
@@ -55,9 +57,14 @@ class BoardTracker:
         self._searches = Searches()
         self._last: tuple[Frame, Observation] | None = None
         """The last frame, if it showed the board."""
-        self._repeats, self._fitted_faintly = 0, False
+        self._repeats, self._refit_at = 0, math.inf
         self._covered = False
         """Whether the board that is missed was found to be still in its place, under something large."""
+
+    @property
+    def edge_hidden(self) -> bool:
+        """Whether the bases of some points are cut off by the picture's edge, or under a banner or the like."""
+        return bool(self._reader and self._reader.edge_hidden)
 
     def look(self, frame: Frame) -> Observation | None:
         """None until a board has been found. While that board is out of sight, every place is hidden."""
@@ -92,9 +99,9 @@ class BoardTracker:
             return None
         if self._reader.straight.corners != self.profile.corners:
             self.profile = replace(self.profile, corners=self._reader.straight.corners)
-        if self._fitted_faintly and not seen.unseen:
-            # Perhaps that was under a hand, so it is fitted once more now that it is seen whole.
-            self._fitted_faintly = False
+        if frame.t >= self._refit_at and not seen.unseen:
+            # Perhaps it was fitted under a hand or a banner that has gone since.
+            self._refit_at = frame.t + REFIT_S if self.edge_hidden else math.inf
             found = find_again(frame.picture, self.profile.corners, self._reader.lattice.bar)
             if found and found.lattice.score > self._reader.lattice.score + BETTER:
                 return self._hold(self._read(found, frame))
@@ -133,7 +140,8 @@ class BoardTracker:
         self.profile = replace(
             profile, picture_size=size, corners=corners, by_hand=profile.by_hand or bool(self._given)
         )
-        self._fitted_faintly = reader.lattice.score < GOOD_SCORE and not self.profile.by_hand
+        doubtful = reader.lattice.score < GOOD_SCORE or reader.edge_hidden
+        self._refit_at = -math.inf if doubtful and not self.profile.by_hand else math.inf
         self._reader, self._stranger, self._given, self._repeats = reader, None, None, 0
         self._upright = self._upright or corners
         return reader.observation

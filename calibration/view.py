@@ -24,6 +24,7 @@ LEAST_SHARPNESS = 1.45
 
 class ViewFault(StrEnum):
     CUT_OFF = "cut-off"
+    EDGE_HIDDEN = "edge-hidden"
     SMALL = "small"
     TILTED = "tilted"
     DARK = "dark"
@@ -36,7 +37,8 @@ def too_dark(frame: Frame) -> bool:
     return bool(np.mean(frame.glance[::4, ::4] > BLACK_LEVEL) < LIT_SHARE)
 
 
-def view_faults(picture: Picture, corners: Corners) -> list[ViewFault]:
+def view_faults(picture: Picture, corners: Corners, *, edge_hidden: bool = False) -> list[ViewFault]:
+    """`edge_hidden` is what the reader of that board says."""
     points = np.array(corners)
     top, right, bottom, left = np.linalg.norm(points - np.roll(points, -1, axis=0), axis=1)
     size = LEAST_WIDTH_PX, max(1, round(LEAST_WIDTH_PX * min((left + right) / (top + bottom), 2)))
@@ -46,6 +48,7 @@ def view_faults(picture: Picture, corners: Corners) -> list[ViewFault]:
     sharp, soft = (np.percentile(np.abs(np.diff(each)), 99.5) for each in (grey, cv2.GaussianBlur(grey, (0, 0), 1.5)))
     found = {
         ViewFault.CUT_OFF: (points < 0).any() or (points > picture.shape[1::-1]).any(),
+        ViewFault.EDGE_HIDDEN: edge_hidden,
         ViewFault.SMALL: (top + bottom) / 2 < LEAST_WIDTH_PX,
         ViewFault.TILTED: min(top / bottom, bottom / top, left / right, right / left) < LEAST_SIDE_RATIO,
         ViewFault.DARK: np.percentile(grey, 95) < LEAST_BRIGHTNESS,

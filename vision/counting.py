@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -11,6 +13,7 @@ from statistics import median
 import numpy as np
 
 from vision.colours import describe, light_odds, likeness
+from vision.edges import WHOLE, Edges
 from vision.geometry import Array
 from vision.lattice import Lattice
 from vision.networks import sigmoid
@@ -31,6 +34,10 @@ UNSEEN_IN_GAP = 0.1
 """The same where a row has a gap that one checker would fill, as behind a deep frame."""
 UNSEEN_ON_PILE = 0.01
 """The same on a full row, or on the bar: from above, a checker squarely on another looks like one."""
+UNSEEN_AT_EDGE = 0.1
+"""The same where a point seems bare, but its base is out of sight. Of checkers that are cut in half, most are missed."""
+UNDER_THE_FIRST = 0.95
+"""The chance of a checker where there is room for it, out of sight, between the base and the first that shows."""
 FULL_ROW = 5
 OVERLAP = 0.68
 """In diameters: two checkers whose middles are nearer lie one on the other."""
@@ -48,8 +55,8 @@ class Checkers:
     """Log-odds that each is one."""
     descriptions: Array
     diameter: float
-    gapped: frozenset[int]
-    """The points whose row has room for a checker that was not found."""
+    unfound: Mapping[int, tuple[float, ...]]
+    """For the points that have room for checkers that were not found, the chance of each."""
 
     @property
     def plain(self) -> Array:
@@ -71,7 +78,7 @@ def odds_by_height(heights: Array) -> Array:
     return np.asarray(np.minimum((heights - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST))
 
 
-def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
+def find_checkers(heat: Array, view: Array, lattice: Lattice, edges: Edges = WHOLE) -> Checkers:
     found, pitch = peaks(heat, FAINTEST), lattice.pitch
     top, bottom = (np.interp(found[:, 0], *row.T) for row in lattice.bases)
     found = found[(found[:, 1] > top - 0.35 * pitch) & (found[:, 1] < bottom + 0.35 * pitch)]
@@ -80,11 +87,11 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
     found, columns = found[on_field], columns[on_field]
     odds = odds_by_height(found[:, 2])
     diameter = _diameter(found[odds > 0], columns[odds > 0], pitch)
-    places, gapped, ys = np.full(len(found), BAR_PLACE), set(), found[:, 1].tolist()
+    places, unfound, ys = np.full(len(found), BAR_PLACE), {}, found[:, 1].tolist()
     downwards = defaultdict(list)
     for index in np.argsort(found[:, 1]).tolist():
         downwards[int(columns[index])].append(index)
-    for column in downwards.keys() - {12}:
+    for column in range(12):
         members, ends = downwards[column], lattice.bases[:, column, 1].tolist()
         parting = _parting([ys[index] for index in members if odds[index] > 0], ends, diameter)
         upper = sum(ys[index] < parting for index in members)
@@ -93,9 +100,17 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice) -> Checkers:
             judged, has_gap = _judge_row(depths, [float(odds[index]) for index in own])
             for index, each in zip(own, judged, strict=True):
                 places[index], odds[index] = 12 * row + column, each
-            if has_gap:
-                gapped.add(12 * row + column)
-    return Checkers(found[:, :2], places, odds, describe(view, found, diameter / 2), diameter, frozenset(gapped))
+            beyond, lost = (float(each[row, column]) / diameter for each in edges)
+            first = next((depth + beyond for depth, each in zip(depths, judged, strict=True) if each > 0), None)
+            unfound[12 * row + column] = _unfound(first, lost) or (UNSEEN_IN_GAP,) * has_gap
+    return Checkers(found[:, :2], places, odds, describe(view, found, diameter / 2), diameter, unfound)
+
+
+def _unfound(first: float | None, lost: float) -> tuple[float, ...]:
+    """The chances of checkers in the part of a point that is out of sight, given the depth of the first that shows."""
+    if not lost:
+        return ()
+    return (UNSEEN_AT_EDGE,) if first is None else (UNDER_THE_FIRST,) * min(int(first - 0.2), math.ceil(lost))
 
 
 def _parting(likely: list[float], ends: list[float], diameter: float) -> float:
@@ -178,10 +193,8 @@ def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ..
     places = []
     for place in range(BAR_PLACE + 1):
         full = sum(chance for chance, _ in members[place]) > (1 if place == BAR_PLACE else FULL_ROW) - 0.5
-        unseen = UNSEEN_IN_GAP if place in checkers.gapped else UNSEEN_ON_PILE if full else UNSEEN
-        places.append(
-            _place((*members[place], (unseen, 0.5), (unseen if full else 0.0, 0.5)), on_bar=place == BAR_PLACE)
-        )
+        unseen = checkers.unfound.get(place) or ((UNSEEN_ON_PILE,) * 2 if full else (UNSEEN,))
+        places.append(_place((*members[place], *((chance, 0.5) for chance in unseen)), on_bar=place == BAR_PLACE))
     return tuple(places)
 
 

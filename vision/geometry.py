@@ -62,6 +62,12 @@ def greatest(picture: Array) -> Array:
     return cv2.max(cv2.max(blue, green), red)
 
 
+def colours_at(picture: Array, spots: Array) -> Array:
+    """The picture's colours at spots of shape (..., n, 2)."""
+    places = np.asarray(spots, np.float32).reshape(-1, *spots.shape[-2:])
+    return cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR).reshape(*spots.shape[:-1], -1)
+
+
 def as_corners(points: ArrayLike) -> Corners:
     a, b, c, d = ((float(x), float(y)) for x, y in np.asarray(points).reshape(4, 2))
     return a, b, c, d

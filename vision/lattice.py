@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from vision.geometry import Array
@@ -28,6 +29,13 @@ BOW_DOUBT = 0.008
 SNAP_PX = 6.0
 """How far from its place in an even row a base may be found."""
 FEWEST_BASES = 10
+MIDDLE_BAND = (0.36, 0.64)
+"""In depths of the field: where bare field shows between the points, and the walls and the bar beside it."""
+OTHER_COLOUR = 0.4
+"""The logarithm of a gain, in any channel, from which two colours are wholly unlike."""
+NO_FIELD, LOPSIDED, BASE_ON_BAR = 1.0, 1.5, 0.5
+"""What it costs, in plain bases, if a point's width of a half is no field, if the two sides of the bar are wholly
+unlike, and if a base is left over on the bar. They were chosen on 560 drawn outlines, half of them around a tray."""
 
 
 def along_row(bar: Array | float) -> Array:
@@ -56,6 +64,11 @@ class Lattice:
         """That of the weaker row."""
         return float(self.strength.mean(axis=1).min())
 
+    def axes(self, shares: Array) -> Array:
+        """For each column, the view pixels at those shares of the way from its upper base to its lower one."""
+        top, bottom = self.bases
+        return np.asarray(top[:, None] + (bottom - top)[:, None] * shares[:, None])
+
     def drift(self, heat: Array, visible: Array | None = None) -> float | None:
         """How far, in view pixels, the bases on that map lie from their places. None if too few can be seen."""
         bases = self.bases[self.strength > 0.2]
@@ -68,14 +81,15 @@ class Lattice:
         return float(np.median(distances)) if len(distances) >= FEWEST_BASES else None
 
 
-def fit_lattice(maps: Array, straight: Straightener, slack: float) -> Lattice:
+def fit_lattice(view: Array, maps: Array, straight: Straightener, slack: float) -> Lattice:
     """The best two rows of twelve whose ends lie within `slack` view pixels of where the corners put them."""
     found = peaks(maps[Board.BASE], 0.1)
     (top, top_merits), (bottom, bottom_merits) = (_fit_row(maps, straight, row, slack) for row in (0, 1))
     # A row with faint bases can slip by a point. But the rows share one bar, and checkers queue towards the other row.
     bars = [(row[:, 6, 0] - row[:, 5, 0]) / (row[:, 7, 0] - row[:, 6, 0]) for row in (top, bottom)]
     merits = top_merits[:, None] + bottom_merits - UNEQUAL_BARS * (bars[0][:, None] - bars[1]) ** 2
-    first, second = np.unravel_index((merits - _askew(maps, top, bottom)).argmax(), merits.shape)
+    merits -= _askew(maps, top, bottom) + _unlike_two_halves(view, straight, top, bottom)
+    first, second = np.unravel_index(merits.argmax(), merits.shape)
     rows = np.stack([top[first], bottom[second]])
     strength = np.zeros((2, 12))
     for index in np.ndindex(2, 12) if len(found) else ():
@@ -110,7 +124,35 @@ def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tup
     order = order[np.argsort(-merits[order])]
     kinds = (tried[order][:, [0, 5, 6, 11]] // SNAP_PX).astype(np.int64) @ 1000 ** np.arange(4)
     best = order[np.sort(np.unique(kinds, return_index=True)[1])[:MOST_KEPT]]
-    return np.dstack([tried[best], np.interp(tried[best], xs, line)]), merits[best]
+    rows = np.dstack([tried[best], np.interp(tried[best], xs, line)])
+    return rows, merits[best] - BASE_ON_BAR * _base_on_bar(heat, rows)
+
+
+def _base_on_bar(heat: Array, rows: Array) -> Array:
+    """For each row, the height of the plainest base that it leaves over between its halves."""
+    share = np.linspace(0, 1, 15)
+    between = rows[:, 5, None] + (rows[:, 6] - rows[:, 5])[:, None] * share[:, None]
+    clear = np.minimum(share, 1 - share) * (rows[:, 6, :1] - rows[:, 5, :1]) > 2.5 * SNAP_PX
+    return np.asarray((sample(heat, between) * clear).max(axis=1))
+
+
+def _unlike_two_halves(view: Array, straight: Straightener, top: Array, bottom: Array) -> Array:
+    """For each pair of rows, the cost of halves that take in a wall, and of a bar that does not lie between like ones.
+
+    The end of a tray can pass for a point's base. Across the middle of the board the two look nothing alike.
+    """
+    (left, upper), (right, lower) = (straight.origin + straight.extent * np.array([(0, 1), MIDDLE_BAND]).T).astype(int)
+    colours, xs = np.log(np.median(view[upper:lower], axis=0) + 20), np.arange(view.shape[1])
+
+    def unlike(these: Array, those: Array) -> Array:
+        return np.asarray(np.minimum(np.abs(these - those).max(axis=-1) / OTHER_COLOUR, 1))
+
+    axes = (top[:, None, :, 0] + bottom[:, :, 0]) / 2
+    no_field = np.cumsum(unlike(colours, np.median(colours[left:right], axis=0))) * 13 / straight.extent[0]
+    in_halves = np.interp(axes[..., [0, 5, 6, 11]], xs, no_field) @ (-1, 1, -1, 1)
+    soft, reach = cv2.blur(colours[None], (5, 1))[0], np.arange(4, 40, 2)
+    lopsided = unlike(*(soft.take(xs[:, None] + side * reach, axis=0, mode="clip") for side in (-1, 1))).mean(axis=1)
+    return np.asarray(NO_FIELD * in_halves + LOPSIDED * np.interp(axes[..., 5:7].mean(axis=-1), xs, lopsided))
 
 
 def _askew(maps: Array, top: Array, bottom: Array) -> Array:

@@ -28,6 +28,8 @@ class Reading:
     """The likeliest position, with the number of checkers a side as evidence."""
     doubts: dict[int, Count | None]
     """For each place in doubt, what else it may hold; None when it is hidden."""
+    edge_hidden: bool = False
+    """Whether the bases of some points are cut off or covered."""
 
     @property
     def covered(self) -> bool:
@@ -56,10 +58,13 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     reader = BoardReader(straight, lattice, None, Frame(0.0, picture))
     seen, weighed = reader.observation, weigh_by_totals(reader.places)
     counts = tuple(place.count for place in weighed)
-    # With all thirty in view, a cup hides none. A hand may be moving one.
-    if reader.arm_in_view or tuple(np.sum(counts, axis=0)) != (A_SIDE, A_SIDE):
-        weighed = tuple(replace(place, hidden=own.hidden) for place, own in zip(weighed, seen.places, strict=True))
-    return Reading(replace(seen, places=weighed), counts, _doubts(weighed))
+    # With all thirty in view, a cup or a banner hides none. A hand may be moving one.
+    in_view = [place.count for place in reader.places] if reader.edge_hidden else counts
+    hides = reader.arm_in_view or tuple(np.sum(in_view, axis=0)) != (A_SIDE, A_SIDE)
+    weighed = tuple(
+        replace(place, hidden=hides and own.hidden) for place, own in zip(weighed, seen.places, strict=True)
+    )
+    return Reading(replace(seen, places=weighed), counts, _doubts(weighed), reader.edge_hidden)
 
 
 def weigh_by_totals(places: tuple[Place, ...]) -> tuple[Place, ...]:

@@ -13,6 +13,7 @@ from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import Zones, arm_cells, cup_cells, hand_cells
 from vision.decoys import Decoys, find_decoys, unmasked
 from vision.dice_memory import DiceMemory
+from vision.edges import WHOLE, find_edges
 from vision.frame import Frame
 from vision.geometry import Array, grown
 from vision.lattice import Lattice
@@ -38,6 +39,8 @@ AT_ONCE_S, MOST_AT_ONCE = 0.7, 11
 """Hands cannot add and take away more checkers in this time. A film that cuts to a like table can."""
 HINDERED_PLACES = 18
 """With so many places hidden, the observation says why."""
+EDGES_EVERY_S = 10.0
+"""Between looks for a banner, while there is none."""
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -47,7 +50,7 @@ class BoardReader:
     view: Array
     """The straightened board, as remembered."""
     places: tuple[Place, ...]
-    """What is remembered of each, whether or not it is hidden now."""
+    """What is remembered of each, whether or not something covers it now."""
     arm_in_view: bool
     """Whether the first frame showed one."""
     _background: Background
@@ -76,6 +79,7 @@ class BoardReader:
         self._decoys: Decoys | None = None
         self._trays, self._beyond = TrayReader(straight, lattice), BeyondEnds()
         self._seen_at = np.full(BAR_PLACE + 1, frame.t)
+        self._edges, self._edges_at = WHOLE, -np.inf
         self._read_first(frame)
         self.observation = self._observe(frame.t, (False, False))
         """The last one."""
@@ -84,6 +88,11 @@ class BoardReader:
     def straight(self) -> Straightener:
         """It goes with the board when that is pushed, or the camera sways."""
         return self._steadier.straight
+
+    @property
+    def edge_hidden(self) -> bool:
+        """Whether the bases of some points are cut off, or covered for good."""
+        return bool(self._edges.lost.any())
 
     def look(self, frame: Frame) -> Observation | None:
         """None if the frame does not show this board."""
@@ -121,7 +130,7 @@ class BoardReader:
         cover, arms = _cover(maps), arm_cells(maps)
         self.arm_in_view, self._ever_seen = bool(arms.any()), ~grown(cover, 3)
         self._background = Background(self.view, ~grown(arms | (self._heat > LIKELY_CHECKER), 4))
-        self._count()
+        self._count(frame.t)
         self._dice.update(frame, self.straight, maps, self._checkers, everywhere, everywhere)
         self._motion.note_reading(everywhere, cover)
         self._read_trays(frame, everywhere)
@@ -173,21 +182,28 @@ class BoardReader:
         np.copyto(self._maps, maps, where=fresh)
         recoloured = self._motion.changed & fresh & (self._heat > LIKELY_CHECKER)
         if recoloured.any() or _peaks_differ(self._heat, self._counted):
-            self._count()
+            self._count(t)
         just_seen = np.abs(t - self._seen_at) < AT_ONCE_S
         if self.places is old[2] or (differences(old[2], self.places) * just_seen).sum() <= MOST_AT_ONCE:
             return True
         self.view, self._maps, self.places, self.palette = old
         return False
 
-    def _count(self) -> None:
+    def _count(self, t: float) -> None:
         self._counted = self._heat
-        checkers = find_checkers(self._heat, self.view, self.lattice)
+        if self.edge_hidden or abs(t - self._edges_at) > EDGES_EVERY_S:
+            self._edges, self._edges_at = find_edges(self.view, self._maps, self.lattice, self.straight), t
+        checkers = find_checkers(self._heat, self.view, self.lattice, self._edges)
         self._decoys = find_decoys(checkers, self._decoys)
         checkers = unmasked(checkers, self._decoys)
         checkers = replace(checkers, odds=np.minimum(checkers.odds, np.where(checkers.overlapped, PILED, np.inf)))
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain], checkers.rows)
-        self.places = count_places(checkers, self.palette)
+        # Where a whole checker could lie out of sight, a point that seems bare says nothing.
+        cut_off = [*(self._edges.lost.ravel() >= checkers.diameter).tolist(), False]
+        self.places = tuple(
+            replace(place, hidden=True) if cut and not any(place.count) else place
+            for place, cut in zip(count_places(checkers, self.palette), cut_off, strict=True)
+        )
         self._checkers, self._zones = checkers, Zones(self.lattice, checkers, self._heat.shape)
 
     def _observe(self, t: float, beyond: tuple[bool, bool]) -> Observation:

@@ -44,6 +44,7 @@ _VIEW_FAULTS = {
     "glare": N_("There is glare on the board. Move the lamp aside."),
     "blurred": N_("The picture is out of focus."),
     "cut-off": N_("Part of the board is outside the picture."),
+    "edge-hidden": N_("The edge of the board is hidden. The camera must see the base of every point."),
 }
 
 _HINDRANCES = {

@@ -58,9 +58,9 @@ class Sight:
 
     def check_view(self) -> None:
         """Worth its cost only while the board is being set up."""
-        frame, profile = self.frame, self.tracker.profile
-        if not (frame and profile and self.observation and self.observation.clear):
+        frame, profile, seen = self.frame, self.tracker.profile, self.observation
+        if not (frame and profile and seen and (seen.clear or self.tracker.edge_hidden)):
             return
         if self._checked is None or frame.t - self._checked >= VIEW_CHECKED_EVERY_S:
             self._checked = frame.t
-            self.faults = tuple(view_faults(frame.picture, profile.corners))
+            self.faults = tuple(view_faults(frame.picture, profile.corners, edge_hidden=self.tracker.edge_hidden))

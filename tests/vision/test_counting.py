@@ -32,7 +32,7 @@ def test_a_row_whose_bases_are_hidden_at_one_end_does_not_slip_by_a_point():
     hinge_and_tray = BASES[1, 5] + (24, 0), BASES[1, 11] + (24, 0)
     maps[Board.BASE] = np.maximum(heat([*BASES[0], *BASES[1, 1:]]), heat(hinge_and_tray, 0.4))
     maps[Board.CHECKER] = heat([BASES[1, 0] - (0, 12)])
-    assert np.abs(fit_lattice(maps, STRAIGHT, 42).bases - BASES).max() < 3
+    assert np.abs(fit_lattice(VIEW, maps, STRAIGHT, 42).bases - BASES).max() < 3
 
 
 def test_sides_that_differ_only_at_the_rim_are_told_apart():

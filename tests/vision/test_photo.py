@@ -12,6 +12,7 @@ from vision.photo import read_photo, weigh_by_totals
 from vision.straight import Straightener, board_maps
 from vision.synthetic.board import field_edge, outer_edge
 from vision.synthetic.camera import PinholeCamera, at_height
+from vision.synthetic.lens import Lens
 from vision.synthetic.materials import Light
 from vision.synthetic.scene import Hand, SceneCube, SceneDie
 from vision.synthetic.sets import classic_set
@@ -90,11 +91,10 @@ def test_two_short_on_both_sides_is_not_taken_for_a_small_set():
     assert (reading.counts, reading.totals, reading.sure) == (short, (13, 13), False)
 
 
-def test_reads_through_a_wide_lens():
-    studio = Studio(size=(960, 720))
-    down, across = np.indices((720, 960), np.float32) - np.float32([[[360]], [[480]]])
-    stretch = 1 + 0.3 * (across**2 + down**2) / 600**2
-    picture = cv2.remap(studio.draw(scene(studio, MIDGAME)), across * stretch + 480, down * stretch + 360, 1)
+@pytest.mark.parametrize(("seed", "barrel"), [(0, 0.3), (0, 0.6), (5, 0.5), (6, 0.5)])
+def test_reads_through_a_wide_lens(seed, barrel):
+    studio = Studio(seed, (960, 720))
+    picture = Lens((960, 720), barrel).bent(studio.draw(scene(studio, MIDGAME)))
     found = locate(picture)
     assert read_photo(picture, found.straight, found.lattice).counts == MIDGAME
 

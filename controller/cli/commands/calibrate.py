@@ -48,6 +48,7 @@ ADVICE = {
     ViewFault.GLARE: "There is glare on the board. Move the lamp aside, or draw the curtain.",
     ViewFault.BLURRED: "The picture is out of focus. Wipe the lens, and check any `distance_cm` under [camera].",
     ViewFault.CUT_OFF: "Part of the board is outside the picture. Raise the camera, or move the board.",
+    ViewFault.EDGE_HIDDEN: "The edge of the board is hidden. The camera must see the base of every point.",
 }
 
 
@@ -110,7 +111,7 @@ def _learn_table(viewfinder: Viewfinder, wait: float, paths: Paths, dialogue: Di
                 raise CameraError(f"{viewfinder.camera.name} did not show the opening position in {wait:g} s.")
             frame = viewfinder.next()
         except CameraError as error:
-            advice = _judge_view(frame, tracker.profile, observation, snapshot)
+            advice = _judge_view(frame, tracker, observation, snapshot)
             raise Refusal(" ".join([str(error), obstacle, *advice, f"See {snapshot}."])) from error
         if obstacle != said and frame.t - said_at >= REMARK_EVERY_S:
             said, said_at = obstacle, frame.t
@@ -121,7 +122,7 @@ def _learn_table(viewfinder: Viewfinder, wait: float, paths: Paths, dialogue: Di
     save_profile(profile, paths.profile)
     row, end = "top" if fit.seating.light_on_top else "bottom", "left" if fit.seating.home_on_left else "right"
     print(f"Found the opening position. Light's home is at the {row} {end} of the picture.")
-    print("\n".join(_judge_view(frame, profile, observation, snapshot)) or "The view is good.")
+    print("\n".join(_judge_view(frame, tracker, observation, snapshot)) or "The view is good.")
     print(f"Saved the profile in {paths.profile}, and what the camera saw in {snapshot}.")
     return profile, fit
 
@@ -130,11 +131,13 @@ def _hindrance(observation: Observation | None) -> str:
     return HINDRANCES.get(observation.hindrance, COVERED) if observation else NO_BOARD
 
 
-def _judge_view(frame: Frame, profile: Profile | None, observation: Observation | None, snapshot: Path) -> list[str]:
+def _judge_view(frame: Frame, tracker: BoardTracker, observation: Observation | None, snapshot: Path) -> list[str]:
     """Saves the picture, since a table without a screen has no other way to show it, and advises on its faults."""
+    profile = tracker.profile
     picture = draw_overlay(frame.picture, profile.corners, observation) if profile and observation else frame.picture
     snapshot.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
-    return [ADVICE[fault] for fault in view_faults(frame.picture, profile.corners)] if profile else []
+    faults = view_faults(frame.picture, profile.corners, edge_hidden=tracker.edge_hidden) if profile else []
+    return [ADVICE[fault] for fault in faults]
 
 
 def _misplaced(observation: Observation, fit: SeatingFit) -> str:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import typer
 
-from calibration.locating import LEAST_SCORE, Located, at_corners, locate
+from calibration.locating import Located, find_given, locate
 from controller.cli.answers import AnalysisOption, answer
 from controller.cli.consoles import messages
 from controller.cli.corners import CornersOption, parse_corners
@@ -98,12 +98,11 @@ def command(
 
 
 def _board(photo: Path, picture: Picture, corners: Corners | None) -> Located:
-    found = at_corners(picture, corners) if corners else locate(picture)
-    if found is None:
-        raise Refusal(f"{photo} shows no backgammon board. Take all of it from above, or give its --corners.")
-    if found.lattice.strength.mean() < LEAST_SCORE / 3:
+    if found := find_given(picture, corners) if corners else locate(picture):
+        return found
+    if corners:
         raise Refusal(f"{photo} shows no points between those --corners. The first two must span a row of points.")
-    return found
+    raise Refusal(f"{photo} shows no backgammon board. Take all of it from above, or give its --corners.")
 
 
 def _save(path: Path, photo: Path, picture: Picture) -> None:
@@ -131,4 +130,6 @@ def _doubts(reading: Reading) -> list[str]:
         )
     if reading.miscounted and not reading.covered:
         lines.append(f"{holding(reading.totals)} checkers were found: some may be hidden or piled")
+    if reading.edge_hidden and not reading.sure:
+        lines.append("the edge of the board is hidden or cut off: the picture must show the base of every point")
     return lines

@@ -10,6 +10,7 @@ import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from calibration.locating import find_given
 from controller.feedback.captions import hindrance_caption, view_fault_text
 from controller.feedback.view import Role, Trouble
 from controller.record.evidence import jpeg
@@ -51,6 +52,11 @@ class Monitor:
     async def picture(self, width: int, *, reading: bool) -> Response:
         """Viewers wait for the one worker, and hold no thread of their own meanwhile."""
         return await asyncio.wrap_future(self._worker.submit(self._picture, width, reading))
+
+    async def board_between(self, frame: Frame, corners: Corners) -> Corners | None:
+        """The corners of the board that those mean, if the frame shows one."""
+        found = await asyncio.wrap_future(self._worker.submit(find_given, frame.picture, corners))
+        return found.straight.corners if found else None
 
     def _picture(self, width: int, reading: bool) -> Response:
         frame, profile, seen = self.frame, self._loop.table.profile, self._loop.table.observation
@@ -129,7 +135,8 @@ def camera_routes(loop: Loop, door: Door) -> APIRouter:
                 raise HTTPException(409, _("The camera gives no picture."))
             height, width = frame.picture.shape[:2]
             first, second, third, fourth = ((x * width, y * height) for x, y in form.corners)
-            corners = first, second, third, fourth
+            if (corners := await monitor.board_between(frame, (first, second, third, fourth))) is None:
+                raise HTTPException(422, _("No board is seen between these corners, so they are not saved."))
         await submit(loop, door, request, FindBoard(corners))
 
     return router

@@ -16,7 +16,6 @@ const GUESS = [
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEP = 0.002; // Of the picture: about a tenth of a die.
 const CHECK_MS = 2_000;
-const HOLD_MS = 6_000; // For a slow Pi to try the corners.
 
 const handles = $$(".corner");
 let corners = GUESS;
@@ -67,21 +66,13 @@ async function check() {
   set($("#finding"), { class: `notice ${view.tone}` });
   if (!edited) corners = view.corners ?? GUESS;
   draw();
-  return view;
 }
 
 async function save(chosen) {
   await post("/camera/corners", { corners: chosen });
-  toast(_("The table is looking for the board."));
-  // Corners are saved only once the board has been seen between them.
-  const deadline = Date.now() + HOLD_MS;
-  while (chosen && !(await check()).by_hand) {
-    if (Date.now() > deadline) throw new Error(_("No board is seen between these corners, so they are not saved."));
-    await new Promise((resolve) => setTimeout(resolve, CHECK_MS / 4));
-  }
   edited = false;
   draw();
-  if (chosen) toast(_("The corners are saved."));
+  toast(chosen ? _("The corners are saved.") : _("The table is looking for the board."));
 }
 
 $("#save-corners").addEventListener("click", () => attempt(save(corners)));
