@@ -13,6 +13,8 @@ from vision.synthetic.sets import Set
 
 PAINTED = 0.42
 """The share of training's fields that bear pictures instead of inlay."""
+ROUNDELS = 0.15
+"""The share of fields with lookalikes that bear discs or rings where checkers lie."""
 
 
 def paint_field(rng: Generator, look: Set, unit: float) -> Sheet:
@@ -27,6 +29,8 @@ def paint_field(rng: Generator, look: Set, unit: float) -> Sheet:
     outlines = _paint_points(rng, sheet, look, inks, length)
     if look.art and rng.random() < (0.45 if painted else 0.1):
         _pattern_points(rng, sheet, look.art, outlines, look.points)
+    if look.lookalikes:
+        _paint_roundels(rng.spawn(1)[0], sheet, look, inks)
     if painted:
         _paint_halves(rng, sheet, painted, look)
     if not look.plain and rng.random() < 0.5:
@@ -103,6 +107,23 @@ def _paint_points(rng: Generator, sheet: Sheet, look: Set, inks: list[Array], le
         elif cupped:
             sheet.stroke(circle(0, cup_at, half)[: 15 if cup_at else 24] * flip + base, cup, line, closed=False)
     return outlines
+
+
+def _paint_roundels(rng: Generator, sheet: Sheet, look: Set, inks: list[Array]) -> None:
+    """Discs or rings of a checker's size and often its colour: at the base of every point of a kind, or of a few."""
+    if rng.random() > ROUNDELS:
+        return
+    size, parity = look.dimensions, rng.integers(2)
+    of_a_kind = [place for place in range(24) if (place + place // 12) % 2 == parity]
+    places = pick(rng, [range(24), of_a_kind, rng.choice(24, rng.integers(1, 4))])
+    radius, ink = size.checker / 2 * rng.uniform(0.75, 1), pick(rng, [look.light, look.dark, pick(rng, inks)])
+    filled, rim = rng.random() < 0.7, pick(rng, [0, rng.uniform(1, 4)])
+    for place in places:
+        disc = circle(size.column_x(place % 12), (size.depth / 2 - radius) * (-1 if place < 12 else 1), radius)
+        if filled:
+            sheet.fill(disc, ink * rng.uniform(0.85, 1))
+        if rim or not filled:
+            sheet.stroke(disc, ink * (0.7 if filled else 1), rim + 1)
 
 
 def _pattern_points(

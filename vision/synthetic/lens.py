@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vision.geometry import Array
+from vision.geometry import Array, colours_at
 
 
 @dataclass(frozen=True)
@@ -16,9 +15,10 @@ class Lens:
     """How much further out a corner of the picture sees than through a true lens. An action camera has about 0.4."""
 
     def bent(self, picture: Array) -> Array:
-        spots = np.indices(self.size[::-1], np.float32)[::-1].transpose(1, 2, 0)
-        offsets = spots - self._middle
-        return cv2.remap(picture, (self._middle + offsets * self._stretch(offsets)).astype(np.float32), None, 1)  # type: ignore[call-overload, no-any-return]
+        if not self.barrel:
+            return picture
+        offsets = np.indices(self.size[::-1], np.float32)[::-1].transpose(1, 2, 0) - self._middle
+        return colours_at(picture, self._middle + offsets * self._stretch(offsets))
 
     def moved(self, points: ArrayLike) -> Array:
         """Where points of a true lens's picture are in the bent one."""

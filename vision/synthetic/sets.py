@@ -42,6 +42,8 @@ class Set:
     """The checkers are featureless discs."""
     art: Artwork | None = None
     """With it, a set may have paintings, metalwork and unusual dice. Only training's sets do."""
+    lookalikes: bool = False
+    """It may have discs or rings where checkers lie."""
 
 
 def classic_set() -> Set:

@@ -1,5 +1,6 @@
 """Draws random tables and labels them."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,15 +8,16 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.geometry import Array, scaling, turning
+from vision.geometry import OUTSIDE_GREY, Array, scaling, turning
 from vision.observation import BAR_PLACE
 from vision.synthetic.artwork import Artwork, paint_pattern
 from vision.synthetic.belongings import draw_card
 from vision.synthetic.board import field_edge, outer_edge, paint_board
 from vision.synthetic.camera import PinholeCamera, at_height, rectangle
-from vision.synthetic.canvas import CUP, FIRST_PIECE, HAND, Canvas
+from vision.synthetic.canvas import CUP, FIRST_PIECE, HAND, SCENERY, Canvas
 from vision.synthetic.dice import DrawnBlock, any_cube_style, die_style, draw_block, shade_block
 from vision.synthetic.hands import draw_cup, draw_hand
+from vision.synthetic.lens import Lens
 from vision.synthetic.materials import Light, any_colour, dark_colour, noise, pale_colour, pick, wood_colour
 from vision.synthetic.onlookers import draw_flat_thing, draw_head, draw_sleeve
 from vision.synthetic.ornament import Sheet
@@ -28,6 +30,10 @@ MASK_STEP = 4
 """Pixels of the picture to one of its masks."""
 FLAT = 0.15
 """The share of sets with featureless checkers, in light that leaves hardly a shadow."""
+LIKE_THEIR_POINTS = 0.3
+"""The share of ordinary sets whose checkers have the points' colours, as black on black."""
+RAGGED, SPOTTED, WIDE_LENS, BANNER = 0.25, 0.25, 0.12, 0.08
+"""The shares of tables with loose rows, with patches of glare or shade, through a wide lens, and with a hidden edge."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,7 @@ def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
                 x = slot.x + rng.normal(0, untidy * 0.6) + drift * index
                 x = np.sign(x) * np.clip(abs(x), (size.bar + size.checker) / 2 + 0.1, (size.width - size.checker) / 2)
                 checkers.append(replace(slot, x=x, y=slot.y - np.sign(slot.y) * gap * (1 - slot.level / 2)))
+    checkers = ragged(rng, size, checkers) if rng.random() < RAGGED else checkers
     for light in (True, False):
         shift = rng.uniform(-0.4 if light else -0.9, 3) * size.checker * (1 if light else -1)
         for index in range(pick(rng, [0, 1, 1, 1, 2, 3])):
@@ -102,6 +109,22 @@ def _checkers(rng: Generator, size: Dimensions) -> list[Checker]:
         if rng.random() < (0.7 if size.tray else 0.3):
             checkers += _borne_off(rng, size, light=light)
     return checkers
+
+
+def ragged(rng: Generator, size: Dimensions, checkers: list[Checker]) -> list[Checker]:
+    """The same rows with gaps, and off their axes. One that is piled, or reaches the middle, stays as it is."""
+    axes, rows = np.array([size.column_x(column) for column in range(12)]), defaultdict(list)
+    for checker in checkers:
+        rows[np.abs(axes - checker.x).argmin(), checker.y > 0].append(checker)
+    moved, looseness = [], rng.uniform(0.1, 0.6) * size.checker
+    for row in rows.values():
+        room = 0.0 if any(each.level for each in row) else min(abs(each.y) for each in row) - size.checker / 2
+        gaps = np.cumsum(rng.exponential(looseness, len(row)) * (rng.random(len(row)) < 0.6))
+        for each, gap in zip(sorted(row, key=lambda each: -abs(each.y)), np.clip(gaps, 0, max(room, 0)), strict=True):
+            x = abs(each.x) + rng.normal(0, looseness / 5) * (room > 0)
+            x = np.clip(x, (size.bar + size.checker) / 2 + 0.1, (size.width - size.checker) / 2)
+            moved.append(replace(each, x=np.sign(each.x) * x, y=each.y - np.sign(each.y) * gap))
+    return moved
 
 
 def _borne_off(rng: Generator, size: Dimensions, *, light: bool) -> list[Checker]:
@@ -115,8 +138,8 @@ def _borne_off(rng: Generator, size: Dimensions, *, light: bool) -> list[Checker
     return [Checker(x + rng.normal(0, untidy), y, light, on_edge=on_edge) for y in depths]
 
 
-def _scene(rng: Generator, size: Dimensions) -> Scene:
-    checkers, dice = _checkers(rng, size), list[SceneDie]()
+def with_dice(rng: Generator, size: Dimensions, checkers: list[Checker]) -> Scene:
+    dice = list[SceneDie]()
     x = y = 0.0
     for _ in range(pick(rng, [2, 4, 6, 8, 12])):
         beside, apart = rng.uniform(0, 7), rng.uniform(1.05, 1.6) * size.die
@@ -127,8 +150,11 @@ def _scene(rng: Generator, size: Dimensions) -> Scene:
             if rng.random() < 0.35  # Where most dice land, and most ornament is.
             else (rng.uniform(-0.48, 0.48) * size.width, rng.uniform(-0.47, 0.47) * size.depth)
         )
+        if checkers and rng.random() < 0.06:
+            under = pick(rng, checkers)
+            x, y = rng.normal((under.x, under.y), size.checker / 10)
         nearest = min((np.hypot(x - checker.x, y - checker.y) for checker in checkers), default=np.inf)
-        if nearest > size.checker / 2 + size.die * 0.4 or (nearest < size.checker * 0.3 and rng.random() < 0.4):
+        if nearest > size.checker / 2 + size.die * 0.4 or nearest < size.checker * 0.3:
             tilt = rng.uniform(0.3, 0.7) if rng.random() < 0.1 else 0.0
             level = int(nearest < size.checker / 2)
             dice.append(SceneDie(x, y, int(rng.integers(1, 7)), int(rng.integers(2)), rng.uniform(0, 7), tilt, level))
@@ -215,6 +241,31 @@ def exposed(rng: Generator, picture: Array) -> Array:
     return lit
 
 
+def light_patches(rng: Generator, stage: SceneRenderer) -> tuple[Array, Array]:
+    """The reflections of lamps and the shadows of things, on the rows: a gain for each pixel, and a white veil."""
+    size, (down, across) = stage.size, np.indices(SIZE[::-1], np.float32)
+    gain, veil = np.ones_like(down), np.zeros_like(down)
+    for _ in range(rng.integers(1, 4)):
+        spot = rng.uniform(-0.5, 0.5) * size.width, pick(rng, [-1, 1]) * rng.uniform(0.25, 0.5) * size.depth, 0
+        (x, y), glares = stage.camera.project(spot), rng.random() < 0.5
+        reach = size.checker * stage.camera.scale * rng.uniform(0.7, 2.2 if glares else 4, 2)
+        patch = np.exp(-((((across - x) / reach[0]) ** 2 + ((down - y) / reach[1]) ** 2) ** rng.uniform(1, 3)))
+        if glares:
+            veil = np.maximum(veil, patch * rng.uniform(0.3, 0.8))
+        else:
+            gain = np.minimum(gain, 1 - patch * rng.uniform(0.3, 0.7))
+    return (gain * (1 - veil))[..., None], 255 * veil[..., None]
+
+
+def _banner(rng: Generator, stage: SceneRenderer, canvas: Canvas) -> None:
+    """A caption over one row's bases, or the grey beyond a picture's edge. One that can hide a checker is cover."""
+    size, depth = stage.size, rng.uniform(0.1, 1.6)
+    top = size.depth / 2 - depth * size.checker
+    outline = rectangle(-size.width, top, size.width * rng.uniform(0, 1), top + size.depth) * pick(rng, [-1, 1])
+    colour = pick(rng, [np.full(3, OUTSIDE_GREY), any_colour(rng), dark_colour(rng)])
+    canvas.fill(stage.camera.project(at_height(outline, 0)), colour, CUP if depth > 0.7 else SCENERY)
+
+
 def _ridges(canvas: Canvas, stage: SceneRenderer, pieces: list[Piece]) -> Array:
     """The mask of where checkers on edge are highest, as far as nothing covers them."""
     ridges, size = Canvas.over(np.zeros_like(canvas.picture)), stage.size
@@ -225,9 +276,13 @@ def _ridges(canvas: Canvas, stage: SceneRenderer, pieces: list[Piece]) -> Array:
     return np.asarray((ridges.tags > 0) & (canvas.tags != HAND) & (canvas.tags != CUP))
 
 
-def draw_table(rng: Generator, art: Artwork, *, ordinary: bool = False) -> TrainingPicture:
+def random_stage(rng: Generator, art: Artwork, *, ordinary: bool) -> tuple[SceneRenderer, Set]:
     """An ordinary one has a set such as clubs use, and a camera above it. The others are made to be hard."""
     look = replace(random_set(rng, ordinary=True), art=art) if ordinary else _hard_set(rng, art)
+    look = replace(look, lookalikes=True)
+    if ordinary and rng.random() < LIKE_THEIR_POINTS:
+        points = pick(rng, [look.points[0], look.light * rng.uniform(0.9, 1)]), look.dark * rng.uniform(0.85, 1.1)
+        look = replace(look, points=points, flat=bool(rng.random() < 0.5))
     light = Light.random(rng)
     light = replace(light, ambient=0.9, shadow=light.shadow * rng.uniform(0.1, 0.7)) if look.flat else light
     size = look.dimensions
@@ -242,14 +297,23 @@ def draw_table(rng: Generator, art: Artwork, *, ordinary: bool = False) -> Train
     if rng.random() < 0.08:
         beside = camera.after_push(pick(rng, [-1, 1]) * (size.width + 330), rng.normal(0, 60), rng.normal(0, 0.1))
         paint_board(rng, table, beside, random_set(rng), light, beside.scale)
-    stage = SceneRenderer(rng, look, camera, light, table)
-    canvas, pieces = stage.paint(_scene(rng, size))
+    return SceneRenderer(rng, look, camera, light, table), look
+
+
+def draw_table(rng: Generator, art: Artwork, *, ordinary: bool = False) -> TrainingPicture:
+    stage, look = random_stage(rng, art, ordinary=ordinary)
+    size, camera = stage.size, stage.camera
+    canvas, pieces = stage.paint(with_dice(rng, size, _checkers(rng, size)))
     pieces += _spare_cubes(rng, stage, canvas, pieces, art)
     _cover(rng, stage, canvas, look, art)
+    if rng.random() < BANNER:
+        _banner(rng, stage, canvas)
+    gain, veil = light_patches(rng, stage) if rng.random() < SPOTTED else (1, 0)
+    lens = Lens(SIZE, rng.uniform(0.1, 0.5) * (rng.random() < WIDE_LENS))
     in_view = np.bincount(canvas.tags.ravel(), minlength=256) / camera.scale**2
     checkers, dice, cubes = (list[tuple[float, ...]]() for _ in range(3))
     for piece in pieces:
-        x, y = camera.project(piece.top)
+        x, y = lens.moved(camera.project(piece.top))
         if isinstance(piece.thing, DrawnBlock):
             if in_view[piece.tag] > 0.5 * piece.thing.side**2:
                 (cubes if piece.thing.side == size.cube else dice).append((x, y, piece.thing.side / size.width))
@@ -258,15 +322,15 @@ def draw_table(rng: Generator, art: Artwork, *, ordinary: bool = False) -> Train
     bases = [(size.column_x(column), side * size.depth / 2, 0) for side in (-1, 1) for column in range(12)]
     cover = np.dstack([canvas.tags == HAND, canvas.tags == CUP, _ridges(canvas, stage, pieces)]).astype(np.uint8) * 255
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))]
+    picture = lens.bent(exposed(rng, (canvas.picture * gain + veil).astype(np.uint8)))
+    masks = cv2.resize(lens.bent(cover), None, fx=1 / MASK_STEP, fy=1 / MASK_STEP, interpolation=cv2.INTER_AREA)
     return TrainingPicture(
-        cv2.imencode(".jpg", exposed(rng, canvas.picture), quality)[1],
-        cv2.imencode(".png", cv2.resize(cover, None, fx=1 / MASK_STEP, fy=1 / MASK_STEP, interpolation=cv2.INTER_AREA))[
-            1
-        ],
-        camera.project(at_height(field_edge(size), 0)),
+        cv2.imencode(".jpg", picture, quality)[1],
+        cv2.imencode(".png", masks)[1],
+        lens.moved(camera.project(at_height(field_edge(size), 0))),
         size.width / size.depth,
         np.reshape(checkers, (-1, 2)),
-        camera.project(bases),
+        lens.moved(camera.project(bases)),
         np.reshape(dice, (-1, 3)),
         np.reshape(cubes, (-1, 3)),
     )
