@@ -1,5 +1,6 @@
 """Reads the top face of a die or the cube, at the picture's full resolution."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from vision.networks import FACE_PX, FACE_SPAN, FIELD_PX, OFFSET_UNIT, Face, inf
 GLANCES = ((0.0, 1.0), (-0.55, 0.9))
 """The turn in radians and the zoom of each crop that is read."""
 SECOND_LOOK = ((0.55, 1.1), (1.1, 1.2), (-1.1, 0.8), (0.25, 0.8), (-0.25, 1.2))
+FOR_COCKED = ((-0.15, 1.0), (0.15, 1.0), (0.0, 1.12))
 IN_DOUBT = -0.003
 """The logarithm of the best class's chance below which the second look is taken."""
 SHARPNESS = 0.95
@@ -18,8 +20,8 @@ SHARPNESS = 0.95
 COCKED_SLOPE, EVEN_COCKED = 1.18, -0.29
 OFTEN_ORNAMENT = 0.63
 """In log-odds: on photographs, what is looked at is so much more often nothing than in training. It is set by hand."""
-RARELY_COCKED = 1.8
-"""In log-odds: cocked dice are so much rarer at a table than among the drawn ones."""
+RARELY_COCKED = 0.8
+"""In log-odds: of dice with something to lean on, so many fewer are cocked at a table than in the drawings."""
 CENTRED = 0.12
 """In sides of the die: an offset that does not matter to the reading."""
 MOST_MOVES = 3
@@ -40,34 +42,32 @@ def read_face(frame: Frame, to_picture: Array, spot: Array, side: float) -> Face
     """Moves from a rough spot onto the top face, and gives what several crops there agree on."""
     upright, step = _upright(to_picture, spot), side * FACE_SPAN / FACE_PX
 
-    def glance(angle: float, zoom: float) -> tuple[Array, Array, Array]:
-        turn = turning(upright + angle) @ scaling(step * zoom, step * zoom)
-        crop = _crop(frame, to_picture, spot, turn)
-        outputs = infer("face", crop[None])[0].astype(np.float64)
-        return crop, outputs, turn[:2, :2] @ outputs[Face.RIGHT :] * OFFSET_UNIT * FACE_PX
+    def turns(glances: Sequence[tuple[float, float]]) -> list[Array]:
+        return [turning(upright + angle) @ scaling(step * zoom, step * zoom) for angle, zoom in glances]
 
     for _ in range(MOST_MOVES):
-        crop, outputs, offset = glance(*GLANCES[0])
+        (crop,), looks = _read(frame, to_picture, spot, first := turns(GLANCES[:1]))
+        offset = first[0][:2, :2] @ looks[0, Face.RIGHT :] * OFFSET_UNIT * FACE_PX
         spot = spot + offset
-        if _chances(outputs)[Face.NOTHING] > PLAINLY_NOTHING:
-            return FaceReading(spot, _chances(outputs), crop)
+        if _chances(looks)[Face.NOTHING] > PLAINLY_NOTHING:
+            return FaceReading(spot, _chances(looks), crop)
         if np.linalg.norm(offset) < CENTRED * side:
             break
-    looks = [outputs, *(glance(*each)[1] for each in GLANCES[1:])]
-    chances = _chances(np.mean(looks, axis=0))
-    if chances.max() < IN_DOUBT and chances.argmax() != Face.NOTHING:
-        looks += [glance(*each)[1] for each in SECOND_LOOK]
-    agreed = np.mean(looks, axis=0)
-    return FaceReading(spot, _chances(agreed), crop)
+    looks = np.vstack([looks, _read(frame, to_picture, spot, turns(GLANCES[1:]))[1]])
+    if (chances := _chances(looks)).max() < IN_DOUBT and chances.argmax() != Face.NOTHING:
+        looks = np.vstack([looks, _read(frame, to_picture, spot, turns(SECOND_LOOK))[1]])
+    return FaceReading(spot, _chances(looks), crop)
 
 
 def cocked_odds(frame: Frame, to_picture: Array, top: Array, side: float) -> float:
     """The log-odds that a die is cocked, by its looks. A flat one shows only the side that faces the camera."""
     x, y = _below_camera(frame, to_picture) - top
     step = side * FACE_SPAN / FACE_PX
-    turns = (turning(np.arctan2(-x, y) + angle) @ scaling(step, step) for angle in (-0.15, 0.15))
-    logits = [infer("face", _crop(frame, to_picture, top, turn)[None])[0, Face.COCKED] for turn in turns]
-    return float(np.mean(logits) - EVEN_COCKED) * COCKED_SLOPE - RARELY_COCKED
+    turns = [turning(np.arctan2(-x, y) + angle) @ scaling(step * zoom, step * zoom) for angle, zoom in FOR_COCKED]
+    return (
+        float(_read(frame, to_picture, top, turns)[1][:, Face.COCKED].mean() - EVEN_COCKED) * COCKED_SLOPE
+        - RARELY_COCKED
+    )
 
 
 def _below_camera(frame: Frame, to_picture: Array) -> Array:
@@ -78,13 +78,16 @@ def _below_camera(frame: Frame, to_picture: Array) -> Array:
     return np.array([x / scale, y / scale])
 
 
-def _crop(frame: Frame, to_picture: Array, spot: Array, turn: Array) -> Array:
-    centring = scaling(1, 1, (1 - FACE_PX) / 2, (1 - FACE_PX) / 2)
-    return frame.view(to_picture @ scaling(1, 1, *spot) @ turn @ centring, (FACE_PX, FACE_PX))
+def _read(frame: Frame, to_picture: Array, spot: Array, turns: Sequence[Array]) -> tuple[Array, Array]:
+    """A crop around the spot for each turn, and the network's outputs for them, from one batch."""
+    around, centring = to_picture @ scaling(1, 1, *spot), scaling(1, 1, (1 - FACE_PX) / 2, (1 - FACE_PX) / 2)
+    crops = np.array([frame.view(around @ turn @ centring, (FACE_PX, FACE_PX)) for turn in turns])
+    return crops, infer("face", crops).astype(np.float64)
 
 
-def _chances(outputs: Array) -> Array:
-    logits = outputs[: Face.COCKED] * SHARPNESS
+def _chances(looks: Array) -> Array:
+    """The logarithm of each class's chance, by the outputs for several crops together."""
+    logits = looks[:, : Face.COCKED].mean(axis=0) * SHARPNESS
     logits[Face.NOTHING] += OFTEN_ORNAMENT
     return np.asarray(logits - np.logaddexp.reduce(logits))
 
