@@ -8,6 +8,7 @@ import numpy as np
 from vision.colours import A_SIDE
 from vision.geometry import Array, transform
 from vision.observation import BAR_PLACE, POINTS, Place
+from vision.opening import OPENINGS
 from vision.profile import Corners
 from vision.reader import BoardReader, differences
 
@@ -19,7 +20,6 @@ SAME_CONTRAST, SAME_CAST = 0.3, 0.35
 """Logarithms of how far another lamp or camera can shift the points against the field, and red against blue."""
 PLAINLY_NEARER = 6
 """By how many checkers a position must match better upside down to show that the picture is."""
-OPENING_STACKS = (5, 0, 0, 0, 3, 0, 5, 0, 0, 0, 0, 2)
 TURNED = 0.7
 """The cosine of the angle between two rows from which the picture has turned."""
 
@@ -70,8 +70,7 @@ def _played(known: BoardReader, t: float) -> float:
 
 def _same_game(known: tuple[Place, ...], seen: tuple[Place, ...]) -> bool:
     """Two tables have nearly the same position only soon after the opening, so a later one is proof enough."""
-    stacks = np.reshape([sum(place.count) for place in known[:POINTS]], (2, -1))
-    developed = min(np.abs(stacks - each).sum() for each in (OPENING_STACKS, OPENING_STACKS[::-1]))
+    developed = np.abs(np.sum(OPENINGS, axis=2) - [sum(place.count) for place in known])[:, :POINTS].sum(axis=1).min()
     in_view = sum(sum(place.count) for place in seen if not place.hidden)
     return bool(developed >= 2 * PLAYED_AT_ONCE and in_view >= A_SIDE and _apart(known, seen) <= PLAYED_AT_ONCE / 2)
 

@@ -7,13 +7,11 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, as_corners, colours_at, field_to_picture, resample, scaling, transform
-from vision.lattice import Lattice, along_row, fit_lattice
+from vision.lattice import SLACK_PX, WIDE_SLACK_PX, Lattice, along_row, fit_lattice
 from vision.networks import FIELD_PX, FINDER_PX, Board, Finder, infer
 from vision.profile import Corners
 from vision.straight import Straightener, board_maps
 
-WIDE_SLACK_PX, SLACK_PX = 42.0, 14.0
-"""In view pixels: how far off a first guess may be, and how far corners that were given or fitted."""
 WIDE_MARGIN_PX = (60, 52)
 MOST_ROUNDS = 7
 SETTLED_PX = 4.0
@@ -106,7 +104,7 @@ def _fits_points(picture: Array, found: Located) -> bool:
         return lattice.score >= PLAIN_SCORE
     levels = cv2.GaussianBlur(np.log(found.straight.view(picture).astype(np.float32) + 30), (0, 0), 1.2)
     spots = lattice.axes(np.r_[np.linspace(0.12, 0.34, 12), np.linspace(0.66, 0.88, 12)])
-    left, middle, right = (colours_at(levels, spots + (side * lattice.pitch / 2, 0)) for side in (-1, 0, 1))
+    left, middle, right = (colours_at(levels, np.add(spots, (side * lattice.pitch / 2, 0))) for side in (-1, 0, 1))
     ridge, slope = (
         np.abs(each).max(axis=2).reshape(24, -1).mean(axis=1) for each in (middle - (left + right) / 2, left - right)
     )

@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, grown
+from vision.ground import Ground, complete
 from vision.illumination import Illumination
+from vision.lattice import Lattice
 from vision.networks import STRIDE, Board
 
 SHRINK = 2
@@ -12,23 +14,25 @@ SHRINK = 2
 SAME_LEVELS, SAME_SHARE = 5.0, 0.1
 """Background looks the same while it differs by less than these grey levels and this share of the brightness."""
 TRUSTED = 3
-"""How many verified turns must have shown a spot bare and alike before it may speak against a finding."""
+"""How many verified turns must have shown a spot bare and alike before it may speak against a die."""
 NEW_THING = 0.3
 """The height that a new thing of a die's size is given on the map of dice: enough to be looked at, not believed."""
-PLAIN_CHECKER = 0.65
-"""The height from which a checker is believed whatever the ground says."""
 ORNAMENT_SHARE = 0.85
 """Of a supposed hand or cup that must look like the ground to be ornament. Dice may lie on the rest."""
 
 
 class Background:
-    """It begins as the first view. After that only verified turns add to it, and one alone overrules nothing."""
+    """It begins as the first view. After that only verified turns add to it."""
 
     def __init__(self, view: Array, bare: Array) -> None:
         self._picture = _shrunk(view)
         self._known = bare.copy()
         self._support = np.zeros(bare.shape, np.int8)
         """For each cell, the verified turns that agreed with it, less those that did not."""
+
+    def ground(self, lattice: Lattice) -> Ground:
+        """The bare board as verified positions have shown it. The first view may hold a checker that was missed."""
+        return complete(self._picture, self._in_pixels(self._support > 0) > 0, lattice, SHRINK)
 
     def learn(self, view: Array, bare: Array) -> None:
         """`bare` marks the cells where the verified position has nothing."""
@@ -38,8 +42,10 @@ class Background:
         taken = bare & (same | (support <= 0))
         self._support = np.where(bare, np.clip(support, 1, TRUSTED), self._support)
         self._known |= taken
-        size = self._picture.shape[1::-1]
-        cv2.copyTo(picture, cv2.resize(taken.view(np.uint8), size, interpolation=cv2.INTER_NEAREST), self._picture)
+        cv2.copyTo(picture, self._in_pixels(taken), self._picture)
+
+    def _in_pixels(self, cells: Array) -> Array:
+        return cv2.resize(cells.view(np.uint8), self._picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
     def forget(self, cells: Array) -> None:
         """Something that was no part of the board has left these cells. Only what verified turns showed is kept."""
@@ -61,8 +67,6 @@ class Background:
                 maps[channel][_ornament(cover, same)] = 0
         unlike = ~same | (self._support < TRUSTED)
         maps[Board.DIE][~grown(unlike, 1)] = 0
-        weak = ~grown(unlike | (maps[Board.CHECKER] > PLAIN_CHECKER), 2)
-        maps[Board.CHECKER][weak] *= 0.5
         # What was not there before is no latch or inlay, so the network's doubt about a cube counts half.
         new = fresh & self._known & ~same & ~grown(maps[Board.CHECKER] > NEW_THING, 2)
         np.multiply(maps[Board.CUBE], 2 - maps[Board.CUBE], out=maps[Board.CUBE], where=new)

@@ -1,10 +1,13 @@
 """Tells the two sides' checkers apart by splitting them in two, never by a fixed threshold."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from vision.geometry import Array
+from vision.ground import Light
 from vision.profile import Palette
 
 LEAST_CONTRAST = 14.0
@@ -25,6 +28,8 @@ LIGHTNESS_WEIGHT = 0.7
 USUAL_BRIGHTNESS = 115.0
 SURENESS = 22.0
 """Log-odds for light from one side's colour to the other's."""
+STRANGENESS = 3.0
+"""How fast the leaning shrinks for a checker of neither colour: it is halved at a third of the contrast."""
 ZONES = 3
 """Of a checker's top. The sides of some sets differ only at the rim."""
 
@@ -39,13 +44,16 @@ def to_lab(colours: Array) -> Array:
     return cv2.cvtColor(np.clip(colours / 255, 0, 1).astype(np.float32), cv2.COLOR_BGR2Lab)
 
 
-def describe(view: Array, spots: Array, radius: float) -> Array:
-    """For each checker the colour of each zone from middle to rim, as if the light were of usual strength."""
+def describe(view: Array, spots: Array, radius: float, light: Light | None = None) -> Array:
+    """For each checker the colour of each zone from middle to rim, as if the light were even and of usual strength."""
     if not len(spots):
         return np.zeros((0, 3 * ZONES))
     xs, ys = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32).transpose(2, 0, 1).copy()
     gain = min(USUAL_BRIGHTNESS / (sum(cv2.mean(view[::8])) / 3 + 1), 6.0)
-    colours = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32) * max(gain, 1.0) ** 0.8
+    colours: Array = cv2.remap(view, xs, ys, cv2.INTER_LINEAR).astype(np.float32)
+    if light:
+        colours = (colours - light.veil[:, None, None]) / light.gain[:, None, None]
+    colours *= max(gain, 1.0) ** 0.8
     # On a dark board the gain would bleach every bright colour alike, so these keep their hue instead.
     colours /= np.maximum(colours.max(axis=2, keepdims=True) / 255, 1)
     lab = to_lab(colours) * (LIGHTNESS_WEIGHT, 1, 1)
@@ -126,11 +134,11 @@ def _distances(descriptions: Array, colours: ArrayLike) -> Array:
     return np.asarray(np.linalg.norm(descriptions[:, None] - np.asarray(colours), axis=2))
 
 
-def likeness(descriptions: Array, palette: Palette | None) -> Array:
-    """The log-odds that each is a checker, going by how near its colour is to either side's."""
+def likeness(descriptions: Array, palette: Palette | None, known: Iterable[Array] = ()) -> Array:
+    """The log-odds that each is a checker, going by how near its colour is to either side's, or a known checker's."""
     if palette is None:
         return np.zeros(len(descriptions))
-    apart = nearest(descriptions, (palette.light, palette.dark))
+    apart = nearest(descriptions, np.array([palette.light, palette.dark, *known]))
     return np.asarray(np.clip((SAME_COLOUR - apart) * 0.4, -5, 3.5))
 
 
@@ -139,6 +147,15 @@ def light_odds(descriptions: Array, palette: Palette | None) -> Array:
     if palette is None:
         lightness = descriptions[:, 0].sum() / max(len(descriptions), 1) * np.sqrt(ZONES) / LIGHTNESS_WEIGHT
         return np.full(len(descriptions), np.clip((lightness - 50) / 10, -2, 2))
+    return np.asarray(np.clip(_along(descriptions, palette) * SURENESS, -11, 11))
+
+
+def leaning(descriptions: Array, palette: Palette) -> Array:
+    """From -0.5 at dark's colour to 0.5 at light's, and nearer to 0 for a checker that is like neither."""
+    strange = nearest(descriptions, (palette.light, palette.dark)) / contrast(palette)
+    return np.asarray(_along(descriptions, palette) / (1 + STRANGENESS * strange))
+
+
+def _along(descriptions: Array, palette: Palette) -> Array:
     axis = np.subtract(palette.light, palette.dark)
-    along = (descriptions - palette.dark) @ axis / (axis @ axis)
-    return np.asarray(np.clip((along - 0.5) * SURENESS, -11, 11))
+    return np.asarray((descriptions - palette.dark) @ axis / (axis @ axis) - 0.5)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
-from vision.colours import describe, light_odds, likeness
+from vision.colours import SAME_COLOUR, describe, leaning, light_odds, likeness
 from vision.edges import WHOLE, Edges
 from vision.geometry import Array
+from vision.ground import Ground, testify
 from vision.lattice import Lattice
 from vision.networks import sigmoid
 from vision.observation import BAR_PLACE, NEVER, Count, Place
@@ -35,7 +36,7 @@ UNSEEN_IN_GAP = 0.1
 UNSEEN_ON_PILE = 0.01
 """The same on a full row, or on the bar: from above, a checker squarely on another looks like one."""
 UNSEEN_AT_EDGE = 0.1
-"""The same where a point seems bare, but its base is out of sight. Of checkers that are cut in half, most are missed."""
+"""The same where a point seems bare, but its base is out of sight. Most checkers that are cut in half are missed."""
 UNDER_THE_FIRST = 0.95
 """The chance of a checker where there is room for it, out of sight, between the base and the first that shows."""
 FULL_ROW = 5
@@ -43,6 +44,26 @@ OVERLAP = 0.68
 """In diameters: two checkers whose middles are nearer lie one on the other."""
 MIXED = 0.01
 """How much rarer two colours on a point are than one."""
+
+
+class Weights(NamedTuple):
+    """What each witness to a checker counts for, in log-odds."""
+
+    height: float = 1.0
+    row: float = 1.0
+    colour: float = 1.0
+    levels: float = 0.0
+    pattern: float = 0.0
+    """It and `levels` are how unlike the bare board the spot looks."""
+    overlapped: float = 0.0
+    besides: float = 0.0
+
+
+AT_FIRST_SIGHT = Weights()
+ON_KNOWN_GROUND = Weights(height=0.64, row=0.34, colour=0.35, levels=0.84, pattern=2.92, overlapped=1.9, besides=-2.74)
+"""Once a verified position has shown the bare board. They are fitted by `vision.training.confidence`."""
+ODDS_A_LEANING = 24.0
+"""For light, once the bare board shows in what light a checker lies. It is fitted with them."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +78,9 @@ class Checkers:
     diameter: float
     unfound: Mapping[int, tuple[float, ...]]
     """For the points that have room for checkers that were not found, the chance of each."""
+    weights: Weights = AT_FIRST_SIGHT
+    witnesses: Array | None = None
+    """For each, what the weights were multiplied by. Its colour is not yet among them."""
 
     @property
     def plain(self) -> Array:
@@ -70,40 +94,51 @@ class Checkers:
     @property
     def overlapped(self) -> Array:
         """Which lie on or under a likelier one."""
-        apart = np.linalg.norm(self.spots[:, None] - self.spots, axis=2) / self.diameter
-        return np.asarray(((apart < OVERLAP) & (self.odds > self.odds[:, None])).any(axis=1))
+        return _overlapped(self.spots, self.odds, self.diameter)
+
+
+def _overlapped(spots: Array, odds: Array, diameter: float) -> Array:
+    apart = np.linalg.norm(spots[:, None] - spots, axis=2) / diameter
+    return np.asarray(((apart < OVERLAP) & (odds > odds[:, None])).any(axis=1))
 
 
 def odds_by_height(heights: Array) -> Array:
     return np.asarray(np.minimum((heights - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST))
 
 
-def find_checkers(heat: Array, view: Array, lattice: Lattice, edges: Edges = WHOLE) -> Checkers:
+def find_checkers(
+    heat: Array, view: Array, lattice: Lattice, ground: Ground | None = None, edges: Edges = WHOLE
+) -> Checkers:
     found, pitch = peaks(heat, FAINTEST), lattice.pitch
     top, bottom = (np.interp(found[:, 0], *row.T) for row in lattice.bases)
     found = found[(found[:, 1] > top - 0.35 * pitch) & (found[:, 1] < bottom + 0.35 * pitch)]
     columns, off_axis = _columns(found, lattice)
     on_field = off_axis < 0.62 * pitch
     found, columns = found[on_field], columns[on_field]
-    odds = odds_by_height(found[:, 2])
-    diameter = _diameter(found[odds > 0], columns[odds > 0], pitch)
-    places, unfound, ys = np.full(len(found), BAR_PLACE), {}, found[:, 1].tolist()
-    downwards = defaultdict(list)
-    for index in np.argsort(found[:, 1]).tolist():
-        downwards[int(columns[index])].append(index)
+    spots, by_height = found[:, :2], odds_by_height(found[:, 2])
+    diameter = _diameter(found[by_height > 0], columns[by_height > 0], pitch)
+    light, unlike, weights = None, np.zeros((len(spots), 2)), AT_FIRST_SIGHT
+    if ground and len(spots):
+        light, unlike = testify(ground, view, spots, int(np.count_nonzero(by_height > 0)), diameter)
+        weights = ON_KNOWN_GROUND
+    descriptions = describe(view, spots, diameter / 2, light)
+    nothing, overlapped = np.zeros(len(spots)), _overlapped(spots, by_height, diameter)
+    witnesses = np.column_stack([by_height, nothing, nothing, unlike, overlapped, nothing + 1])
+    alone = witnesses @ weights / weights.height
+    places, unfound, ys = np.full(len(spots), BAR_PLACE), {}, spots[:, 1]
     for column in range(12):
-        members, ends = downwards[column], lattice.bases[:, column, 1].tolist()
-        parting = _parting([ys[index] for index in members if odds[index] > 0], ends, diameter)
-        upper = sum(ys[index] < parting for index in members)
+        members, ends = np.flatnonzero(columns == column), lattice.bases[:, column, 1].tolist()
+        members = members[np.argsort(ys[members])]
+        likely = members[alone[members] > 0]
+        upper = np.count_nonzero(ys[members] < _parting(ys[likely], descriptions[likely], ends, diameter))
         for row, own in enumerate((members[:upper], members[upper:][::-1])):
-            depths = [(ys[index] - ends[row]) * (1 - 2 * row) / diameter for index in own]
-            judged, has_gap = _judge_row(depths, [float(odds[index]) for index in own])
-            for index, each in zip(own, judged, strict=True):
-                places[index], odds[index] = 12 * row + column, each
+            depths = ((ys[own] - ends[row]) * (1 - 2 * row) / diameter).tolist()
+            judged, has_gap = _judge_row(depths, alone[own].tolist())
+            places[own], witnesses[own, 1] = 12 * row + column, judged - alone[own]
             beyond, lost = (float(each[row, column]) / diameter for each in edges)
             first = next((depth + beyond for depth, each in zip(depths, judged, strict=True) if each > 0), None)
             unfound[12 * row + column] = _unfound(first, lost) or (UNSEEN_IN_GAP,) * has_gap
-    return Checkers(found[:, :2], places, odds, describe(view, found, diameter / 2), diameter, unfound)
+    return Checkers(spots, places, witnesses @ weights, descriptions, diameter, unfound, weights, witnesses)
 
 
 def _unfound(first: float | None, lost: float) -> tuple[float, ...]:
@@ -113,10 +148,12 @@ def _unfound(first: float | None, lost: float) -> tuple[float, ...]:
     return (UNSEEN_AT_EDGE,) if first is None else (UNDER_THE_FIRST,) * min(int(first - 0.2), math.ceil(lost))
 
 
-def _parting(likely: list[float], ends: list[float], diameter: float) -> float:
-    """Two facing rows part at the widest gap between checkers, and rather near the middle than far from it."""
-    gaps = pairwise([ends[0] - diameter / 2, *likely, ends[1] + diameter / 2])
-    return sum(max(gaps, key=lambda gap: gap[1] - gap[0] - 0.15 * abs(sum(gap) - sum(ends)))) / 2
+def _parting(ys: Array, descriptions: Array, ends: list[float], diameter: float) -> float:
+    """Two facing rows part at a wide gap between checkers or where their colour changes, and rather near the middle."""
+    stops = np.array([ends[0] - diameter / 2, *ys, ends[1] + diameter / 2])
+    middles, merits = (stops[:-1] + stops[1:]) / 2, np.diff(stops)
+    merits[1:-1] += diameter * np.minimum(np.linalg.norm(np.diff(descriptions, axis=0), axis=1) / (2 * SAME_COLOUR), 1)
+    return float(middles[(merits - 0.15 * np.abs(2 * middles - sum(ends))).argmax()])
 
 
 def _columns(found: Array, lattice: Lattice) -> tuple[Array, Array]:
@@ -173,20 +210,25 @@ def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], boo
     return odds, has_gap
 
 
-def odds_with_colour(checkers: Checkers, palette: Palette | None) -> Array:
-    """The log-odds that each is a checker, all things considered."""
+def odds_by_colour(checkers: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> Array:
+    """What its colour says for each being a checker."""
     # Colour is a second witness for what the map leaves in doubt, unless it may be a neighbour's.
-    alike = likeness(checkers.descriptions, palette)
-    witness = alike * np.clip((8 - np.abs(checkers.odds)) / 3, 0, 1)
+    alike = likeness(checkers.descriptions, palette, known)
+    witness = alike * np.clip((8 - np.abs(checkers.odds) / checkers.weights.height) / 3, 0, 1)
     # The bar has hinges, dice and cups, and no row to go by, so there a strange colour always counts.
     witness = np.where(checkers.places == BAR_PLACE, np.minimum(witness, alike), witness)
-    return np.asarray(checkers.odds + np.where(checkers.overlapped, np.minimum(witness, 0), witness))
+    return np.asarray(np.where(checkers.overlapped, np.minimum(witness, 0), witness))
 
 
-def count_places(checkers: Checkers, palette: Palette | None) -> tuple[Place, ...]:
-    odds = odds_with_colour(checkers, palette)
+def count_places(checkers: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> tuple[Place, ...]:
+    """`known` are descriptions of checkers that have been borne out."""
+    odds = checkers.odds + checkers.weights.colour * odds_by_colour(checkers, palette, known)
+    if palette and checkers.weights is ON_KNOWN_GROUND:
+        for_light = np.clip(leaning(checkers.descriptions, palette) * ODDS_A_LEANING, -PLAINEST, PLAINEST)
+    else:
+        for_light = light_odds(checkers.descriptions, palette)
     # Rounded, most places are as they were at the last reading, and need not be worked out again.
-    there, light = sigmoid(np.round([odds, light_odds(checkers.descriptions, palette)], 1)).tolist()
+    there, light = sigmoid(np.round([odds, for_light], 1)).tolist()
     members = defaultdict(list)
     for index, place in enumerate(checkers.places.tolist()):
         members[place].append((there[index], light[index]))

@@ -13,6 +13,8 @@ from vision.networks import Board
 from vision.straight import Straightener, cell_at, peaks, sample
 
 COLUMNS = np.arange(12)
+WIDE_SLACK_PX, SLACK_PX = 42.0, 14.0
+"""In view pixels: how far off a first guess may be, and how far corners that were given or fitted."""
 BARS = np.arange(0, 3.1, 0.1)
 """The widths of the bar that are tried, in points. Padding beside the bar counts as bar."""
 UNEQUAL_BARS = 6.0

@@ -6,24 +6,26 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.background import PLAIN_CHECKER, Background
+from vision.background import Background
 from vision.beyond import BeyondEnds
-from vision.colours import follow
+from vision.colours import A_SIDE, ZONES, follow
 from vision.counting import Checkers, count_places, find_checkers
 from vision.cover import Zones, arm_cells, cup_cells, hand_cells
-from vision.decoys import Decoys, find_decoys, unmasked
+from vision.decoys import without_decoys
 from vision.dice_memory import DiceMemory
 from vision.edges import WHOLE, find_edges
 from vision.frame import Frame
 from vision.geometry import Array, grown
+from vision.ground import Ground
 from vision.lattice import Lattice
 from vision.motion import Motion
 from vision.networks import Board
 from vision.observation import BAR_PLACE, COVER_CELL, Count, Hindrance, Observation, Place
 from vision.obstacles import Look, Obstacles
+from vision.opening import OPENINGS
 from vision.profile import Palette
 from vision.steadying import Steadier
-from vision.straight import Straightener
+from vision.straight import Straightener, cells_near, peaks
 from vision.trays import TrayReader
 
 DRIFT_PX = 2.0
@@ -35,12 +37,16 @@ SAME_PEAK, CERTAIN_PEAK = 0.12, 0.8
 """Checkers are counted again when a peak has changed by more than the first, below the second."""
 PILED = 2.5
 """The most log-odds for a checker on a pile. The shadow between two checkers can look like one."""
+WITH_SHADOW = 0.75
+"""In diameters from a checker's middle: how far the board beside it is not learned as bare."""
+KNOWN_CHECKERS = 90
 AT_ONCE_S, MOST_AT_ONCE = 0.7, 11
 """Hands cannot add and take away more checkers in this time. A film that cuts to a like table can."""
 HINDERED_PLACES = 18
 """With so many places hidden, the observation says why."""
 EDGES_EVERY_S = 10.0
 """Between looks for a banner, while there is none."""
+_OPENING_STACKS = np.sum(OPENINGS, axis=2)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -63,6 +69,10 @@ class BoardReader:
         """Whether a reading showed that this is not the board as it was known. It then reads no more."""
         self.whole_at = frame.t
         """When every place was last in view."""
+        self.ground: Ground | None = None
+        """The bare board, once a position has been borne out."""
+        self.known_colours = np.zeros((0, 3 * ZONES))
+        """Descriptions of the checkers of the last verified positions. Those of one side can differ a good deal."""
         self.read_through = straight
         """The straightener of the last reading that was believed."""
         self._steadier = steadier = Steadier(straight, frame)
@@ -76,7 +86,6 @@ class BoardReader:
             for row in range(rows.min(), rows.max() + 1)
             for column in range(columns.min(), columns.max() + 1)
         ]
-        self._decoys: Decoys | None = None
         self._trays, self._beyond = TrayReader(straight, lattice), BeyondEnds()
         self._seen_at = np.full(BAR_PLACE + 1, frame.t)
         self._edges, self._edges_at = WHOLE, -np.inf
@@ -98,9 +107,12 @@ class BoardReader:
         """None if the frame does not show this board."""
         if self.astray or (cells := self._steadier.steadied(frame)) is None:
             return None
+        if self.ground is None:
+            self._learn_opening()
         if change := self._steadier.adopt_light():
             cells, self.view = change.removed_from(cells), change.removed_from(self.view)
             self._background.relight(change)
+            self.ground = self.ground and self._background.ground(self.lattice)
         self._motion.see(
             frame.t, cells, self._steadier.reference, self._steadier.tolerance(), blurred=self._steadier.blurred
         )
@@ -113,9 +125,30 @@ class BoardReader:
 
     def learn(self, counts: Sequence[Count]) -> None:
         """The rules have borne out this position, so wherever it has nothing the board is bare."""
-        taken = self._unseen | grown(self._heat > PLAIN_CHECKER, 2) | self._dice.plainly_taken(self._heat.shape)
-        taken |= self._zones.cells([any(count) for count in counts])
-        self._background.learn(self.view, ~grown(taken, 2))
+        checkers, due = self._checkers, np.sum(counts, axis=1)
+        lacking, occupied = self._in_view() < due, due > 0
+        # With all thirty found where they belong, whatever was found on another point is board, however plain.
+        accounted_for = due.sum() == 2 * A_SIDE and not np.any(occupied & lacking)
+        dismissed = ~lacking[checkers.places] & ((checkers.odds <= 0) | (accounted_for & ~occupied[checkers.places]))
+        found = np.vstack([checkers.spots, peaks(self._heat, LIKELY_CHECKER)[:, :2]])  # Also those in the trays.
+        kept = found[~np.isin(found, checkers.spots[dismissed]).all(axis=1)]
+        unknown = self._unseen | self._dice.plainly_taken(self._heat.shape) | self._zones.cells(lacking.tolist())
+        taken = cells_near(kept, WITH_SHADOW * checkers.diameter, self._heat.shape) | grown(unknown, 2)
+        self._background.learn(self.view, ~taken)
+        self.ground = self._background.ground(self.lattice)
+        borne_out = checkers.plain & (occupied & ~lacking)[checkers.places]
+        self.known_colours = np.vstack([checkers.descriptions[borne_out], self.known_colours])[:KNOWN_CHECKERS]
+        self._count()
+
+    def _learn_opening(self) -> None:
+        """The opening position bears itself out, whatever else is seen beside it and whatever its colours seem."""
+        shown = (self._in_view() >= _OPENING_STACKS) | (_OPENING_STACKS == 0)
+        if shown.all(axis=1).any():
+            self.learn(OPENINGS[shown.all(axis=1).argmax()])
+
+    def _in_view(self) -> Array:
+        """How many checkers the last observation showed in each place, and -1 where it was hidden."""
+        return np.array([-1 if place.hidden else sum(place.count) for place in self.observation.places])
 
     @property
     def _heat(self) -> Array:
@@ -130,7 +163,8 @@ class BoardReader:
         cover, arms = _cover(maps), arm_cells(maps)
         self.arm_in_view, self._ever_seen = bool(arms.any()), ~grown(cover, 3)
         self._background = Background(self.view, ~grown(arms | (self._heat > LIKELY_CHECKER), 4))
-        self._count(frame.t)
+        self._find_edges(frame.t)
+        self._count()
         self._dice.update(frame, self.straight, maps, self._checkers, everywhere, everywhere)
         self._motion.note_reading(everywhere, cover)
         self._read_trays(frame, everywhere)
@@ -182,27 +216,28 @@ class BoardReader:
         np.copyto(self._maps, maps, where=fresh)
         recoloured = self._motion.changed & fresh & (self._heat > LIKELY_CHECKER)
         if recoloured.any() or _peaks_differ(self._heat, self._counted):
-            self._count(t)
+            self._find_edges(t)
+            self._count()
         just_seen = np.abs(t - self._seen_at) < AT_ONCE_S
         if self.places is old[2] or (differences(old[2], self.places) * just_seen).sum() <= MOST_AT_ONCE:
             return True
         self.view, self._maps, self.places, self.palette = old
         return False
 
-    def _count(self, t: float) -> None:
-        self._counted = self._heat
+    def _find_edges(self, t: float) -> None:
         if self.edge_hidden or abs(t - self._edges_at) > EDGES_EVERY_S:
             self._edges, self._edges_at = find_edges(self.view, self._maps, self.lattice, self.straight), t
-        checkers = find_checkers(self._heat, self.view, self.lattice, self._edges)
-        self._decoys = find_decoys(checkers, self._decoys)
-        checkers = unmasked(checkers, self._decoys)
+
+    def _count(self) -> None:
+        self._counted = self._heat
+        checkers = without_decoys(find_checkers(self._heat, self.view, self.lattice, self.ground, self._edges))
         checkers = replace(checkers, odds=np.minimum(checkers.odds, np.where(checkers.overlapped, PILED, np.inf)))
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain], checkers.rows)
         # Where a whole checker could lie out of sight, a point that seems bare says nothing.
         cut_off = [*(self._edges.lost.ravel() >= checkers.diameter).tolist(), False]
         self.places = tuple(
             replace(place, hidden=True) if cut and not any(place.count) else place
-            for place, cut in zip(count_places(checkers, self.palette), cut_off, strict=True)
+            for place, cut in zip(count_places(checkers, self.palette, self.known_colours), cut_off, strict=True)
         )
         self._checkers, self._zones = checkers, Zones(self.lattice, checkers, self._heat.shape)
 

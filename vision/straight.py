@@ -120,6 +120,14 @@ def cell_at(x: float, y: float) -> tuple[int, int]:
     return int(y / STRIDE), int(x / STRIDE)
 
 
+def cells_near(spots: Array, reach: float, shape: tuple[int, ...]) -> Array:
+    """The cells within so many view pixels of a spot."""
+    cells = np.zeros(shape, np.uint8)
+    for x, y in spots.tolist():
+        cv2.circle(cells, cell_at(x, y)[::-1], round(reach / STRIDE), (1,), -1)
+    return cells.view(bool)
+
+
 def board_maps(view: Array) -> Array:
     """The board network's maps, all but the size from 0 to 1."""
     maps: Array = infer("board", view[None])[0]

@@ -54,11 +54,6 @@ def test_a_stain_that_stays_is_learned():
     assert corrected(verified(*[BARE] * TRUSTED, *[with_die(BARE)] * 2 * TRUSTED), with_die(BARE)).max() == 0
 
 
-@pytest.mark.parametrize(("height", "left"), [(0.5, 0.25), (0.75, 0.75)])
-def test_the_ground_speaks_against_a_faint_checker_but_never_a_plain_one(height, left):
-    assert corrected(verified(*[BARE] * TRUSTED), BARE, Board.CHECKER, height=height)[SPOT] == left
-
-
 @pytest.mark.parametrize(
     ("view", "patch", "covers"),
     [

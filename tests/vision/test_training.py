@@ -1,11 +1,15 @@
 import importlib.util
 
 import numpy as np
+import pytest
 
 from tests.conftest import missing
 from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, as_input, infer
 from vision.synthetic.artwork import Artwork
+from vision.synthetic.lens import Lens
+from vision.training.confidence import fit_known_ground
 from vision.training.crops import board_batch
+from vision.training.sittings import draw_sitting
 from vision.training.tables import draw_table
 
 
@@ -56,4 +60,18 @@ def test_training_can_go_on_from_the_committed_model():
     assert (
         np.abs(network(torch.from_numpy(as_input("board", crops))).detach().numpy() - infer("board", crops)).mean()
         < 0.02
+    )
+
+
+def test_a_fit_on_drawn_sittings_finds_that_a_checker_is_what_has_come():
+    sittings = (draw_sitting(np.random.default_rng([5, seed]), Artwork(), 3, ordinary=True) for seed in range(6))
+    weights, odds_a_leaning = fit_known_ground(sittings)
+    assert min(weights.height, weights.levels + weights.pattern, odds_a_leaning) > 0
+
+
+def test_a_wide_lens_moves_the_labels_with_the_picture():
+    lens, picture = Lens((400, 300), 0.5), np.zeros((300, 400, 3), np.uint8)
+    picture[38:43, 48:53] = 255
+    assert np.argwhere(lens.bent(picture)[..., 0] > 128).mean(axis=0)[::-1] == pytest.approx(
+        lens.moved((50, 40)), abs=1
     )
