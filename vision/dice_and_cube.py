@@ -28,7 +28,7 @@ SIDE_FACE = 1.5
 """By how much, in log-odds, an odd die must be weaker than one that it touches to be taken for that one's side."""
 LEANING_REACH, WIDE_BAR = 1.1, 1.2
 """How far the top of a cocked die may be from what it leans on, in its sides. A wide bar, in checkers."""
-IN_THE_OPEN = 4.0
+IN_THE_OPEN = 3.0
 """What the log-odds that a die is cocked lose where it has nothing to lean on but, perhaps, the other die."""
 MOST = 14
 """Candidates looked at in one picture: two pairs of dice, the cube and some ornament."""

@@ -20,8 +20,8 @@ SHARPNESS = 0.95
 COCKED_SLOPE, EVEN_COCKED = 1.18, -0.29
 OFTEN_ORNAMENT = 0.63
 """In log-odds: on photographs, what is looked at is so much more often nothing than in training. It is set by hand."""
-RARELY_COCKED = 0.8
-"""In log-odds: of dice with something to lean on, so many fewer are cocked at a table than in the drawings."""
+RARELY_COCKED = 1.8
+"""In log-odds: cocked dice are so much rarer at a table than among the drawn ones."""
 CENTRED = 0.12
 """In sides of the die: an offset that does not matter to the reading."""
 MOST_MOVES = 3
