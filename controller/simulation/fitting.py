@@ -21,6 +21,7 @@ import typer
 
 from controller.match.events import Breach
 from controller.match.turns import CubeCall, Outcome, Turn
+from controller.referee.model.account import KINDS
 from controller.referee.model.chances import FILE, LEAD, OTHER, Answer, Fitted, Rate
 from controller.referee.model.timeline import Began, Charge, Link
 from controller.simulation.generator import Trial
@@ -165,9 +166,20 @@ def estimated(lessons: Iterable[Lesson]) -> Fitted:
 
 
 def sureness(lessons: Iterable[Lesson]) -> dict[str, float]:
-    """The weights of a logistic regression of being right on an entry's lead and signs."""
+    """The weights of a logistic regression of being right on an entry's lead and signs.
+
+    Wrong turns come in a few long runs, so a sign of trouble can seem to speak for a turn by chance. Those are left out.
+    """
     entries = [each for one in lessons for each in one.entries]
     signs = sorted({sign for each in entries for sign in each.signs})
+    while True:
+        weights = _regression(entries, signs)
+        if not (spurious := {sign for sign in signs if weights[sign] > 0 and sign not in KINDS.values()}):
+            return weights
+        signs = [sign for sign in signs if sign not in spurious]
+
+
+def _regression(entries: Sequence[Settled], signs: Sequence[str]) -> dict[str, float]:
     inputs = np.array([[math.log1p(each.lead), *(sign in each.signs for sign in signs)] for each in entries])
     right, weights = np.array([each.right for each in entries]), np.zeros(len(signs) + 1)
     for _ in range(30):
@@ -187,7 +199,7 @@ def fit(
         fitted = estimated(lessons)
     unaided = each(
         partial(lesson, fitted=fitted, steering=False),
-        range(FIRST_SEED + matches, FIRST_SEED + matches + math.ceil(matches / 2)),
+        range(FIRST_SEED + matches, FIRST_SEED + 2 * matches),
     )
     return Fitted(rates=fitted.rates, sureness=sureness(unaided)), lessons
 

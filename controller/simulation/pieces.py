@@ -131,7 +131,7 @@ class Pieces:
             VirtualDie(_landing(owner, from_bar, luck), value, owner, luck.uniform(0, math.tau))
             for owner, value, from_bar in zip(owners, (first, second), (0.2, 0.31), strict=True)
         )
-        return replace(self, dice=(replace(dice[0], cocked=self.cocking), dice[1]), cocking=False)
+        return replace(self, dice=(_against_the_wall(dice[0]) if self.cocking else dice[0], dice[1]), cocking=False)
 
     def pushed(self, index: int, spot: Spot) -> Pieces:
         """Slides a die, which then lies flat."""
@@ -194,6 +194,12 @@ def _landing(owner: Side, from_bar: float, luck: Random) -> Spot:
     """Between the rows, where no checker stands."""
     along = from_bar + luck.uniform(-0.025, 0.025)
     return 0.5 + (along if owner is Side.LIGHT else -along), 0.5 + luck.uniform(-0.015, 0.015)
+
+
+def _against_the_wall(die: VirtualDie) -> VirtualDie:
+    """Cocked. In the open a die has nothing to lean on, and vision knows that."""
+    side = math.copysign(1, die.spot[0] - 0.5)
+    return replace(die, spot=(0.5 + 0.48 * side, die.spot[1]), angle=-side * math.pi / 2, cocked=True)
 
 
 def _laid_out(place: int, lights: list[bool], dimensions: Dimensions) -> list[drawn.Checker]:

@@ -36,6 +36,7 @@ LEAD_IN_S = 60.0
 """The most that a new match is shown of the time since the last one ended. A game may be noticed a few turns late."""
 FASTEST_PLAY, FEWEST_CHANGES = 2.5, 6
 """Hands change fewer places than this a second, over a whole film in which more than a few change."""
+EDGE_HIDDEN = "the edge of the board is hidden or cut off, so checkers at the bases of points may be missed"
 SPEEDED_UP = "the film seems to be speeded up, so dice and turns are missed: give one that runs at its true speed"
 OFFSET_ERROR_S = 0.1
 """A file that begins this near to where it was expected is not worth a correction in the record."""
@@ -247,6 +248,8 @@ class Transcription:
 
     def _warnings(self) -> tuple[str, ...]:
         found = [*self._mark.warnings, *self.footage.losses, *map(str, self._tracker.blind_spells)]
+        if (since := self._tracker.edge_hidden_at) is not None:
+            found.append(f"At {time_text(since)} {EDGE_HIDDEN}.")
         if faults := self._tracker.faults:
             found.append(f"{len(faults)} of the frames could not be read, the first at {time_text(faults[0])}.")
         return tuple(dict.fromkeys([*found, *[f"{SPEEDED_UP.capitalize()}."] * self._is_speeded_up]))
@@ -261,6 +264,8 @@ class Transcription:
             return words, Cause.NO_BOARD
         if self._is_speeded_up:
             return f"{SPEEDED_UP}.", Cause.SPEEDED_UP
+        if self._tracker.edge_hidden_at is not None:
+            return f"{EDGE_HIDDEN}.", Cause.BLIND
         spells = self._tracker.blind_spells
         if 2 * sum(spell.until - spell.since for spell in spells) > self.reached - self._request.start:
             longest = max(spells, key=lambda spell: spell.until - spell.since)

@@ -48,6 +48,8 @@ class GuardedTracker:
         self._tracker = self._fresh(profile)
         self.faults: list[float] = []
         """The times of the frames that failed."""
+        self.edge_hidden_at: float | None = None
+        """When the bases of some points were first found to be out of sight."""
         self._in_a_row = 0
         self._spells: list[BlindSpell] = []
         self._blind = False
@@ -66,6 +68,8 @@ class GuardedTracker:
         with self._guarded(frame.t):
             observation = self._tracker.look(frame)
             self._in_a_row = 0
+            if self.edge_hidden_at is None and self._tracker.edge_hidden:
+                self.edge_hidden_at = frame.t
             self._note(frame.t, observation.hindrance if observation else None)
             return observation
         return None

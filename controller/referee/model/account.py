@@ -22,6 +22,8 @@ class Stage(Enum):
     DOUBLED = "doubled"
 
 
+KINDS: dict[type, str] = {Turn: "turn", CubeCall: "cube action"}
+"""The sign that every entry has. All others are signs of trouble."""
 FULL_ROW = 5
 """More checkers than this on a point lie on top of others."""
 
@@ -218,7 +220,7 @@ class Account(NamedTuple):
 
 def _signs(state: State, link: Link) -> Iterator[str]:
     """A position that is wrong shows as lasting misreadings, and is likelier where less is seen."""
-    yield "cube action" if isinstance(link.fact, CubeCall) else "turn"
+    yield KINDS.get(type(link.fact), KINDS[Turn])
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
     if link.shaken and any(state.misread):
