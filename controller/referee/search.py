@@ -21,7 +21,7 @@ from controller.referee.steps.plays import NOT_YET
 from controller.referee.steps.table import ADRIFT, owing, steps_from
 from controller.referee.stills.cutting import End, Said, Still
 
-SURE = 0.97
+SURE = 0.98
 """A turn is sure if it is right with this chance."""
 PROOF = math.log(20)
 """A player is accused only if every innocent account is twenty times less likely."""

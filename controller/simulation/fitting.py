@@ -168,7 +168,7 @@ def estimated(lessons: Iterable[Lesson]) -> Fitted:
 def sureness(lessons: Iterable[Lesson]) -> dict[str, float]:
     """The weights of a logistic regression of being right on an entry's lead and signs.
 
-    Wrong turns come in a few long runs, so a sign of trouble can seem to speak for a turn by chance. Those are left out.
+    Wrong turns come in a few long runs, so a sign of trouble can speak for a turn by chance. It is then left out.
     """
     entries = [each for one in lessons for each in one.entries]
     signs = sorted({sign for each in entries for sign in each.signs})
