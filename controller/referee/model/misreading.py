@@ -244,7 +244,8 @@ class RowFit:
             stated = self._stated(slot, true)
             onset = *self._onset(slot, true, error - was)[:-1], kind, "yes"
             fit = self._fit((onset, ("stated", kind, "true count", stated), *more), now)
-            fit = fit._replace(cost=max(fit.cost - self._costs["stated", kind, "wrong count", stated], 0.0), onset=True)
+            if_read_right = self._costs["stated", _kind(slot, self._read[slot]), "wrong count", stated]
+            fit = fit._replace(cost=max(fit.cost - if_read_right, 0.0), onset=True)
         if terms.held and error < was:
             return min(fit, self._fit((HELD,) * (was - error), known), key=lambda each: each.cost)
         return fit

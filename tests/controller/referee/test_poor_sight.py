@@ -259,3 +259,9 @@ def test_with_no_dice_in_sight_a_blocked_player_passes_without_being_on_the_bar(
         (DARK, "13/8 9/8"),
     ]
     assert club.entries[2].roll == Roll(6, 5) and club.entries[3].unsure
+
+
+def test_a_slight_doubt_about_a_lone_checker_does_not_make_it_a_phantom():
+    club = Club().opened().throw(LIGHT, 5, 2)
+    club.readings[club.place(LIGHT, 10)] = {Count(1, 0): 0.99, Count(): 0.01}
+    assert club.move(LIGHT, "13/8 13/10").lift().last.after == club.board
