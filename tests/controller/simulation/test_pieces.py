@@ -1,12 +1,16 @@
 from dataclasses import replace
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from calibration.tracker import BoardTracker
 from controller.rules import OPENING, Side, counts
 from controller.simulation.pieces import CHECKERS, PLACES, SEATING, Pieces
+from vision.frame import Frame
 from vision.synthetic.scene import Dimensions
+from vision.synthetic.studio import Studio
 
 SET = Dimensions()
 
@@ -50,3 +54,11 @@ def test_dice_land_on_the_throwers_right_and_the_opening_throw_has_one_of_each()
     assert all(die.x < 0 and die.pair == 1 for die in pieces.thrown(Side.DARK, None, luck).scene(SET).dice)
     opening = pieces.thrown(None, (3, 1), luck).scene(SET).dice
     assert [(die.value, die.pair, die.x > 0) for die in opening] == [(3, 0, True), (1, 1, False)]
+
+
+@pytest.mark.parametrize("side", Side)
+def test_vision_notices_a_die_that_is_thrown_cocked(side):
+    studio = Studio()
+    scene = replace(Pieces.set_up(), cocking=True).thrown(side, (5, 2), Random(1)).scene(studio.dimensions)
+    seen = BoardTracker(corners=studio.corners).look(Frame(0.0, studio.draw(scene)))
+    assert sorted(die.flat < 0.5 for die in seen.dice) == [False, True]

@@ -33,7 +33,7 @@ def blank_film(path, frames, **metadata):
 
 
 class Vision:
-    profile = None
+    profile, edge_hidden = None, False
 
     def __init__(self, observations):
         self.observations, self.looked_at, self.at = observations, [], {}

@@ -187,3 +187,9 @@ def test_a_speeded_up_film_is_named_as_such(gammoneye, vision, tmp_path):
     vision.observations = observed(play_match(0, 1, errors=0.0))[::12]
     err = gammoneye("transcribe", blank_film(tmp_path / "fast.mov", len(vision.observations)), "--length", 1)[2]
     assert "seems to be speeded up" in " ".join(err.split())
+
+
+def test_a_hidden_edge_is_named_with_its_time(gammoneye, vision, film):
+    vision.at = {50: lambda: setattr(vision, "edge_hidden", True)}
+    status, _, err = gammoneye("transcribe", film, "--length", 3)
+    assert status == 0 and "0:10 the edge of the board is hidden" in " ".join(err.split())
