@@ -57,7 +57,7 @@ class Referee:
         self._restoring = record.game.begun
         self._progress = Progress(Phase.OVER)
         self._shown: Hashable = None
-        self._written: object = None
+        self._written: tuple[object, ...] | None = None
         self._flags: dict[Link, ev.Flagged] = {}
         self._throw: tuple[LyingDie, ...] = ()
         self._announced: tuple[LyingDie, ...] = ()
@@ -84,7 +84,8 @@ class Referee:
     def progress(self) -> Progress:
         """The turn in progress. It is the same object for as long as it says the same."""
         state = self.state
-        if (shown := (self.search.moment, id(self.search.beam), id(state), self._cutter.hands)) != self._shown:
+        shown = self.search.moment, id(self.search.beam), id(state), self._cutter.hands
+        if shown != self._shown and (self._shown is None or not self._record_lags):
             self._shown = shown
             with self._guarded():
                 if self._stopped:
@@ -129,6 +130,11 @@ class Referee:
         with self._guarded():
             self._follow(self._cutter.cut(End()))
         return self._ledger.drain()
+
+    @property
+    def _record_lags(self) -> bool:
+        """True if the best account has facts that are not written until the hands rest."""
+        return self._written is not None and self._written[0] is not self.search.best.link and not self._stopped
 
     @property
     def _stopped(self) -> bool:

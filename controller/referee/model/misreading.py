@@ -245,6 +245,8 @@ class RowFit:
             onset = *self._onset(slot, true, error - was)[:-1], kind, "yes"
             fit = self._fit((onset, ("stated", kind, "true count", stated), *more), now)
             if_read_right = self._costs["stated", _kind(slot, self._read[slot]), "wrong count", stated]
+            if stated == "0" and error > 0:  # However rare such confidence is, it does not speak against itself.
+                if_read_right = min(if_read_right, self._costs["stated", kind, "true count", stated])
             fit = fit._replace(cost=max(fit.cost - if_read_right, 0.0), onset=True)
         if terms.held and error < was:
             return min(fit, self._fit((HELD,) * (was - error), known), key=lambda each: each.cost)

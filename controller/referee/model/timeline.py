@@ -95,7 +95,8 @@ class Link:
         """What a rival must also say, somewhere in its own chain, to agree with the fact."""
         self.depth = self.quiet = 0
         self.match: Match = game.match
-        self.game = Began(game.start, game.first)
+        odd_start = game.begun and not (game.entries or game.first) and game.start != game.match.terms.start
+        self.game = Began(game.start, game.first, doubt=Doubt.BOARD if odd_start else None)
         """How the present game began, or is to begin."""
         self.turns = sum(isinstance(entry, Turn) for entry in game.entries)
         self.last: Turn | None = game.last_turn

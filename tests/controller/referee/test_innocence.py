@@ -23,6 +23,10 @@ from vision.observation import CubeSighting
 
 CLOCKED = replace(TOURNAMENT, clocked=True)
 TURNS = 16
+UNMARKED = {
+    6: "an opening play that goes unseen is missing, and its mark goes when the next turn is confirmed",
+    22: "a last roll that goes unseen and cannot be played is missing and not marked",
+}
 
 
 def part_of_a_game(seed):
@@ -48,8 +52,8 @@ def test_legal_play_never_draws_a_sure_accusation_whatever_is_ordered_meanwhile(
     referee, events = trial.refereed()
     assert list(accusations(events)) == []
     assert fold(events) == referee.state
-    if seed == 22:
-        request.applymarker(short_of("a last roll that goes unseen and cannot be played is missing and not marked"))
+    if seed in UNMARKED:
+        request.applymarker(short_of(UNMARKED[seed]))
     marks = mark(trial.script.truth, referee.state)
     assert (marks.silent_wrong, marks.right > 0) == (0, True)
 

@@ -100,7 +100,8 @@ def test_turns_in_quick_succession_need_only_one_die_each():
 def test_one_die_of_the_next_turn_does_not_vouch_for_an_unseen_roll():
     club = Club().opened().move(LIGHT, "13/7")
     with_one_die(club, DARK, 1).move(DARK, "13/7 8/7", wait=1).lift().turn(LIGHT, "21", "24/22 24/23")
-    assert [(turn.side, turn.unsure) for turn in club.entries[2:]] == [(LIGHT, True), (DARK, False), (LIGHT, False)]
+    unseen, half_seen, seen = club.entries[2:]
+    assert (unseen.unsure, half_seen.roll, seen.unsure) == (True, Roll(6, 1), False)
 
 
 def test_an_unseen_play_is_not_taken_for_half_of_the_next_throw():

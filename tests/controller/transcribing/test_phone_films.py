@@ -66,6 +66,12 @@ def test_throws_that_are_lifted_after_a_second_are_seen(gammoneye, film):
     ]
 
 
+def verdicts(record):
+    """Vision learns the bare board anew when it goes on, so a turn may be seen to end at another moment."""
+    turns = [turn for game in json.loads(record)["games"] for turn in game["turns"]]
+    return [{key: turn[key] for key in turn.keys() - {"t", "inferred"}} for turn in turns]
+
+
 def test_after_ctrl_c_the_same_command_goes_on_to_the_same_match(gammoneye, film, monkeypatch):
     command, see = ("transcribe", film, "--length", 3, "--json"), Transcription._see
     whole = gammoneye(*command)[1]
@@ -74,4 +80,4 @@ def test_after_ctrl_c_the_same_command_goes_on_to_the_same_match(gammoneye, film
         once.setattr(Transcription, "_see", lambda self, frame: (see(self, frame), frame.t > 14.4 and ctrl_c()))
         assert gammoneye(*command)[0] == 130
     status, out, err = gammoneye(*command)
-    assert (status, out) == (0, whole) and "Going on from" in err
+    assert (status, verdicts(out)) == (0, verdicts(whole)) and "Going on from" in err

@@ -89,10 +89,10 @@ def test_the_overlay_is_transparent(serve, visit):
         expect(page.locator(part)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
-def test_dragged_corners_reach_vision_in_pixels(serve, visit):
+def test_dragged_corners_reach_vision_in_pixels(serve, visit, monkeypatch):
     table, given = serve(), []
     table.tracker.profile = Profile((32, 18), ((8, 2), (24, 2), (24, 16), (8, 16)))
-    table.tracker.reset = given.append
+    monkeypatch.setattr("controller.web.table.camera.find_given", lambda _, corners: given.append(corners))
     page = visit(table.site.control_url)
     page.get_by_role("link", name="Camera").click()
     expect(page.locator("#finding")).to_have_text("The board has been found.")
