@@ -95,9 +95,7 @@ def fit(
         optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP_STEPS, 1, 2 * (1 - step / steps))
         pictures, target = batch(np.random.default_rng([seed, step]))
         inputs = torch.from_numpy(as_input(model.stem, pictures)).contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cpu", torch.bfloat16):
-            outputs = network(inputs)
-        loss = loss_of(outputs.float(), torch.from_numpy(target))
+        loss = loss_of(network(inputs), torch.from_numpy(target))
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()
