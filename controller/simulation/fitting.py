@@ -39,6 +39,7 @@ WEIGHTS = tuple(2.0**power for power in range(-2, 13))
 USUAL = (
     *("throw", "played", "over", "new game", "restored", "take", "drop", "set up", "double", "put right"),
     *("plain", "first seen", "no", "no more", "stays", "ends", "as it was", "changed", "its place", "stake", "carried"),
+    "most",
 )
 START = Fitted(
     rates={
@@ -53,7 +54,7 @@ START = Fitted(
         | dict.fromkeys(USUAL, Rate(0.7, 1e4)),
         **{
             question: {OTHER: Rate(0.3, 1e4)}
-            for question in ("landing", "half", "colour", "stated", "error", "fault", "faces")
+            for question in ("landing", "half", "colour", "stated", "error", "fault", "faces", "standing")
         },
         **{f"face/{step}": {OTHER: Rate(0.5, 1e4), "up": Rate(1 / (1 + 6.0 ** (5 - step)), 1e4)} for step in range(9)},
     }

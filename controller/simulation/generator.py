@@ -79,7 +79,8 @@ class Trial:
             if luck.random() < share or name == having
         ]
         manners = Manners.with_customs(customs, luck)
-        script = play_match(seed, 3, luck.choice((0.0, 0.01, 0.03, 0.06)), wrong_set_ups=0.1)
+        errors, whims = luck.choice((0.0, 0.01, 0.03, 0.06)), luck.choice((0.0, 0.02, 0.15))
+        script = play_match(seed, 3, errors, wrong_set_ups=0.1, whims=whims)
         script = replace(script, games=script.games[:MOST_GAMES])
         if LATE_START in others:
             script, options = script.joined_at(luck.randint(6, 30)), replace(RECORDING, joins_mid_game=True)

@@ -32,20 +32,23 @@ LEFT_STANDING = 0.4
 DOUBLING_LEAD = 0.15
 DROPPING_LEAD = 0.3
 """As shares of the leader's pip count."""
-WHIM = 1.5
-"""Noise on the worth of a play, in blots."""
+NOISE = 1.5
+"""On the worth of a play, in blots."""
 MISPLACED = ([Move(6, 8)] * 2, [Move(8, 7)] * 3, [Move(13, 8)])
 """Wrong set-ups: the three and the five swapped, a row one point out, and a miscount."""
 
 
-def play_match(seed: int, length: int, errors: float = 0.04, wrong_set_ups: float = 0.0) -> Script:
-    """The shares are of the plays, and of the games after the first. A money session has three games."""
+def play_match(seed: int, length: int, errors: float = 0.04, wrong_set_ups: float = 0.0, whims: float = 0.0) -> Script:
+    """The shares are of the plays, of the games after the first, and of the choices that go against the pips.
+
+    A money session has three games.
+    """
     luck = Random(seed)
     match = Match.starting(Terms(length))
     games: list[Game] = []
     while match.winner is None and (length or len(games) < MONEY_GAMES):
         start = _set_up_wrongly(luck) if games and wrong_set_ups and luck.random() < wrong_set_ups else OPENING
-        games.append(game := _play_game(Game(match, start, begun=True), errors, luck))
+        games.append(game := _play_game(Game(match, start, begun=True), errors, whims, luck))
         assert game.outcome is not None
         match = match.after_game(game.outcome.winner, game.outcome.points)
     return Script(tuple(games))
@@ -84,30 +87,31 @@ def _set_up_wrongly(luck: Random) -> Position:
     return moved(OPENING, luck.choice(list(Side)), luck.choice(MISPLACED))
 
 
-def _play_game(game: Game, errors: float, luck: Random) -> Game:
+def _play_game(game: Game, errors: float, whims: float, luck: Random) -> Game:
     while not game.position.winner:
         side, position = game.on_roll or luck.choice(list(Side)), game.position
         lead = position.pips(side.opponent) / position.pips(side) - 1
         may_double = game.entries and not game.match.double_fault(side) and not position.closed_out(side)
-        if may_double and lead > DOUBLING_LEAD and luck.random() < (0.02 if position.at(side, BAR) else 0.25):
-            if lead > DROPPING_LEAD:
+        whim = whims > 0 and luck.random() < whims
+        if may_double and (whim or lead > DOUBLING_LEAD) and luck.random() < (0.02 if position.at(side, BAR) else 0.25):
+            if lead > DROPPING_LEAD or (whim and luck.random() < 0.5):
                 return _dropped(game, side)
             game = _then(game, CubeCall(0.0, side, CubeAction.DOUBLE), CubeCall(0.0, side.opponent, CubeAction.TAKE))
         elif not position.contact and position.at(side, OFF) and lead < -0.7 and luck.random() < 0.5:
             return replace(game, outcome=replace(conceded(game), unsure=False))
-        game = _then(game, some_turn(position, side, not game.entries, errors, luck))
+        game = _then(game, some_turn(position, side, not game.entries, errors, luck, whim=whim))
     return replace(game, outcome=played_out(game))
 
 
-def some_turn(before: Position, side: Side, opening: bool, errors: float, luck: Random) -> Turn:
-    """A roll and a fair play for it, or with the chance `errors` an illegal one."""
+def some_turn(before: Position, side: Side, opening: bool, errors: float, luck: Random, *, whim: bool = False) -> Turn:
+    """A roll and a fair play for it, on a whim any play, or with the chance `errors` an illegal one."""
     if before.closed_out(side):
         return Turn(0.0, side, None, before, before)
     roll = Roll(*luck.sample(range(1, 7), 2)) if opening else Roll(luck.randint(1, 6), luck.randint(1, 6))
     plays = legal_plays(before, side, roll)
     if not plays:
         return Turn(0.0, side, roll, before, before)
-    play = max(plays, key=lambda play: _worth(play.after, side) + luck.uniform(0, WHIM))
+    play = max(plays, key=lambda play: _worth(play.after, side) * (not whim) + luck.uniform(0, NOISE))
     wrong = misplayed(before, side, roll, play, luck) if luck.random() < errors else None
     if wrong is None:
         return Turn(0.0, side, roll, before, play.after)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
@@ -40,7 +41,8 @@ class Flaw(NamedTuple):
 
     place: int
     kind: str
-    """An extra checker while the point is "bare" or "always"; or the checker at `height` is "swapped" or "missed"."""
+    """An extra checker while the point is "bare" or "always"; the checker at `height` is "swapped" or "missed"; or the
+    row is "murky", and vision knows that it cannot count it."""
     light: bool
     height: int
     since: float
@@ -59,7 +61,8 @@ class Eyesight:
     """Per place that is uncovered: a wrong count until the next time. Also of a die or cube blinking in a frame."""
     flaws: tuple[Flaw, ...] = ()
     overlooked: float = 0.0
-    """The share of dice that are never found. It is ten times more for those on a checker."""
+    """The share of dice that are never found. It is ten times more for those on a checker. Twice as many are
+    found only after some seconds."""
     far_half: float = 0.0
     """The share of the dice in the left half of the picture that are never found, as from beside the table."""
     faint: float = 0.0
@@ -81,7 +84,8 @@ class Eyesight:
 
         def flaw() -> Flaw:
             since = luck.choice((0.0, 0.0, luck.uniform(0, 400)))
-            kind, height = luck.choice(("bare", "always", "swapped", "swapped", "missed")), luck.choice((1, 1, 2, 3, 5))
+            kind = luck.choice(("bare", "always", "swapped", "swapped", "missed", "murky"))
+            height = luck.choice((1, 1, 2, 3, 5))
             until = since + luck.choice((120.0, 1e6, 1e6))
             return Flaw(
                 luck.randrange(BAR_PLACE), kind, luck.random() < 0.5, height, since, until, luck.choice((0.7, 1.0, 1.0))
@@ -112,7 +116,8 @@ class Sighting:
         self._counts = [Count()] * (BAR_PLACE + 1)
         self._places = [Place({Count(): 1.0}, hidden=True)] * (BAR_PLACE + 1)
         self._read: dict[int, tuple[Count, Place]] = {}
-        self._dice: dict[SceneDie, Die | None] = {}
+        self._dice: dict[SceneDie, tuple[Die, float]] = {}
+        """Each die as it reads, and from when it is found."""
         self._cubes: dict[SceneCube, CubeSighting | None] = {}
         self._phantoms = [self._phantom() for _ in range(self._eyes.phantoms)]
         self._covered, self._unseen = set[int](), frozenset[tuple[int, int]]()
@@ -133,7 +138,9 @@ class Sighting:
             if place.hidden != (index in hidden):
                 self._places[index] = self._read_place(index, t) if place.hidden else Place(place.chances, hidden=True)
         dice = [
-            self._die(die) for die in scene.dice if _cell(die) not in unseen and not self._happens(self._eyes.glitches)
+            self._die(die, t)
+            for die in scene.dice
+            if _cell(die) not in unseen and not self._happens(self._eyes.glitches)
         ]
         dice += [self._phantom()] if self._happens(self._eyes.glitches / 2) else []
         if self._phantoms and Random(t // PHANTOM_S).random() < 0.6:
@@ -172,14 +179,24 @@ class Sighting:
         known = self._read.get(index)
         if known is None or known[0] != true:
             known = self._read[index] = true, self._piled(true) if max(true) > FULL_ROW else self._plain(true)
-        for flaw in eyes.flaws:
-            read = _flawed(true, flaw) if flaw.place == index and flaw.since <= t < flaw.until else true
+        for flaw in (flaw for flaw in eyes.flaws if flaw.place == index and flaw.since <= t < flaw.until):
+            if flaw.kind == "murky" and any(true):
+                return self._murky(true)
+            read = _flawed(true, flaw)
             if read != true and Random(hash((flaw.place, *true, t // 20))).random() < flaw.share:
                 return self._stating(read, true, Random(hash((flaw.place, *true))).choice((1e-4, 1e-4, 0.01, 0.1, 0.3)))
         if not self._happens(eyes.glitches):
             return known[1]
         read = self._garbled(true) if self._happens(GARBLED) else self._one_off(true)
         return self._stating(read, true, luck.choice((1e-4, 0.05, 0.3)))
+
+    def _murky(self, true: Count) -> Place:
+        odds = {
+            _with(true, max(true) + error): weight * self._luck.random()
+            for error, weight in ((-2, 0.3), (-1, 0.8), (0, 1.0), (1, 0.1))
+            if max(true) + error >= 0
+        }
+        return Place({count: each / sum(odds.values()) for count, each in odds.items()})
 
     def _garbled(self, true: Count) -> Count:
         """A finger or a shadow adds or hides a whole row."""
@@ -216,7 +233,7 @@ class Sighting:
     def _stating(read: Count, other: Count, chance: float) -> Place:
         return Place({other: chance, read: 1 - chance})
 
-    def _die(self, die: SceneDie) -> Die | None:
+    def _die(self, die: SceneDie, t: float) -> Die | None:
         if die not in self._dice:
             eyes, luck = self._eyes, self._luck
             doubt = 10 ** (luck.uniform(-3, -0.35) if self._happens(eyes.faint) else luck.uniform(-7, -4))
@@ -236,13 +253,12 @@ class Sighting:
                 if self._happens(eyes.faint)
                 else 0.97
             )
-            found = not self._happens(eyes.overlooked * (10 if die.level else 1) + eyes.far_half * (die.x < 0))
-            self._dice[die] = (
-                Die(*SIZE.to_field(die.x, die.y), faces, (90 - 60 * die.pair, 0, 0), flat, die.level > 0)
-                if found
-                else None
-            )
-        return self._dice[die]
+            never = self._happens(eyes.overlooked * (10 if die.level else 1) + eyes.far_half * (die.x < 0))
+            wait = math.inf if never else luck.uniform(1, 8) * self._happens(2 * eyes.overlooked)
+            seen = Die(*SIZE.to_field(die.x, die.y), faces, (90 - 60 * die.pair, 0, 0), flat, die.level > 0)
+            self._dice[die] = seen, t + wait
+        seen, since = self._dice[die]
+        return seen if t >= since else None
 
     def _cube(self, cube: SceneCube) -> CubeSighting | None:
         if cube not in self._cubes:

@@ -29,7 +29,7 @@ HIDDEN_S = (0.5, 1.0, 2.0)
 UNCONFIRMED = 0.3
 """Of two plays that fit, this prefers the one that leaves hidden places as they were last seen."""
 HELD: Answer = ("in the hand", "one more")
-KNOCKED = "knocked"
+KNOCKED, SEEN_MOVED = "knocked", "hidden once it had changed"
 
 
 class Terms(NamedTuple):
@@ -163,13 +163,21 @@ class RowFit:
         """About the least that it costs for any one place to hold something else than it reads."""
         if self._known or max(self._read) > FULL_ROW or self._terms.blots_go:
             return UNCONFIRMED
-        return min((3.0, *(self._unseen(slot, None).cost for slot in self.row.hidden)))
+        return min((3.0, *(self._cost_of_change(slot) for slot in self.row.hidden)))
 
     def strays(self, counts: Counts) -> int:
         """How many of the places in view read otherwise, apart from known misreadings."""
         differing = self.row.differing(counts)
         return len(differing) - sum(
             [slot in differing and self._read[slot] - counts[slot] == error for slot, error, *_ in self._known.values()]
+        )
+
+    def is_in_doubt(self, counts: Counts) -> bool:
+        """True if vision itself doubts the count of a place that these counts change."""
+        stated, places = self._still.board.stated, self.row.places
+        return any(
+            stated(places[slot], self._side, self._read[slot]) < 1 - STATED[-1]
+            for slot, _ in changes_to(counts, self._before)
         )
 
     def may_confuse(self, one: Counts, other: Counts) -> bool:
@@ -186,15 +194,18 @@ class RowFit:
     def read_right(self, counts: Counts) -> Iterator[Answer]:
         """The answers of the places at which nothing began to be misread. They cost nothing, but are counted."""
         for slot, true in enumerate(counts):
+            if self._read[slot] != true:
+                continue
             if slot in self.row.hidden:
-                yield from [(*self._hidden(slot), "as it was")] * (self._read[slot] == true)
-            elif slot not in self._known and self._read[slot] == true:
+                yield *self._hidden(slot), "as it was"
+                yield from [(SEEN_MOVED, "as it was")] * (true != self._before[slot])
+            elif slot not in self._known:
                 for error in (1, -1) if true else (1,):
                     onset = self._onset(slot, true, error)
                     yield (*onset, "no")
                     if self._terms.played:  # The place then rests until that colour's next turn.
                         yield (*onset[:2], "untouched", *onset[3:], "no")
-                    yield "stated", _kind(slot, true), "wrong count", self._stated(slot, true - error)
+                    yield "stated", _kind(slot, true), "wrong count", str(self._stated(slot, true - error))
                     yield from [(KNOCKED, "no")] * bool(true)  # Either way.
 
     def remember(self, misread: Misreadings) -> None:
@@ -221,7 +232,7 @@ class RowFit:
             unseen = terms.played and slot in self.row.hidden and error not in (was, 0)
             if hit and terms.played and true != self._before[slot] and not unseen and slot != BAR_SLOT:
                 return SlotFit(UNCONFIRMED, (), known, unseen=True)  # A blot that has been hit already.
-            return self._unseen(slot, known) if unseen else SlotFit(0.0, (), known)
+            return self._unseen(slot, true, known) if unseen else SlotFit(0.0, (), known)
         handled = true != (known.true if known else self._before[slot])
         if error == was and not (known and (terms.played or handled)):
             return SlotFit(0.0, (), known)
@@ -229,28 +240,37 @@ class RowFit:
         now = Misreading(slot, error, true, past) if error else None
         kind = _kind(slot, true if self._read[slot] >= FULL_ROW else min(true, FULL_ROW))  # No pile hides its row.
         size = abs(error - was)
-        more = tuple(
+        more = [
             ("error", kind, "by one" if step == 1 else "by more", "no more" if step == size else "one more")
             for step in range(1, size + 1)
-        )
+        ]
         if known and (handled or slot == BAR_SLOT or abs(error) <= abs(was)):
             occasion = "handled" if handled else "beside a play" if terms.played else "untouched"
             lasting = "lasting", occasion, kind, "high" if was > 0 else "low", known.past
             if error == was:
                 past = Past.FLAW if handled else Past.OLD if known.past is Past.FRESH else known.past
                 return self._fit(((*lasting, "stays"),), Misreading(slot, error, true, past))
-            fit = self._fit(((*lasting, "changes"), *more) if error else ((*lasting, "ends"),), now)
+            fit = (
+                self._misread(slot, true, kind, now, (*lasting, "changes"), *more)
+                if error
+                else self._fit(((*lasting, "ends"),), None)
+            )
         else:
-            stated = self._stated(slot, true)
             onset = *self._onset(slot, true, error - was)[:-1], kind, "yes"
-            fit = self._fit((onset, ("stated", kind, "true count", stated), *more), now)
-            if_read_right = self._costs["stated", _kind(slot, self._read[slot]), "wrong count", stated]
-            if stated == "0" and error > 0:  # However rare such confidence is, it does not speak against itself.
-                if_read_right = min(if_read_right, self._costs["stated", kind, "true count", stated])
-            fit = fit._replace(cost=max(fit.cost - if_read_right, 0.0), onset=True)
+            fit = self._misread(slot, true, kind, now, onset, *more)._replace(onset=True)
         if terms.held and error < was:
             return min(fit, self._fit((HELD,) * (was - error), known), key=lambda each: each.cost)
         return fit
+
+    def _misread(self, slot: int, true: int, kind: str, now: Misreading | None, *answers: Answer) -> SlotFit:
+        """A misreading costs less, the more of a chance vision has left to the true count."""
+        step, as_read = self._stated(slot, true), _kind(slot, self._read[slot])
+        against = max(
+            self._costs["stated", kind, "true count", each] - self._costs["stated", as_read, "wrong count", each]
+            for each in map(str, range(step, len(STATED) + 1))
+        )
+        cost = max(self._costs.of(answers) + against, 0.0)
+        return SlotFit(cost, (*answers, ("stated", kind, "true count", str(step))), now)
 
     def _as_knocked(self, fits: dict[int, SlotFit], counts: Counts, *neighbours: int) -> None:
         """Replaces the fits of two points if a checker that was not played has gone from one to the other."""
@@ -264,11 +284,17 @@ class RowFit:
                 misreading = Misreading(slot, errors[slot], counts[slot], Past.FRESH)
                 fits[slot] = self._fit(answers, misreading)._replace(onset=True)
 
-    def _unseen(self, slot: int, known: Misreading | None) -> SlotFit:
+    def _unseen(self, slot: int, true: int, known: Misreading | None) -> SlotFit:
+        """A hidden place that holds otherwise than it last read. What was seen to move is seldom moved back."""
+        seen = self._read[slot] - self._error(slot)
+        back = [(SEEN_MOVED, "changed back")] * ((seen - self._before[slot]) * (true - seen) < 0)
+        cost = max(self._cost_of_change(slot), self._costs.of(back))
+        return SlotFit(cost, ((*self._hidden(slot), "changed"), *back), known, unseen=True)
+
+    def _cost_of_change(self, slot: int) -> float:
         """A place that has long been hidden says nothing. One that was seen just now has seldom changed since."""
-        answer = *self._hidden(slot), "changed"
-        cost = max(self._costs[answer] - self._costs["hidden place", str(len(HIDDEN_S)), "changed"], 0.0)
-        return SlotFit(cost + UNCONFIRMED, (answer,), known, unseen=True)
+        long_hidden = self._costs["hidden place", str(len(HIDDEN_S)), "changed"]
+        return max(self._costs[*self._hidden(slot), "changed"] - long_hidden, 0.0) + UNCONFIRMED
 
     def _hidden(self, slot: int) -> Answer:
         return "hidden place", str(bisect(HIDDEN_S, self._still.t - self._still.hidden_since[self.row.places[slot]]))
@@ -291,8 +317,8 @@ class RowFit:
             return "set up"
         return "handled" if true != self._before[slot] else "beside a play" if self._terms.played else "untouched"
 
-    def _stated(self, slot: int, count: int) -> str:
-        return str(bisect(STATED, self._still.board.stated(self.row.places[slot], self._side, count)))
+    def _stated(self, slot: int, count: int) -> int:
+        return bisect(STATED, self._still.board.stated(self.row.places[slot], self._side, count))
 
 
 def _kind(slot: int, true: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from controller.referee.steps.fitting_plays import endings
 from controller.referee.steps.pauses import mover
 from controller.referee.steps.plays import game_over
 from controller.referee.steps.proof import charged
-from controller.referee.steps.questions import what_next
+from controller.referee.steps.questions import standing, what_next
 from controller.referee.steps.throws import waiting_for_mover
 from controller.referee.stills.cube import CubeRest, among_checkers
 from controller.referee.stills.cutting import End
@@ -26,7 +27,7 @@ from vision.profile import Seating
 
 MIDDLE = 0.17
 """How far from the middle of the board's depth a cube lies that belongs to nobody."""
-PLAIN_FACE = 0.85
+PLAIN_NUMBER = 0.85
 FIELD, UNMOVED = "field", "where it was"
 ANSWERS = {orders.Take: CubeAction.TAKE, orders.Drop: CubeAction.DROP, orders.Beaver: CubeAction.BEAVER}
 SCORE_FAULTS = (CubeFault.CRAWFORD, CubeFault.DEAD_CUBE)
@@ -192,14 +193,19 @@ def _step(account: Account, moment: Moment, step: str, after: Account | None = N
 
 
 def _forbidden(account: Account, moment: Moment, side: Side, fault: CubeFault) -> Account:
-    return charged(account, moment, Charge(Breach.FORBIDDEN_DOUBLE, side, account.state.position, cube_fault=fault))
+    """A cube that is put down anywhere but among the checkers may only have been toyed with."""
+    offered = among_checkers(_cue(moment).cube)
+    charge = Charge(Breach.FORBIDDEN_DOUBLE, side, account.state.position, cube_fault=fault, provable=offered)
+    return charged(account, moment, charge)
 
 
 def _doubled(account: Account, moment: Moment, *, doubtful: bool, inferred: bool = False) -> Account:
-    assert account.state.side is not None
-    call = CubeCall(
-        moment.still.t, account.state.side, CubeAction.DOUBLE, (Doubt.CUBE,) * doubtful, (Inference.TURN,) * inferred
-    )
+    side = account.state.side
+    assert side is not None
+    call = CubeCall(moment.still.t, side, CubeAction.DOUBLE, (Doubt.CUBE,) * doubtful, (Inference.TURN,) * inferred)
+    stands = standing(account.state.position, side)
+    usual = moment.costs.fitted.rate(("standing", "roller", stands)).chance
+    account = moment.pay(account, ("standing", "doubler", stands), extra=math.log(usual))
     return account.told(call).but(stage=Stage.DOUBLED, undeclared=False)
 
 
@@ -211,7 +217,7 @@ def _seen(
     stake *= 2 if step in ("toy", "put back") and before.state.stage is Stage.DOUBLED else 1
     faces = {min(2 * stake, 64): "double", 64 if stake == 1 else min(stake, 64): "stake"}
     shows = faces.get(rest.cube.value, "64" if rest.cube.value == 64 else "other")
-    shows += "" if rest.cube.faces[rest.cube.value] >= PLAIN_FACE else ", faintly"
+    shows += "" if rest.cube.faces[rest.cube.value] >= PLAIN_NUMBER else ", faintly"
     lies = _lies(rest.cube, after.state._replace(stage=Stage.DOUBLED) if offered else after.state)
     return moment.pay(
         after,

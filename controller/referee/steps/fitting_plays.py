@@ -9,7 +9,9 @@ from functools import lru_cache
 from operator import itemgetter, mul, sub
 from typing import NamedTuple
 
+from controller.match.turns import Turn
 from controller.referee.model.account import Account, Playing, State
+from controller.referee.model.chances import Answer
 from controller.referee.model.misreading import Change, RowFit, changes_to
 from controller.referee.model.moment import Moment
 from controller.rules import (
@@ -66,6 +68,14 @@ def choice(state: State, roll: Roll) -> float:
     """The cost of one play among all that the roll allows."""
     assert state.side is not None
     return math.log(len(endings(state.position, state.side, roll)))
+
+
+def bearing_off(turn: Turn) -> list[Answer]:
+    """In a race, players take off as many checkers as they can. That tells what was taken from a pile."""
+    if turn.illegal or turn.roll is None or turn.before.contact:
+        return []
+    left = {sum(after.of(turn.side)) for after in endings(turn.before, turn.side, turn.roll)}
+    return [("bearing off", "most" if sum(turn.after.of(turn.side)) == min(left) else "fewer")] * (len(left) > 1)
 
 
 def fitting(

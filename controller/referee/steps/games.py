@@ -24,7 +24,7 @@ from controller.referee.steps.handling import ANY_PLACE, SETTING_UP, set_adrift
 from controller.referee.steps.pauses import NO_DICE
 from controller.referee.steps.plays import TRIED_TURNS, end_turn, game_over
 from controller.referee.steps.proof import charged
-from controller.referee.steps.questions import race, seen_roll, what_next
+from controller.referee.steps.questions import seen_roll, standing, what_next
 from controller.referee.steps.throws import landing, unseen_throw
 from controller.referee.stills.board import Board
 from controller.referee.stills.cube import CubeRest
@@ -158,7 +158,7 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
     if thrown and near and first is None:
         lies = as_it_lies(state._replace(position=wanted, misread=((), ())), moment, wanted, seating)
         if 0 < displaced(lies, wanted) <= MOST_MISPLACED and not lies.fault:
-            provable = not (still.board.hidden or _one_play_on(wanted, lies))
+            provable = lies == still.board.position(seating) and not (still.board.hidden or _one_play_on(wanted, lies))
             wrong = moment.pay(ended, (*question, "wrong set-up"), extra=ANY_PLACE * len(set(shifts(wanted, lies))))
             charge = Charge(Breach.WRONG_SET_UP, None, lies, lies, provable=provable)
             yield charged(_begun(wrong, moment, Began(lies), seating), moment, charge)
@@ -313,8 +313,8 @@ def _concluded(account: Account, moment: Moment) -> Account | None:
     if state.unwatched or state.throws > 1:
         account = _with_gap(moment.pay(account, ("adrift", "in a game", "as it lies")), moment)
     outcome = conceded(Game(link.match, state.position, state.side))
-    standing = race(state.position, outcome.winner) + ", in contact" * state.position.contact
-    return game_over(moment.pay(account, ("resigned to", standing)), moment, outcome)
+    winner = standing(state.position, outcome.winner) + ", in contact" * state.position.contact
+    return game_over(moment.pay(account, ("resigned to", winner)), moment, outcome)
 
 
 def _begun(account: Account, moment: Moment, began: Began, seating: Seating) -> Account:

@@ -13,7 +13,7 @@ from operator import mul, sub
 from calibration.seating import expected_counts
 from controller.match.gaps import sent_back
 from controller.referee.model.account import Account, Misreadings, Stage, State
-from controller.referee.model.misreading import MOVING
+from controller.referee.model.misreading import MOVING, Terms
 from controller.referee.model.moment import Moment
 from controller.referee.steps.fitting_plays import ranked
 from controller.referee.stills.board import TRAY, Board, Row
@@ -87,9 +87,14 @@ def beyond_any_play(state: State, moment: Moment, side: Side) -> float:
         return excess
     if turn.attempt and turn.attempt.position:
         strays = min(strays, fit.strays(turn.attempt.position.of(side)))
-    misfit = moment.once(ranked, state.position, side, moment.likeliest(turn), False, fit)[0][0]
+
+    def misfit(terms: Terms) -> float:
+        fit = moment.fit(state, side, terms)
+        return moment.once(ranked, state.position, side, moment.likeliest(turn), False, fit)[0][0]
+
     other_dice = next(islice(moment.rolls(turn).values(), 1, None), math.inf)
-    return max(excess, min(misfit, ANY_PLACE * strays, other_dice))
+    excess = excess and min(excess, misfit(Terms(played=True)))  # One misread place can make a play look too long.
+    return max(excess, min(misfit(MOVING), ANY_PLACE * strays, other_dice))
 
 
 def _prices(

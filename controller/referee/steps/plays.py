@@ -16,13 +16,14 @@ from controller.referee.model.moment import Moment, face_questions
 from controller.referee.model.timeline import Charge
 from controller.referee.steps.fitting_plays import (
     USUAL_CHOICE,
+    bearing_off,
     choice,
     fitting,
 )
 from controller.referee.steps.handling import fidgets, prices, set_adrift
 from controller.referee.steps.pauses import FOLLOWED, NO_DICE, attempts, in_view, is_lifted, mover, occasion_of, staked
 from controller.referee.steps.proof import charged
-from controller.referee.steps.questions import invalidity, seen_roll, stands, what_next
+from controller.referee.steps.questions import fate, invalidity, seen_roll, standing, stands, what_next
 from controller.referee.stills.cube import CubeRest
 from controller.referee.stills.cutting import End, Rest
 from controller.referee.stills.dice import Throw, are_one_throw
@@ -65,7 +66,7 @@ def end_turn(account: Account, moment: Moment) -> Iterator[Account]:
     terms = Terms(played=True, blots_go=hurried, just_begun=hurried and not going_on)
     fit = moment.fit(state, side, terms)
     account = moment.pay(account, (*what_next(account, moment), "played"))
-    legal = moment.pay(account, *stands(occasion, "over"), *[("illegal play", "put right")] * bool(turn.attempt))
+    legal = moment.pay(account, *stands(occasion, "over"), *fate(turn, "put right"))
     for roll, after, others in fitting(legal, moment, turn, fit, whole=True, hasty=not (followed or declared)):
         if followed or not any(each.unseen for each in fit.fits(after.of(side))):
             rolled = staked(legal, moment, roll, chosen=bool(turn.attempt))
@@ -76,7 +77,7 @@ def end_turn(account: Account, moment: Moment) -> Iterator[Account]:
     for wrong in (account, *(attempts(account, moment, FOLLOWED, terms) if not turn.attempt else ())):
         attempt = mover(wrong.state)[1].attempt
         if attempt and attempt.position and (followed or attempt.position.winner):
-            wrong = moment.pay(wrong, ("illegal play", "stood"))
+            wrong = moment.pay(wrong, *fate(mover(wrong.state)[1], "stood"))
             yield _closed(wrong, moment, attempt.position, terms, undeclared=not declared)
 
 
@@ -92,7 +93,7 @@ def owing_for_play(account: Account, moment: Moment) -> float:
     roll, cost = next(iter(moment.rolls(turn).items()))
     cost += fidgets(account, roll if turn.known else None)
     if turn.attempt:
-        return cost + moment.costs["illegal play", "put right"]
+        return cost + moment.costs.of(fate(turn, "put right"))
     return cost + (choice(account.state, roll) if turn.known else USUAL_CHOICE)
 
 
@@ -132,7 +133,8 @@ def _closed(account: Account, moment: Moment, after: Position, terms: Terms, *, 
     account = moment.read(
         account._replace(cost=account.cost + fidgets(account, turn.roll)), side, after.of(side), terms
     )
-    account = moment.note(_blots_paid(account, moment, after), lambda: _faces(turn))
+    account = moment.pay(_blots_paid(account, moment, after), *bearing_off(entry))
+    account = moment.note(account, lambda: (*_faces(turn), ("standing", "roller", standing(state.position, side))))
     if turn.unseen and not turn.dice:
         account = moment.note(account, lambda: [(NO_DICE, "over")])
     void = (

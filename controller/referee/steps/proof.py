@@ -12,7 +12,7 @@ from controller.referee.model.misreading import RowFit
 from controller.referee.model.moment import Moment
 from controller.referee.model.timeline import Charge
 from controller.referee.steps.fitting_plays import endings
-from controller.referee.stills.dice import Throw
+from controller.referee.stills.dice import Throw, are_one_throw
 from controller.rules import Position, Roll
 from controller.rules.position import HOME
 
@@ -33,9 +33,9 @@ def is_plain(state: State, moment: Moment, fit: RowFit, roll: Roll, after: Posit
     side, turn = state.side, state.turn
     assert side is not None and turn is not None
     own, legal = after.of(side), [each.of(side) for each in endings(state.position, side, roll)]
-    if (len(turn.dice) == 1 and not turn.by_hand) or roll != moment.likeliest(turn):
+    if (turn.dice and not turn.by_hand and not are_one_throw(turn.thrown)) or roll != moment.likeliest(turn):
         return False
-    if any(each.onset or each.unseen for each in fit.fits(own)):
+    if fit.is_in_doubt(own) or any(each.onset or each.unseen for each in fit.fits(own)):
         return False
     may_be_in_hand = any(own[HOME:]) and sum(own) < min(map(sum, legal))
     return own in legal or not (may_be_in_hand or any(fit.may_confuse(own, each) for each in legal))

@@ -40,11 +40,19 @@ def what_next(account: Account, moment: Moment) -> Answer:
     still = moment.still
     cube = "cube taken" if still.cube_taken else "cube unseen" if still.cube_away or not still.cube else "cube in view"
     throws = "unseen last time" if state.side in account.unseen else "after unseen" if account.unseen else "in play"
-    return state.stage.value, throws, cube, "on the bar" if state.position.at(state.side, BAR) else "free"
+    return state.stage.value, throws, cube
 
 
-def race(position: Position, side: Side) -> str:
-    """How the side stands by the pips. Those who double or whose opponent resigns are mostly ahead."""
+def fate(turn: Playing, answer: str) -> list[Answer]:
+    """What becomes of the turn's illegal play, if it has one. Nobody overlooks two colours on one point."""
+    wrong = turn.attempt and turn.attempt.position
+    return [("illegal play", "mixed point" if wrong.fault else "plain", answer)] if wrong else []
+
+
+def standing(position: Position, side: Side) -> str:
+    """How the side stands. Those who double, or whose opponent resigns, are mostly ahead."""
+    if position.at(side, BAR):
+        return "on the bar"
     ratio = position.pips(side.opponent) / max(position.pips(side), 1)
     return "far ahead" if ratio > HOPELESS else "ahead" if ratio > 1 else "behind"
 

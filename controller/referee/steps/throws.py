@@ -13,7 +13,7 @@ from controller.referee.model.moment import Moment, RollCosts
 from controller.referee.model.timeline import Charge, Tie
 from controller.referee.steps.pauses import FOLLOWED, may_be_hidden, mover, paused, shows_play
 from controller.referee.steps.proof import charged
-from controller.referee.steps.questions import invalidity, is_opening, on_right, what_next
+from controller.referee.steps.questions import fate, invalidity, is_opening, on_right, what_next
 from controller.referee.stills.cutting import End, Reach
 from controller.referee.stills.dice import Throw, look_alike
 from controller.rules import Side, may_be_blocked
@@ -154,9 +154,9 @@ def waiting_for_mover(account: Account, moment: Moment) -> Iterator[tuple[Accoun
         yield account, Ahead(None, hidden=True)
     elif turn.dice or turn.roll:
         for each in paused(account, moment, FOLLOWED):
-            late = mover(each.state)[1].attempt is not None
+            late = fate(mover(each.state)[1], "put right late")
             if late or not shows_play(account, moment):
-                yield moment.pay(each, *[("illegal play", "put right late")] * late), Ahead(None, early=not late)
+                yield moment.pay(each, *late), Ahead(None, early=not late)
 
 
 def set_dice(account: Account, moment: Moment) -> Iterator[Account]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from vision.observation import Die, Observation
@@ -91,6 +92,11 @@ def look_alike(one: LyingDie, other: LyingDie) -> bool:
     return math.dist(one.die.colour, other.die.colour) < SAME_COLOUR
 
 
+def _are_a_pair(dice: Sequence[LyingDie]) -> bool:
+    """False if one of them may be a die of another throw, or no die at all."""
+    return are_one_throw(dice) and look_alike(*dice)
+
+
 class DiceTracker:
     def __init__(self) -> None:
         self.lying: list[LyingDie] = []
@@ -121,4 +127,5 @@ class DiceTracker:
         others = tuple(die for die in self.lying if die.reported and not die.missing)
         for known in new:
             known.reported = True
-        return Throw(tuple(sorted(new, key=lambda die: -max(die.faces))[:2]), others)
+        new.sort(key=lambda die: -max(die.faces))
+        return Throw(max(combinations(new, 2), key=_are_a_pair, default=(new[0],)), others)
