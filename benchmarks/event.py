@@ -27,13 +27,10 @@ from controller.feedback.language import language
 from controller.feedback.view import Role
 from controller.formats import replay_text
 from controller.hall.broker import Broker
-from controller.hall.event.downloads import all_matches, file_stem
-from controller.hall.event.publishing import EventPages
 from controller.hall.floor import ASK_AGAIN_S, Floor
 from controller.hall.messages import Assignment, Message, parse
 from controller.hall.publisher import Publisher
 from controller.hall.results import as_csv
-from controller.hall.site import HallFeed
 from controller.hall.store import Store
 from controller.library.archive import Archive
 from controller.library.paths import Paths
@@ -51,6 +48,9 @@ from controller.table.match.questions import question_for
 from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 from controller.table.table import Table
+from controller.web.hall.director import all_matches
+from controller.web.hall.publishing import EventPages, stem_of
+from controller.web.hall.site import HallFeed
 from controller.web.table.api import match_json
 from controller.web.table.routes import page_order
 from controller.web.table.view_json import alerts_json, table_json
@@ -372,7 +372,7 @@ class Event:
             for number, uid, state, result in self._matches(station):
                 told = {"the table's .mat": result}
                 if kept := listed.get((station.name, uid)):
-                    told["the hall's .mat"] = _in_mat(files[f"{file_stem(kept)}.mat"].decode())
+                    told["the hall's .mat"] = _in_mat(files[f"{stem_of(kept)}.mat"].decode())
                     told["the results in the ZIP"] = rows[kept.number]
                 played = any(game.entries or game.outcome for game in state.games) or state.over
                 _require(kept or not played, f"match {number} is not in the downloads")
@@ -418,7 +418,7 @@ class Event:
                     else page._replace(winner=None, ending="unfinished")
                 )
             told[f"the {role}'s page"] = page
-        public, true = (json.loads(feed.tables()[station.name]) for feed in self.feeds)
+        public, true = (json.loads(feed.texts()[f"tables {station.name}"])[0] for feed in self.feeds)
         for name, card in (("the hall's public card", public), ("the hall's card", true)):
             ending = _ending(card, "forfeit" if filed.ending == "forfeit" else "played")
             told[name] = filed._replace(**card["names"], score=_score(card), winner=card["winner"], ending=ending)

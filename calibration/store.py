@@ -1,11 +1,11 @@
 """The profile on disk: versioned JSON."""
 
-import os
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError, field_validator
 
+from calibration.whole_file import write_whole
 from vision.colours import ZONES
 from vision.profile import Profile
 
@@ -27,14 +27,8 @@ class _Stored(BaseModel, allow_inf_nan=False):
 
 
 def save_profile(profile: Profile, path: Path) -> None:
-    """A power cut leaves the old profile or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".tmp")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(_Stored(version=1, profile=profile).model_dump_json(indent=1))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    write_whole(path, _Stored(version=1, profile=profile).model_dump_json(indent=1))
 
 
 def load_profile(path: Path) -> Profile:

@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 import segno
 from pydantic import BaseModel
 
+from calibration.whole_file import PRIVATE, write_whole
 from controller.cli.consoles import messages
 from controller.devices.systemd import writes_to_journal
 from controller.feedback.language import N_, language
 from controller.web.phone.site import PhoneLink
-from controller.web.serving.access import write_secret
 from controller.web.site import Site, open_in_browser
 
 _NOTE = "running.json"
@@ -36,7 +36,7 @@ def noted_links(home: Path, site: Site | None, phone: PhoneLink | None) -> Itera
     """`running_table` gives them while the block runs. A full disk must not keep the table from starting."""
     with suppress(OSError):
         noted = RunningTable(port=urlsplit(site.watch_url).port if site else None, phone=phone)
-        write_secret(home / _NOTE, noted.model_dump_json())
+        write_whole(home / _NOTE, noted.model_dump_json(), mode=PRIVATE)
     try:
         yield
     finally:

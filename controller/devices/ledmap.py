@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
+from calibration.whole_file import write_whole
 from controller.devices.lampnames import LAMPS, NAMES, LampName
 from controller.devices.settings import LedSettings
 from controller.feedback.lights import Fixture, Lamp
@@ -114,9 +115,7 @@ def _across(index: int, left: int, right: int) -> float:
 def save_map(led_map: LedMap, path: Path) -> None:
     saved = _SavedMap(version=1, lamps={NAMES[lamp]: indices for lamp, indices in led_map.items()})
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".new")
-    draft.write_text(saved.model_dump_json() + "\n", encoding="utf-8")
-    draft.replace(path)
+    write_whole(path, saved.model_dump_json() + "\n")
 
 
 def load_map(settings: LedSettings, path: Path) -> LedMap:

@@ -9,7 +9,7 @@ from enum import StrEnum
 from controller.feedback import wording
 from controller.feedback.language import Language
 from controller.feedback.view import View
-from controller.match.events import Breach, Flagged, Rewound
+from controller.match.events import Breach, Flagged, Rewrite, is_rewrite
 from controller.match.rulings import rulings_in_force
 from controller.match.state import Game, MatchState
 from controller.match.table_events import ALL_ALERTS, AlertSeen, DirectorCalled, FlagFell, Summons, TimeOfDay
@@ -99,9 +99,10 @@ def _of_game(number: int, game: Game, first: int = 0) -> Iterator[Alert]:
 
 def _taken_back(state: MatchState) -> Iterator[Alert]:
     for revision in sorted(state.revisions_in_force()):
-        if isinstance(back := (change := state.history[revision - 1]).event, Rewound):
-            for number, game in enumerate(change.before.games[back.game :], back.game):
-                for alert in _of_game(number, game, back.keep if number == back.game else 0):
+        change = state.history[revision - 1]
+        if is_rewrite(back := change.event, Rewrite.REWIND):
+            for number, game in enumerate(change.before.games[back.start :], back.start):
+                for alert in _of_game(number, game, back.games[0].head if number == back.start else 0):
                     if alert.index is not None:
                         yield replace(alert, game=None, index=None, taken_back=True, new=False)
 

@@ -3,7 +3,7 @@
 The gettext catalogues are read as they are written, so there is no compiled copy to go stale.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -12,10 +12,6 @@ from controller.formats.errors import Phrase, message_of
 
 LANGUAGES = ("en", "cs", "da", "es")
 CATALOGUES = Path(__file__).with_name("catalogues")
-
-_PLURAL_FORMS = {"cs": ("one", "few", "other")}
-"""The CLDR names of a catalogue's plural forms, in its order, where they differ from English."""
-_ENGLISH_FORMS = ("one", "other")
 
 
 def N_(message: str) -> str:
@@ -29,6 +25,8 @@ class Language:
     messages: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     plurals: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False, repr=False)
     """For each English singular, the translation of each plural form."""
+    plural_form: Callable[[int], str] = field(default=lambda n: "one" if n == 1 else "other", compare=False, repr=False)
+    """Gives the CLDR name of the form that a number takes."""
 
     def gettext(self, message: str, /, **values: object) -> str:
         """The message translated, with its {placeholders} filled. Braces inside the values stay text."""
@@ -37,8 +35,7 @@ class Language:
     def ngettext(self, singular: str, plural: str, n: int, /, **values: object) -> str:
         """Like `gettext`, in the form that the number asks for. The placeholder {n} is that number."""
         forms = self.plurals.get(singular, {"one": singular, "other": plural})
-        form = "one" if n == 1 else "few" if 2 <= n <= 4 else "other"
-        return forms.get(form, forms["other"]).format_map({"n": n, **values})
+        return forms.get(self.plural_form(n), forms["other"]).format_map({"n": n, **values})
 
     def reworded(self, text: object) -> str:
         """A phrase, or the error that was raised with one, in this language. Any other text stays as it is."""
@@ -60,13 +57,18 @@ def language(code: str = "en") -> Language:
     """The language with this code, or English if we do not speak it."""
     if code not in LANGUAGES[1:]:
         return Language()
-    from babel.messages.pofile import read_po  # English tables are spared the import.
+    # English tables are spared these imports.
+    from babel import Locale
+    from babel.messages.pofile import read_po
 
     with (CATALOGUES / f"{code}.po").open("rb") as file:
         entries = [entry for entry in read_po(file) if entry.id and entry.string and all(entry.string)]
-    forms = _PLURAL_FORMS.get(code, _ENGLISH_FORMS)
+    # A catalogue lists the forms in the order in which whole numbers first call for them.
+    plural_form = Locale(code).plural_form
+    forms = list(dict.fromkeys(map(plural_form, range(1, 100))))
     return Language(
         code,
         {str(entry.id): str(entry.string) for entry in entries if not entry.pluralizable},
         {entry.id[0]: dict(zip(forms, entry.string or (), strict=True)) for entry in entries if entry.pluralizable},
+        plural_form,
     )

@@ -230,13 +230,13 @@ def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
             return void_text(lang, event.reason)
         case ev.Played(turn=entry) | ev.Cubed(call=entry):
             return judged_entry_text(lang, entry, state)
-        case ev.Revised(entries=entries) if entries:
+        case ev.Rewritten() if entries := ev.revised_entries(event):
             return _("Now on record: {turns}", turns="; ".join(judged_entry_text(lang, e, state) for e in entries))
-        case ev.Edited(by_referee=False):
+        case ev.Rewritten(why=ev.Rewrite.EDIT):
             return _("A person corrected the record.")
-        case ev.Restored(redo=True):
+        case ev.Rewritten(why=ev.Rewrite.REDO):
             return _("Brought back.")
-        case ev.Revised() | ev.Rewound() | ev.Restored():
+        case ev.Rewritten():
             return _("Taken back.")
         case ev.GameEnded():
             return outcome_text(lang, event.outcome, state)

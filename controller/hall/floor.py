@@ -1,6 +1,5 @@
 """The hall's side: it listens to every table, asks for what it lacks, and hands out assignments."""
 
-import sqlite3
 import threading
 import time
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from urllib.parse import unquote
 from controller.hall.broker import Broker
 from controller.hall.messages import HEARTBEAT_S, Assignment, Events, Gone, Message, RollCall, Status, Topics, Wanted
 from controller.hall.records import MatchSoFar, Records, Unseen
-from controller.hall.store import HallMatch, Store
+from controller.hall.store import HallMatch, Store, StoreError
 from controller.match.codec import UnreadableEvent, decode
 from controller.match.events import Event
 from controller.match.fields import LONGEST_NAME
@@ -173,7 +172,7 @@ class Floor:
                     seat.heard_at = NEVER
                 elif seat and message is None:
                     _amend(seat, unreadable=True)
-            except sqlite3.Error:
+            except StoreError:
                 self.unsaved = True
 
     def _note_events(self, seat: _Seat, batch: Events) -> None:

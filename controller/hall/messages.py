@@ -18,7 +18,6 @@ from controller.match.fields import LONGEST_MATCH, CheckedPosition, Face, Name
 from controller.match.state import MatchState
 from controller.referee.progress import Phase
 from controller.rules import Match, Side
-from controller.web.matches.turns_json import is_mirrored, roll_json
 
 HEARTBEAT_S = 5.0
 BATCH_EVENTS = 200
@@ -78,10 +77,10 @@ class TableView(_Part):
             match=state.match,
             board=position,
             turn=None if state.over else state.on_roll or view.progress.side,
-            dice=roll_json(view.progress.roll),
+            dice=(roll := view.progress.roll) and (roll.high, roll.low),
             cube_shown=view.cube_in_play,
             doubled=view.progress.phase is Phase.DOUBLED,
-            mirrored=is_mirrored(state),
+            mirrored=state.mirrored,
             paused=view.paused,
             over=state.over,
             winner=state.winner,

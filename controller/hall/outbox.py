@@ -9,11 +9,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from calibration.whole_file import write_whole
 from controller.hall.messages import BATCH_BYTES, BATCH_EVENTS, MOST_MATCHES, Answer, Events, Extent
 from controller.library.journal import Journal, JournalError, StoredMatch
 from controller.match.codec import encode
 from controller.match.events import Event
-from controller.record.export import ExportError, save
 
 
 class _Memory(BaseModel):
@@ -128,8 +128,8 @@ class Outbox:
             return None
 
     def _remember(self) -> None:
-        with suppress(ExportError):
-            save(self._path, self._memory.model_dump_json())
+        with suppress(OSError):
+            write_whole(self._path, self._memory.model_dump_json())
 
 
 def _copy_of(stored: StoredMatch, events: Sequence[Event]) -> _Copy:

@@ -10,29 +10,33 @@ from urllib.parse import quote
 
 from controller.hall.messages import Assignment, Extent, Status
 from controller.hall.results import MatchResult
+from controller.library.database import Database, Schema
 
-VERSION = 1
-"""Raise it when a table changes. A further table needs no new version."""
 LONGEST_STEM = 255 - len(".sqlite3-journal")
-_SCHEMA = f"""
-PRAGMA journal_mode = WAL;
--- A power cut may cost the last writes, which the tables then send again.
-PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS tables (name TEXT PRIMARY KEY, status TEXT NOT NULL, assignment TEXT);
-CREATE TABLE IF NOT EXISTS matches (
-    number INTEGER PRIMARY KEY, at_table TEXT NOT NULL, uid TEXT NOT NULL, started TEXT NOT NULL,
-    events INTEGER NOT NULL, checksum INTEGER NOT NULL, result TEXT
-);
-CREATE TABLE IF NOT EXISTS events (match INTEGER, place INTEGER, event TEXT NOT NULL, PRIMARY KEY (match, place));
-CREATE TABLE IF NOT EXISTS alerted (match INTEGER PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS seen (match INTEGER, alert TEXT, PRIMARY KEY (match, alert));
-CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, text TEXT NOT NULL);
-PRAGMA user_version = {VERSION};
-"""
 
 
 class StoreError(Exception):
     """The message names the file, the cause and what to do."""
+
+
+_SCHEMA = Schema(
+    version=1,
+    tables="""
+    CREATE TABLE IF NOT EXISTS tables (name TEXT PRIMARY KEY, status TEXT NOT NULL, assignment TEXT);
+    CREATE TABLE IF NOT EXISTS matches (
+        number INTEGER PRIMARY KEY, at_table TEXT NOT NULL, uid TEXT NOT NULL, started TEXT NOT NULL,
+        events INTEGER NOT NULL, checksum INTEGER NOT NULL, result TEXT
+    );
+    CREATE TABLE IF NOT EXISTS events (match INTEGER, place INTEGER, event TEXT NOT NULL, PRIMARY KEY (match, place));
+    CREATE TABLE IF NOT EXISTS alerted (match INTEGER PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS seen (match INTEGER, alert TEXT, PRIMARY KEY (match, alert));
+    CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, text TEXT NOT NULL);
+    """,
+    error=StoreError,
+    if_damaged="Move it aside: the tables will send their matches again",
+    # A power cut may cost the last writes, which the tables then send again.
+    pragmas="PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,19 +58,12 @@ def event_stem(event: str) -> str:
 
 
 class Store:
-    """For one thread at a time. Once it is open, its methods raise sqlite3.Error."""
+    """For one thread at a time. Its methods raise StoreError."""
 
     def __init__(self, path: Path) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path, check_same_thread=False)
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-                raise StoreError(f"{path} was written by a later release. Update gammoneye.")
-            self._db.executescript(_SCHEMA)
-        except (OSError, sqlite3.Error) as error:
-            raise StoreError(
-                f"{path} cannot be used ({error}). Move it aside: the tables will send their matches again."
-            ) from None
+        self._db = Database(path, _SCHEMA)
+        with self._db.writing() as connection:
+            connection.executescript(_SCHEMA.tables)  # A file of the same version may lack the later tables.
 
     def close(self) -> None:
         self._db.close()
@@ -74,17 +71,17 @@ class Store:
     def tables(self) -> list[tuple[str, Status, Assignment | None]]:
         return [
             (name, Status.model_validate_json(status), Assignment.model_validate_json(asked) if asked else None)
-            for name, status, asked in self._db.execute("SELECT name, status, assignment FROM tables")
+            for name, status, asked in self._db.query("SELECT name, status, assignment FROM tables")
         ]
 
     def keep_table(self, name: str, status: Status, assignment: Assignment | None) -> None:
         row = (name, status.model_dump_json(), assignment and assignment.model_dump_json())
-        with self._db:
-            self._db.execute("REPLACE INTO tables VALUES (?, ?, ?)", row)
+        with self._db.writing() as connection:
+            connection.execute("REPLACE INTO tables VALUES (?, ?, ?)", row)
 
     def forget_table(self, name: str) -> None:
-        with self._db:
-            self._db.execute("DELETE FROM tables WHERE name = ?", (name,))
+        with self._db.writing() as connection:
+            connection.execute("DELETE FROM tables WHERE name = ?", (name,))
 
     def matches(self) -> list[HallMatch]:
         return [
@@ -96,7 +93,7 @@ class Store:
                 Extent(events, checksum),
                 MatchResult.model_validate_json(result) if result else None,
             )
-            for number, table, uid, started, events, checksum, result in self._db.execute("SELECT * FROM matches")
+            for number, table, uid, started, events, checksum, result in self._db.query("SELECT * FROM matches")
         ]
 
     def keep_match(self, match: HallMatch, lines: Sequence[str], *, alerted: bool) -> None:
@@ -104,38 +101,39 @@ class Store:
         first = match.extent.events - len(lines)
         result = match.result and match.result.model_dump_json()
         row = (match.number, match.table, match.uid, match.started.isoformat(), *match.extent, result)
-        with self._db:
-            self._db.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            self._db.execute("DELETE FROM events WHERE match = ? AND place >= ?", (match.number, first))
+        with self._db.writing() as connection:
+            connection.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            connection.execute("DELETE FROM events WHERE match = ? AND place >= ?", (match.number, first))
             rows = [(match.number, place, line) for place, line in enumerate(lines, first)]
-            self._db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
-            self._set_alerted(match.number, alerted)
+            connection.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+            _set_alerted(connection, match.number, alerted)
 
     def alerted(self) -> set[int]:
         """The matches with alerts that nobody has seen."""
-        return {number for (number,) in self._db.execute("SELECT match FROM alerted")}
+        return {number for (number,) in self._db.query("SELECT match FROM alerted")}
 
     def seen(self, number: int) -> set[str]:
         """The keys of a match's alerts that were marked as seen in the hall."""
-        return {key for (key,) in self._db.execute("SELECT alert FROM seen WHERE match = ?", (number,))}
+        return {key for (key,) in self._db.query("SELECT alert FROM seen WHERE match = ?", number)}
 
     def keep_seen(self, number: int, key: str, *, alerted: bool) -> None:
-        with self._db:
-            self._db.execute("REPLACE INTO seen VALUES (?, ?)", (number, key))
-            self._set_alerted(number, alerted)
+        with self._db.writing() as connection:
+            connection.execute("REPLACE INTO seen VALUES (?, ?)", (number, key))
+            _set_alerted(connection, number, alerted)
 
     def note(self, name: str) -> str | None:
-        return next((text for (text,) in self._db.execute("SELECT text FROM notes WHERE name = ?", (name,))), None)
+        return next((text for (text,) in self._db.query("SELECT text FROM notes WHERE name = ?", name)), None)
 
     def keep_note(self, name: str, text: str) -> None:
-        with self._db:
-            self._db.execute("REPLACE INTO notes VALUES (?, ?)", (name, text))
+        with self._db.writing() as connection:
+            connection.execute("REPLACE INTO notes VALUES (?, ?)", (name, text))
 
     def lines(self, number: int) -> list[str]:
-        rows = self._db.execute("SELECT event FROM events WHERE match = ? ORDER BY place", (number,))
+        rows = self._db.query("SELECT event FROM events WHERE match = ? ORDER BY place", number)
         return [line for (line,) in rows]
 
-    def _set_alerted(self, number: int, alerted: bool) -> None:
-        self._db.execute(
-            "REPLACE INTO alerted VALUES (?)" if alerted else "DELETE FROM alerted WHERE match = ?", (number,)
-        )
+
+def _set_alerted(connection: sqlite3.Connection, number: int, alerted: bool) -> None:
+    connection.execute(
+        "REPLACE INTO alerted VALUES (?)" if alerted else "DELETE FROM alerted WHERE match = ?", (number,)
+    )

@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
 from controller.library.catalogue import Catalogue
-from controller.library.handover import MatchLock
 from controller.library.journal import Journal, JournalError, Origin, StoredMatch
+from controller.library.match_lock import MatchLock
 from controller.library.paths import Paths
 from controller.match.events import Event, wants_picture
 from controller.match.state import MatchState
@@ -41,13 +41,14 @@ class Archive:
         self.observations = ObservationLog(self.evidence)
         self._number: int | None = None
         self._lock: MatchLock | None = None
+        self._edits_url = ""
         self._next_retry = 0.0
         self._aside = ThreadPoolExecutor(1, "pictures") if pictures_aside else None
         self._pictures: Future[None] | None = None
 
     @property
     def number(self) -> int | None:
-        """Of the match in hand, once it is in the journal. Other programs leave the writing of that one to us."""
+        """The number of the match in hand, once it is in the journal. No other program writes to that match."""
         return self._number
 
     @number.setter
@@ -59,11 +60,18 @@ class Archive:
         """No match is in hand any longer, so other programs may write to the one that was."""
         self.number = None
 
+    def take_edits_at(self, url: str) -> None:
+        """Tells other programs where to send their edits of whichever match is in hand."""
+        self._edits_url = url
+        if self._lock:
+            self._lock.take_edits_at(url)
+
     def _hold(self, number: int | None) -> None:
         if self._lock:
             self._lock.release()
         self._number, self._lock = number, MatchLock(self.journal.path, number) if number else None
         if self._lock:
+            self._lock.take_edits_at(self._edits_url)
             self._lock.acquire()
 
     def await_pictures(self) -> None:

@@ -18,15 +18,18 @@ _SUMMARY = TypeAdapter(Summary)
 
 
 class Catalogue:
-    """Safe to use from any thread. Its methods raise `JournalError`. Only `refresh` replays any match."""
+    """Lists and compares the stored matches by their summaries.
+
+    Safe to use from any thread. Its methods raise `JournalError`. Only `refresh` replays any match.
+    """
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._known: dict[int, Summary] = {}
         self._index: _Index | None = None
-        """Made when it is first needed, which a list never does."""
+        """Finds the records of one match. It is made when first needed, so a plain list never pays for it."""
         self._outdated: dict[int, int] = {}
-        """By number, a serial that the match's next summary must cover."""
+        """For each match number, the serial that its next summary must cover."""
         self._serial = 0
         self._copies: dict[int, int] | None = None
 
@@ -49,14 +52,14 @@ class Catalogue:
                         self.keep(summary)
 
     def catch_up_within_transaction(self) -> None:
-        """Like `refresh`, for the few matches that other programs have stored since."""
+        """Summarises the few matches that other programs have stored since the last `refresh`."""
         self._look()
         for number in sorted(self._outdated):
             if summary := self._summarise(number):
                 self.keep(summary)
 
     def keep(self, summary: Summary) -> None:
-        """Within a transaction of the journal: stores the summary beside the match's events."""
+        """Stores a summary beside its match's events. Call it within a transaction of the journal."""
         self.journal.keep_summary(summary.number, summary.serial, EDITION, _SUMMARY.dump_json(summary).decode())
 
     def matches(self) -> list[Summary]:
@@ -66,7 +69,7 @@ class Catalogue:
             return [self._known[number] for number in sorted(self._known, reverse=True)]
 
     def copies(self) -> dict[int, int]:
-        """By the number of each match that is stored more than once, the number of the copy that counts instead."""
+        """Maps the number of each spare copy of a match to the number of the copy that counts."""
         with self.journal.lock:
             self._look()
             if self._copies is None:
@@ -87,7 +90,10 @@ class Catalogue:
         return summary
 
     def _file(self, number: int, summary: Summary | None) -> None:
-        """None stands for a match that is gone. A summary that another thread has overtaken leaves it outdated."""
+        """Files a match's summary, or with None forgets the match.
+
+        A summary that another thread has overtaken leaves the match outdated.
+        """
         if old := self._known.pop(number, None):
             if self._index:
                 self._index.remove(old)
@@ -112,7 +118,7 @@ class Catalogue:
 
 
 def search(matches: Iterable[Summary], words: str) -> list[Summary]:
-    """Those in which each word is part of a player's name or of the event's. Case and accents do not matter."""
+    """The matches in which each word is part of a player's name or the event's, whatever the case and accents."""
     wanted = [letters(word) or word for word in words.split()]
     found = list(matches)
     for word in wanted:
@@ -121,9 +127,10 @@ def search(matches: Iterable[Summary], words: str) -> list[Summary]:
 
 
 def _rank(match: Summary) -> tuple[object, ...]:
-    """Of several copies the one that counts is readable, corrected, longest, named, and from a table.
+    """A sort key under which the copy that counts is the greatest.
 
-    After that, it is the last reading of a recording, and else the first that was stored.
+    That copy is readable, corrected, longest, named and from a table; after that, the last reading of a recording, or
+    else the first that was stored.
     """
     whole, named = match.standing is not Standing.DAMAGED, sum(map(bool, match.players))
     age = match.number if match.origin is Origin.RECORDING else -match.number

@@ -36,7 +36,7 @@ def same_match(one: Summary, other: Summary) -> bool:
 
 
 def same_footage(one: Summary, other: Summary) -> bool:
-    """Of two records of one match: True if they were made from the same film, under whatever name."""
+    """True if two records of one match were made from the same film, under whatever name."""
     return one.origin is other.origin is Origin.RECORDING and abs(one.span[0] - other.span[0]) < SAME_MOMENT_S
 
 
@@ -52,7 +52,7 @@ def keys_of(match: Summary) -> Iterator[tuple[Key, Key]]:
 
 
 def with_kin(matches: Collection[Summary]) -> list[Summary]:
-    """Those that share a key with another. It spares a large library most comparisons."""
+    """The matches that share a key with another. Only these can be copies, which spares most comparisons."""
     openings = Counter(opening for match in matches for opening in {play.opening for play in match.plays})
     short = {key for match in matches for play in match.plays if not play.opening for key in _occasions(match, play)}
     return [
@@ -87,7 +87,7 @@ def _alike(one: Play, other: Play) -> bool:
 
 
 def _same_occasion(one: Summary, other: Summary) -> bool:
-    """For a play too short to tell: the same players, day and length, and the same games as far as they have ended."""
+    """True if two short records have the same players, day and length, and the same finished games."""
     short, long = sorted((one, other), key=lambda match: match.extent)
     names = [{letters(match.light), letters(match.dark)} for match in (one, other)]
     if names[0] != names[1] or (one.day_of_play, one.terms.length) != (other.day_of_play, other.terms.length):

@@ -15,45 +15,45 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from controller.library.handover import MatchLock
-from controller.match.codec import UnreadableEvent, decode, encode
+from controller.library.database import Database, Schema, error_code
+from controller.library.match_lock import MatchLock
+from controller.match.codec import CORRECTION_MARKS, UnreadableEvent, decode, encode
 from controller.match.details import UNKNOWN_DATE
-from controller.match.events import Edited, Event, GameEnded, MatchStarted, Restored, Revised
+from controller.match.events import Event, MatchStarted
 from controller.match.state import MatchState, apply, fold
 
-VERSION = 1
-"""Of the tables. Each event carries a version of its own."""
-APPLICATION_ID = int.from_bytes(b"gmey")
 BUSY_TIMEOUT_S = 0.5
 """How long another process may hold up the table before events wait in memory instead."""
 PATIENCE_S = 30.0
 """How long a job that no player waits for puts up with another process. A flush can take seconds on an SD card."""
 LARGEST_NUMBER = 2**63 - 1
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS matches (number INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, started TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS events (serial INTEGER PRIMARY KEY, match INTEGER NOT NULL, event TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS events_of_match ON events (match);
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 _SUMMARIES = """CREATE TABLE IF NOT EXISTS summaries
 (match INTEGER PRIMARY KEY, serial INTEGER NOT NULL, edition INTEGER NOT NULL, summary TEXT NOT NULL)"""
-"""Made from the events, and made again when they change. A release that does not know the table can ignore it."""
+"""A cache of each match's summary, made from its events. A release that does not know it can ignore it."""
 _NEWEST = "(SELECT max(serial) FROM events WHERE events.match = number)"
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _KEPT = "uid NOT LIKE 'deleted %'"
 """A deleted match leaves a row in each table, so that no number or serial is ever given out twice."""
-_PLAY = " AND ".join(
-    f"""event NOT LIKE '%"event":"{kind.__name__}"%'""" for kind in (Edited, Restored, Revised, GameEnded)
-)
-"""Events of those kinds may be corrections, which say nothing of when a match was played."""
+_PLAY = " AND ".join(f"event NOT LIKE '%{mark}%'" for mark in CORRECTION_MARKS)
 
 
 class JournalError(Exception):
     """The journal cannot be used. The message names the file, the cause and what to do."""
+
+
+_SCHEMA = Schema(
+    version=1,
+    tables="""
+    CREATE TABLE IF NOT EXISTS matches (number INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, started TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS events (serial INTEGER PRIMARY KEY, match INTEGER NOT NULL, event TEXT NOT NULL);
+    CREATE INDEX IF NOT EXISTS events_of_match ON events (match);
+    """,
+    error=JournalError,
+    if_damaged="Move it aside to start a new journal",
+    # Not WAL: that cannot even be read on a full disk, or by a user who may not write to the folder.
+    pragmas="PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;",
+    application_id=int.from_bytes(b"gmey"),
+)
 
 
 class Origin(StrEnum):
@@ -79,18 +79,18 @@ class WriteTrouble(StrEnum):
 class StoredMatch:
     number: int
     uid: str
-    """Unlike the number, unique among all tables."""
+    """The match's identity, which unlike its number is unique among all tables."""
     started: datetime
     events: tuple[Event, ...]
     state: MatchState
     damaged: bool = False
-    """Whether the events stop early, at one that cannot be read."""
+    """True if the events stop early, at one that cannot be read."""
     serial: int = 0
-    """Of its newest event on the disk. It grows with every change to the match."""
+    """The serial of the match's newest event on the disk. It grows with every change to the match."""
 
     @property
     def dated(self) -> bool:
-        """False when the date in the journal is garbled. The match itself is whole."""
+        """True unless the match's date in the journal is garbled. Even then its play is whole."""
         return self.started != UNKNOWN_DATE
 
 
@@ -104,13 +104,16 @@ class _Tail:
 
 
 class Journal:
-    """Safe to use from any thread. `begin` and `append` never raise: play goes on, and `trouble` says why."""
+    """The store of all matches, safe to use from any thread.
+
+    `begin` and `append` never raise: play goes on, and `trouble` says why events are waiting.
+    """
 
     def __init__(self, path: Path, busy_timeout_s: float = BUSY_TIMEOUT_S, first_number: int = 1) -> None:
-        self.path, self._busy_timeout_s, self.first_number = path, busy_timeout_s, first_number
+        self.path, self.first_number = path, first_number
         self.trouble: WriteTrouble | None = None
         self.lock = threading.RLock()
-        self._connection: sqlite3.Connection | None = None
+        self._db = Database(path, _SCHEMA, busy_timeout_s)
         self._tails: dict[int, _Tail] = {}
         self._query("SELECT 1")
 
@@ -123,7 +126,7 @@ class Journal:
     def close(self) -> None:
         with self.lock:
             self.flush()
-            self._disconnect()
+            self._db.close()
 
     def begin(self, events: Iterable[Event]) -> int:
         """Stores a new match with its events so far, and gives its number."""
@@ -150,18 +153,14 @@ class Journal:
         """
         self.flush()
         deadline = time.monotonic() + PATIENCE_S
+        # Between tries the lock is free, since a table may be using this very object.
+        while not self._try_to_begin(deadline):
+            time.sleep(BUSY_TIMEOUT_S / 10)
         try:
-            # Between tries the lock is free, since a table may be using this very object.
-            while not self._try_to_begin(deadline):
-                time.sleep(BUSY_TIMEOUT_S / 10)
-            try:
-                with self._connect():
-                    yield
-            finally:
-                self.lock.release()
-        except (OSError, sqlite3.Error) as error:
-            advice = "Check that the disk has room and that you may write to it"
-            raise JournalError(f"{self.path}: it cannot be written ({error}). {advice}.") from None
+            with self._db.writing():
+                yield
+        finally:
+            self.lock.release()
 
     def insert(self, events: Sequence[Event], state: MatchState) -> StoredMatch:
         """Stores a new match. `state` is the fold of its events."""
@@ -170,16 +169,18 @@ class Journal:
         return StoredMatch(number, tail.uid, _date(tail.started), tuple(events), state, serial=serial)
 
     def extend(self, number: int, events: Iterable[Event]) -> None:
-        self._connect().executemany("INSERT INTO events VALUES (NULL, ?, ?)", [(number, encode(e)) for e in events])
+        self._db.connection().executemany(
+            "INSERT INTO events VALUES (NULL, ?, ?)", [(number, encode(e)) for e in events]
+        )
 
     def rewrite(self, number: int, events: Iterable[Event]) -> None:
         """Puts other events in the place of a match's own. It keeps its number."""
         newest = self.newest_serial()
         self.extend(number, events)
-        self._connect().execute("DELETE FROM events WHERE match = ? AND serial <= ?", (number, newest))
+        self._db.connection().execute("DELETE FROM events WHERE match = ? AND serial <= ?", (number, newest))
 
     def erase(self, number: int) -> None:
-        connection = self._connect()
+        connection = self._db.connection()
         blank = connection.execute("INSERT INTO events VALUES (NULL, ?, '')", (number,)).lastrowid
         connection.execute("DELETE FROM events WHERE match = ? AND serial < ?", (number, blank))
         connection.execute("DELETE FROM summaries WHERE match = ?", (number,))
@@ -212,17 +213,18 @@ class Journal:
             if not tails:
                 return
             try:
-                self._flush(tails)
-            except (OSError, sqlite3.Error, JournalError) as error:
-                self._disconnect()
-                self.trouble = WriteTrouble.DISK_FULL if _is_full(error) else WriteTrouble.UNWRITABLE
+                with self._db.writing():
+                    for tail in tails:
+                        self._write(tail)
+            except JournalError as error:
+                self.trouble = WriteTrouble.DISK_FULL if _is_full(error.__cause__) else WriteTrouble.UNWRITABLE
             else:
                 self.trouble = None
                 for tail in tails:
                     tail.waiting.clear()
 
     def has(self, number: int) -> bool:
-        """Whether `match` would give one. It is not read for that."""
+        """True if there is a match with this number. The match is not replayed to find out."""
         query = "SELECT 1 FROM events WHERE match = ? AND event != '' LIMIT 1"
         return number in self.unsaved() or (0 < number < 2**63 and bool(self._query(query, number)))
 
@@ -238,7 +240,7 @@ class Journal:
         return _replayed(number, tail, lines, rows[-1][1] if rows else 0) if lines else None
 
     def matches(self, most: int = 20) -> list[StoredMatch]:
-        """The newest first."""
+        """The latest matches, newest first."""
         with self.lock:
             query = f"SELECT number FROM matches WHERE {_KEPT} ORDER BY number DESC LIMIT ?"
             rows = self._query(query, min(most, LARGEST_NUMBER))
@@ -281,9 +283,9 @@ class Journal:
         return self._query(f"SELECT number, newest, {stored} FROM ({matches})")
 
     def keep_summary(self, number: int, serial: int, edition: int, summary: str) -> None:
-        """Within a transaction. Nothing is kept of a match that has changed since the event with this serial."""
+        """Stores a summary within a transaction, unless the match has changed since the event with this serial."""
         query = f"REPLACE INTO summaries SELECT number, ?2, ?3, ?4 FROM matches WHERE number = ?1 AND {_NEWEST} = ?2"
-        self._connect().execute(query, (number, serial, edition, summary))
+        self._db.connection().execute(query, (number, serial, edition, summary))
 
     def unsaved(self) -> dict[int, list[Event]]:
         """The events that wait in memory, by match."""
@@ -297,27 +299,23 @@ class Journal:
         return self._tails[number]
 
     def _try_to_begin(self, deadline: float) -> bool:
-        """On success the lock is held."""
+        """Takes the lock and begins a transaction. False, with the lock free, if another process is writing."""
         self.lock.acquire()
         try:
-            (connection := self._prepared()).execute("BEGIN IMMEDIATE")
-            connection.execute(_SUMMARIES)
+            with self._db.explained("written"):
+                (connection := self._db.connection()).execute("BEGIN IMMEDIATE")
+                connection.execute(_SUMMARIES)
         except BaseException as error:
-            self._disconnect()
+            self._db.close()
             self.lock.release()
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY and time.monotonic() < deadline:
+            if error_code(error.__cause__) == sqlite3.SQLITE_BUSY and time.monotonic() < deadline:
                 return False
             raise
         return True
 
-    def _flush(self, tails: list[_Tail]) -> None:
-        with self._prepared():
-            for tail in tails:
-                self._write(tail)
-
     def _write(self, tail: _Tail) -> None:
         """Rows are found by uid, since another process may have taken the number while this one waited."""
-        connection, number = self._connect(), "(SELECT coalesce(max(number) + 1, ?) FROM matches)"
+        connection, number = self._db.connection(), "(SELECT coalesce(max(number) + 1, ?) FROM matches)"
         connection.execute(
             f"INSERT OR IGNORE INTO matches VALUES ({number}, ?, ?)", (self.first_number, tail.uid, tail.started)
         )
@@ -326,65 +324,16 @@ class Journal:
             [(line, tail.uid) for line in tail.waiting],
         )
 
-    def _prepared(self) -> sqlite3.Connection:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if not _version(connection := self._connect()):
-            connection.executescript(_SCHEMA)
-        return connection
-
     def _query(self, query: str, *values: object) -> list[Any]:
-        """No rows until the first match has been written: merely looking creates no file."""
-        with self.lock, self._explained():
-            if not self.path.is_file() or not _version(connection := self._connect()):
-                return []
-            return connection.execute(query, values).fetchall()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.Error) as error:
-            self._disconnect()
-            damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-            advice = "Move it aside to start a new one" if damaged else "Check that you may read it, and try again"
-            raise JournalError(f"{self.path}: the journal cannot be read ({error}). {advice}.") from None
-
-    def _connect(self) -> sqlite3.Connection:
-        if self._connection is None:
-            self._connection = sqlite3.connect(self.path, timeout=self._busy_timeout_s, check_same_thread=False)
-            self._connection.text_factory = lambda data: data.decode(errors="replace")
-            # Not WAL: that cannot even be read on a full disk, or by a user who may not write to the folder.
-            self._connection.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;")
-            self._connection.execute("PRAGMA secure_delete = ON")
-            self._check_origin(self._connection)
-        return self._connection
-
-    def _check_origin(self, connection: sqlite3.Connection) -> None:
-        ours = connection.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-        if not ours and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-            cause = "it is another program's database. Move it aside"
-        elif _version(connection) > VERSION:
-            cause = "the journal was written by a later release. Update gammoneye"
-        else:
-            return
-        self._disconnect()
-        raise JournalError(f"{self.path}: {cause}.")
-
-    def _disconnect(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
+        with self.lock:
+            return self._db.query(query, *values)
 
 
 def _new_tail(events: Iterable[Event]) -> _Tail:
     return _Tail(uuid.uuid4().hex, datetime.now().astimezone().isoformat(timespec="seconds"), [*map(encode, events)])
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _is_full(error: Exception) -> bool:
+def _is_full(error: BaseException | None) -> bool:
     """SQLite reports a quota or a limit on file size as a failed write."""
     code = getattr(error, "sqlite_errorcode", None)
     return code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE) or getattr(error, "errno", None) == errno.ENOSPC

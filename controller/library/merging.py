@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import astuple, replace
 
 from controller.library.names import letters, mends, players_of
-from controller.library.summary import played_games
 from controller.match import events as ev
 from controller.match.details import MatchDetails
 from controller.match.state import Game, MatchState
@@ -20,7 +19,7 @@ def colours_differ(one: MatchState, other: MatchState) -> bool:
 
 
 def best_names(kept: MatchState, other: MatchState, *, as_typed: bool = False) -> tuple[str, str]:
-    """Light's and dark's in `kept`, except where those are missing, garbled or stripped and the other's are not.
+    """Light's and dark's names from `kept`, or from `other` where they are missing, garbled or stripped.
 
     With `as_typed`, a person gave the names in `kept`, so only missing ones are replaced.
     """
@@ -49,7 +48,7 @@ def continuation(stored: MatchState, longer: MatchState, games_known: int, t: fl
 
     `games_known` is how many of the longer record's games the stored one was made from. Nothing happens before `t`.
     """
-    games = [game for game in played_games(longer) if game.entries]
+    games = [game for game in longer.played_games if game.entries]
     if colours_differ(stored, longer):
         games = [_swapped(game) for game in games]
     last, later, index = games[games_known - 1], games[games_known:], len(stored.past)

@@ -33,7 +33,7 @@ def players_of(light: str, dark: str) -> tuple[str, str]:
 
 @lru_cache(4096)
 def letters(text: str) -> str:
-    """Without case, accents, spaces and punctuation: what is left of a name however it is typed or exported."""
+    """What is left of a name however it is typed or exported: no case, accents, spaces or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 

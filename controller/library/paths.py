@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 SERVICE_HOME = Path("/var/lib/gammoneye")
-"""Made by the Pi's install script."""
+"""The folder that the Pi's install script makes for the service."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,13 @@ from enum import Enum, auto
 from controller.formats import MatchRecord
 from controller.library.catalogue import Catalogue
 from controller.library.conversion import events_of
-from controller.library.handover import MatchLock
 from controller.library.identity import same_footage
 from controller.library.journal import Journal, JournalError, Origin, StoredMatch
+from controller.library.match_lock import MatchLock
 from controller.library.merging import best_details, best_names, continuation
 from controller.library.summary import Standing, Summary, summarise
 from controller.match.details import UNKNOWN_DATE, MatchDetails
-from controller.match.events import Edited, Event, Filmed, MatchStarted
+from controller.match.events import Event, Filmed, MatchStarted, Rewrite, Rewritten
 from controller.match.state import MatchState, fold
 
 
@@ -31,7 +31,7 @@ class Fate(Enum):
 @dataclass(frozen=True, slots=True)
 class Stored:
     match: Summary
-    """As it now stands in the library."""
+    """The match as it now stands in the library."""
     fate: Fate
 
 
@@ -47,7 +47,7 @@ class Draft:
 
 
 def import_match(catalogue: Catalogue, record: MatchRecord, file_name: str) -> Stored:
-    """Raises JournalError."""
+    """Stores the match of a file, unless the library has it already. Raises JournalError."""
     return store_once(catalogue, events_of(record, file_name))
 
 
@@ -109,7 +109,7 @@ def _merged(
         later.insert(0, Filmed(t, offered.state.sources))
     names = _names_for(stored, offered.state)
     if old.edited or old.origin is Origin.TABLE:
-        return (*stored.events, *later, *[Edited(t, names=names)] * (names != (old.light, old.dark)))
+        return (*stored.events, *later, *[Rewritten(t, Rewrite.EDIT, names=names)] * (names != (old.light, old.dark)))
     return (*_renamed(stored, names, old.details), *later)
 
 

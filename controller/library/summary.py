@@ -17,7 +17,7 @@ from controller.match.turns import CubeCall, Entry
 from controller.rules import Score, Side, Terms
 
 EDITION = 3
-"""Raise it when a summary would come out otherwise. Those of other editions are made again from the events."""
+"""Raise this when a summary would come out otherwise. Summaries of other editions are made again from the events."""
 MARK = 4
 """The letters that stand for one play or cube action in a `Play`."""
 TELLING_ACTIONS = 6
@@ -28,7 +28,7 @@ class Play(NamedTuple):
     """What was played in a match. Neither names nor colours change it."""
 
     games: tuple[str, ...]
-    """For each game in which something was played, a mark for each action up to the first that is not known."""
+    """One text for each played game, with a mark for each action up to the first that is not known."""
     length: int
     """The number of marks."""
     opening: str
@@ -49,7 +49,7 @@ class Summary:
     uid: str
     serial: int
     started: datetime | None
-    """When it was stored. None if that cannot be read."""
+    """When the match was stored, or None if that cannot be read."""
     light: str
     dark: str
     terms: Terms
@@ -74,7 +74,7 @@ class Summary:
     edited: bool
     """True if a person has corrected it."""
     plays: tuple[Play, ...]
-    """Its play as it stands, and then as it stood before each correction."""
+    """The match's play as it stands, and then as it stood before each correction."""
 
     def name(self, side: Side) -> str:
         return self.light if side is Side.LIGHT else self.dark
@@ -92,7 +92,7 @@ class Summary:
 
     @property
     def day(self) -> date:
-        """On which it was played, or if that is not known, stored."""
+        """The day on which the match was played, or if that is not known, stored."""
         try:
             return date.fromisoformat(self.details.date)
         except ValueError:
@@ -106,7 +106,7 @@ class Summary:
 
 def summarise(match: StoredMatch) -> Summary:
     state = match.state
-    games = played_games(state)
+    games = state.played_games
     first = next((game.entries[0].t for game in games if game.entries), 0.0)
     corrections = [change for change in state.history if _is_correction(change)]
     states = [state, *(change.before for change in corrections)]
@@ -136,10 +136,6 @@ def summarise(match: StoredMatch) -> Summary:
     )
 
 
-def played_games(state: MatchState) -> list[Game]:
-    return [game for game in state.games if game.entries or game.outcome]
-
-
 def _standing(state: MatchState) -> Standing:
     if state.closed:
         return Standing.FORFEITED if state.winner else Standing.ABANDONED
@@ -147,14 +143,11 @@ def _standing(state: MatchState) -> Standing:
 
 
 def _is_correction(change: Change) -> bool:
-    match event := change.event:
-        case ev.Revised():
-            return any(entry.by_hand for entry in event.entries)
-        case ev.GameEnded():
-            old = change.before.past[event.game].outcome if event.game < len(change.before.past) else None
-            new = event.outcome  # The referee too ends a game again, when it has become sure of the result.
-            return old is not None and not new.unsure and (new.winner, new.points) != (old.winner, old.points)
-    return isinstance(event, ev.Edited)
+    if isinstance(event := change.event, ev.GameEnded):
+        old = change.before.past[event.game].outcome if event.game < len(change.before.past) else None
+        new = event.outcome  # The referee too ends a game again, when it has become sure of the result.
+        return old is not None and not new.unsure and (new.winner, new.points) != (old.winner, old.points)
+    return ev.is_rewrite(event, ev.Rewrite.EDIT) or any(entry.by_hand for entry in ev.revised_entries(event))
 
 
 def _plays(states: list[MatchState]) -> Iterator[Play]:

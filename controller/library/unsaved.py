@@ -4,18 +4,19 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from calibration.whole_file import write_whole
 from controller.library.journal import Journal, JournalError, StoredMatch
-from controller.match.events import Cubed, GameEnded, Played, Restored, is_edit
-from controller.record.export import ExportError, render, save
+from controller.match.events import Cubed, GameEnded, Played, Rewrite, is_rewrite
+from controller.record.export import render
 
 
 def losses(journal: Journal) -> Iterator[str]:
-    """For each match that is not all on the disk: what is lost, and a match file of the whole."""
+    """Says what is lost of each match that is not all on the disk, and rescues the whole as a match file."""
     journal.flush()
     for number, events in journal.unsaved().items():
         turns = sum(isinstance(event, Played | Cubed) for event in events)
         results = sum(isinstance(event, GameEnded) for event in events)
-        edits = sum(is_edit(event) or isinstance(event, Restored) for event in events)
+        edits = sum(is_rewrite(event, Rewrite.EDIT, Rewrite.UNDO, Rewrite.REDO) for event in events)
         yield (
             f"The disk is full or faulty, so {journal.path} lacks the end of match {number}. "
             f"Turns lost: {turns}. Results lost: {results}. Events lost in all: {len(events)}."
@@ -33,7 +34,7 @@ def _rescued(match: StoredMatch) -> str:
     text = render(".mat", match.events, match.started)
     try:
         path = Path(tempfile.mkdtemp(prefix="gammoneye-unsaved-"), f"{match.number}.mat")
-        save(path, text)
-    except (OSError, ExportError):
+        write_whole(path, text)
+    except OSError:
         return f"Here is the whole match. Copy it into a .mat file:\n{text}"
     return f"The whole match is in {path}. Copy it before this computer restarts."

@@ -1,23 +1,26 @@
 """Events as JSON, for the journal and for the hall."""
 
 import json
-from collections.abc import Container
-from dataclasses import replace
 from functools import cache
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from controller.match.details import SourceFile
-from controller.match.events import Event, MatchStarted, Played, Remark, Revised
+from controller.match.events import Event, GameEdit, Played, Remark, Rewrite, Rewritten
 from controller.match.table_events import ALL_ALERTS, TABLE_EVENTS, AlertSeen, TableEvent
 from controller.match.turns import Entry, Turn
 
 VERSION = 1
-"""Raise it when a stored event could be misread. A new field with a default needs no new version."""
+"""Raise this when a stored event could be misread. A new field with a default needs no new version."""
 
 _KINDS: dict[str, type] = {kind.__name__: kind for kind in get_args(Event) if kind is not TableEvent}
 _TABLE_KINDS: dict[str, type] = {kind.kind: kind for kind in TABLE_EVENTS}
+_Fields = dict[str, Any]
+CORRECTION_MARKS = (
+    *(f'"event":"{kind}"' for kind in ("GameEnded", "Edited", "Restored", "Revised")),
+    *(f'"why":"{why}"' for why in Rewrite if why is not Rewrite.REWIND),
+)
+"""A stored line that holds one of these texts may be a correction, and so says nothing of when a match was played."""
 
 
 class UnreadableEvent(ValueError):
@@ -25,7 +28,7 @@ class UnreadableEvent(ValueError):
 
 
 @cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
+def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
@@ -44,28 +47,38 @@ def decode(text: str | bytes) -> Event:
     try:
         fields = dict(json.loads(text))
         if fields["version"] == VERSION:
-            event = _up_to_date(_adapter(_KINDS[fields["event"]]).validate_python(fields), fields.keys())
+            fields |= _as_today(fields)
+            event: Event = _adapter(_KINDS[fields["event"]]).validate_python(fields)
             return _typed(event) if isinstance(event, Remark) else event
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise UnreadableEvent("the event is damaged, or of a kind that this release does not know") from error
     raise UnreadableEvent(f"the event has version {fields['version']!r}, and this release reads {VERSION}")
 
 
-def _up_to_date(event: Event, stored_keys: Container[str]) -> Event:
-    """An event that an earlier release stored, as this one would have stored it. No other code knows of those."""
-    match event:
-        case MatchStarted() if event.recording and "sources" not in stored_keys:
-            # Only the name of a recording's one file was kept.
-            return replace(event, sources=(SourceFile(event.recording),))
-        case Revised():
-            return replace(event, entries=tuple(map(_with_verdict, event.entries)))
-        case Remark(kind=AlertSeen.kind) if event.data.get("alert") is None:
-            return replace(event, data={"alert": ALL_ALERTS})
-    return event
+def _as_today(stored: _Fields) -> _Fields:
+    """The fields that differ from how today's release would store an event. No other code knows the earlier forms."""
+    rewritten = {"event": Rewritten.__name__}
+    match stored:
+        case {"event": "MatchStarted", "recording": name} if name and "sources" not in stored:
+            return {"sources": [{"path": name}]}
+        case {"event": "Remark", "kind": AlertSeen.kind} if stored.get("data", {}).get("alert") is None:
+            return {"data": {"alert": ALL_ALERTS}}
+        case {"event": "Revised", "game": game, "start": head, "stop": rest, "entries": entries}:
+            judged = [_with_verdict(_adapter(Entry).validate_python(entry)) for entry in entries]
+            edit = {"source": game, "head": head, "entries": judged, "rest": rest}
+            return rewritten | {"why": Rewrite.REVISION, "start": game, "stop": game + 1, "games": [edit]}
+        case {"event": "Rewound", "game": game, "keep": keep}:
+            return rewritten | {"why": Rewrite.REWIND, "start": game, "stop": None, "games": [GameEdit(game, keep)]}
+        case {"event": "Restored", "revision": int()}:
+            return rewritten | {"why": Rewrite.REDO if stored.get("redo") else Rewrite.UNDO}
+        case {"event": "Edited", "games": games}:
+            edits = [game | {"rest": -game["tail"] or None, "facts": game} for game in games]
+            return rewritten | {"why": Rewrite.EDIT, "games": edits}
+    return {}
 
 
 def _with_verdict(entry: Entry) -> Entry:
-    """An impossible turn was stored with no verdict when a person confirmed it."""
+    """Gives its verdict to an impossible turn that was stored with none because a person had confirmed it."""
     if isinstance(entry, Turn) and entry.by_hand and not (entry.doubts or entry.illegal):
         return entry.judged()
     return entry

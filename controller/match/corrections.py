@@ -1,6 +1,6 @@
 """A person's corrections to the record. They need no camera, so they also serve stored matches.
 
-Each becomes one `Edited` event, which holds all that follows from it, so one undo takes it all back.
+Each becomes one `Rewritten` event, which holds all that follows from it, so one undo takes it all back.
 """
 
 from collections.abc import Sequence
@@ -8,7 +8,15 @@ from dataclasses import replace
 
 from controller.match import orders
 from controller.match.conflicts import played_out, up_to
-from controller.match.events import Edited, Event, GameEdit, MatchClosed, Restored, Rewound
+from controller.match.events import (
+    Event,
+    GameEdit,
+    GameFacts,
+    MatchClosed,
+    Rewrite,
+    Rewritten,
+    is_rewrite,
+)
 from controller.match.orders import Objection, Refused
 from controller.match.rejudging import rejudged_game, rejudged_match
 from controller.match.state import Change, Game, MatchState
@@ -28,16 +36,16 @@ def correct(state: MatchState, correction: orders.Correction, t: float) -> list[
         case orders.UndoEdit():
             if (revision := before_last_edit(state)) is None:
                 raise Refused(Objection.NOTHING_TO_UNDO)
-            return [Restored(t, revision)]
+            return [Rewritten(t, Rewrite.UNDO, revision=revision)]
         case orders.DismissFlag():
             if not 0 <= correction.index < len(state.flags):
                 raise Refused(Objection.NO_SUCH_TURN)
-            return [Edited(t, dismissed=correction.index)]
+            return [Rewritten(t, Rewrite.EDIT, dismissed=correction.index)]
         case orders.CorrectForfeit():
             if state.match.winner:
                 raise Refused(Objection.MATCH_OVER)
             closing = MatchClosed(t, correction.side.opponent) if correction.side else None
-            return [Edited(t, closing=closing, reopened=closing is None)]
+            return [Rewritten(t, Rewrite.EDIT, closing=closing, reopened=closing is None)]
         case orders.SetDetails():
             return [_with_details(state, correction, t)]
     if not 0 <= correction.game < len(games):
@@ -50,7 +58,7 @@ def correct(state: MatchState, correction: orders.Correction, t: float) -> list[
 def before_last_edit(state: MatchState) -> int | None:
     """The revision that `UndoEdit` goes back to. None if the record was last changed by play."""
     last = state.last_change
-    return last[0] if last and isinstance(last[1], Edited) else None
+    return last[0] if last and is_rewrite(last[1], Rewrite.EDIT) else None
 
 
 def only_played_since(state: MatchState, revision: int) -> bool:
@@ -61,11 +69,11 @@ def only_played_since(state: MatchState, revision: int) -> bool:
 
 def count_corrections(changes: Sequence[Change]) -> int:
     """How many of the changes corrected the record or took something back."""
-    return sum(isinstance(change.event, Edited | Restored | Rewound) for change in changes)
+    return sum(isinstance(each.event, Rewritten) and each.event.why is not Rewrite.REVISION for each in changes)
 
 
 def _is_stale(state: MatchState, correction: orders.Correction) -> bool:
-    """Whether what the person had in view has changed. Play that has merely gone on at the table does not count."""
+    """True if what the person had in view has changed. Play that has merely gone on at the table does not count."""
     if correction.revision is None or correction.revision == state.revision:
         return False
     if not only_played_since(state, correction.revision):
@@ -194,7 +202,7 @@ def _first_opening(state: MatchState) -> Match:
     return (*state.past, state.game)[0].opening
 
 
-def _with_details(state: MatchState, correction: orders.SetDetails, t: float) -> Edited:
+def _with_details(state: MatchState, correction: orders.SetDetails, t: float) -> Rewritten:
     opening = _first_opening(state)
     terms, score = correction.terms or opening.terms, correction.score or opening.score
     if (terms, score) != (opening.terms, opening.score) or correction.post_crawford is not None:
@@ -209,23 +217,22 @@ def _with_details(state: MatchState, correction: orders.SetDetails, t: float) ->
     return replace(edited, names=names, details=correction.details)
 
 
-def _difference(state: MatchState, games: Sequence[Game], opening: Match, t: float) -> Edited:
+def _difference(state: MatchState, games: Sequence[Game], opening: Match, t: float) -> Rewritten:
     """The event that turns the state's games into these, holding only what differs."""
     old, new = (*state.past, state.game), rejudged_match(games, opening)
     if state.seating is None:  # No board has been seen, so the present game still has to be set up.
         new[-1] = replace(new[-1], begun=False)
     head, tail = _shared_ends(old, new)
     edits = tuple(_game_edit(old, game) for game in new[head : len(new) - tail])
-    return Edited(t, head, len(old) - tail, edits)
+    return Rewritten(t, Rewrite.EDIT, head, len(old) - tail, edits)
 
 
 def _game_edit(old: Sequence[Game], game: Game) -> GameEdit:
     source = max(range(len(old)), key=lambda index: sum(_shared_ends(old[index].entries, game.entries)))
     head, tail = _shared_ends(old[source].entries, game.entries)
     entries = game.entries[head : len(game.entries) - tail]
-    return GameEdit(
-        source, head, tail, entries, game.opening, game.start, game.first, game.outcome, game.begun, game.score_ruled
-    )
+    facts = GameFacts(game.opening, game.start, game.first, game.outcome, game.begun, game.score_ruled)
+    return GameEdit(source, head, entries, -tail or None, facts)
 
 
 def _shared_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 LONGEST_DETAIL = 200
-"""Letters in an event's name and the like. A match file's tag holds no more."""
+"""The most letters in an event's name, a round or a site. A match file's tag holds no more."""
 UNKNOWN_DATE = datetime(1970, 1, 1, tzinfo=UTC)
 """Stands in for the time at which a match was stored, when that cannot be read."""
 
@@ -26,7 +26,7 @@ class SourceFile:
     """One video file of a recording."""
 
     path: str
-    """Absolute."""
+    """The file's absolute path."""
     offset: float = 0.0
     """The match's time, in seconds, at the file's first frame."""
     duration: float | None = None

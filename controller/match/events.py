@@ -5,6 +5,7 @@ The fields are a stored format: see codec.py before changing one.
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self, TypeGuard
 
 from controller.match.details import MatchDetails, SourceFile
 from controller.match.table_events import TableEvent
@@ -23,7 +24,7 @@ class Void(StrEnum):
     OUT_OF_TURN = "out-of-turn"
     PREMATURE = "premature"
     NOT_PLAYED = "not-played"
-    """It looked valid, but the players threw again."""
+    """The throw looked valid, but the players threw again."""
 
 
 class Breach(StrEnum):
@@ -51,6 +52,21 @@ class Ruling(StrEnum):
     FORFEIT = "forfeit"
 
 
+class Rewrite(StrEnum):
+    """Why the record was rewritten."""
+
+    REVISION = "revision"
+    """An illegal play was corrected or came to stand, or later frames settled a doubt."""
+    EDIT = "edit"
+    """A person corrected the record."""
+    REWIND = "rewind"
+    """Play went back to an earlier turn."""
+    UNDO = "undo"
+    """An edit or a change of score was taken back."""
+    REDO = "redo"
+    """A rewind or an undo was reversed."""
+
+
 @dataclass(frozen=True, slots=True)
 class MatchStarted:
     """Always the first event. `position` to `doubled` are for a match that starts in mid-game."""
@@ -61,7 +77,7 @@ class MatchStarted:
     dark: str = "Dark"
     position: Position = OPENING
     on_roll: Side | None = None
-    """None when the opening roll decides."""
+    """Who is on roll, or None if the opening roll decides."""
     roll: Roll | None = None
     doubled: bool = False
     recording: str = ""
@@ -87,7 +103,7 @@ class GameStarted:
     position: Position = OPENING
     on_roll: Side | None = None
     cube: Cube | None = None
-    """As it lay, in a game that was under way when it was first seen."""
+    """The cube as it lay, in a game that was under way when it was first seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,20 +144,6 @@ class Cubed:
 
 
 @dataclass(frozen=True, slots=True)
-class Revised:
-    """Entries `start` to `stop` of a game, all counted from 0 as in a slice, give way to others.
-
-    An illegal play was corrected or came to stand, or later frames settled a doubt.
-    """
-
-    t: float
-    game: int
-    start: int
-    stop: int
-    entries: tuple[Entry, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class MatchClosed:
     """Forfeited to `winner`, or abandoned. A match that is played out needs no such event."""
 
@@ -150,16 +152,9 @@ class MatchClosed:
 
 
 @dataclass(frozen=True, slots=True)
-class GameEdit:
-    """A game after an edit. It has the first `head` entries of game `source`, then `entries`, then the last `tail`.
+class GameFacts:
+    """The fields of a `Game` other than its entries."""
 
-    The other fields are those of `Game`.
-    """
-
-    source: int
-    head: int
-    tail: int
-    entries: tuple[Entry, ...]
     opening: Match
     start: Position
     first: Side | None
@@ -169,51 +164,58 @@ class GameEdit:
 
 
 @dataclass(frozen=True, slots=True)
-class Edited:
-    """A person's edit with all its consequences. Games `start` to `stop`, as in a slice, give way to `games`.
+class GameEdit:
+    """A game made from game `source`: its first `head` entries, then `entries`, then its own from index `rest` on."""
 
-    The present game counts as the last, begun or not. What is None stays.
+    source: int
+    head: int
+    entries: tuple[Entry, ...] = ()
+    rest: int | None = None
+    """A negative index counts from the end. With None, the game ends after `entries`."""
+    facts: GameFacts | None = None
+    """The game's new facts. With None, it keeps those of its source."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rewritten:
+    """The one event that changes what is on record already. A field that is None leaves its part as it was.
+
+    Games `start` to `stop`, as in a slice, give way to `games`. The present game counts as the last, begun or not.
     """
 
     t: float
+    why: Rewrite
     start: int = 0
-    stop: int = 0
+    stop: int | None = 0
     games: tuple[GameEdit, ...] = ()
+    revision: int | None = None
+    """The earlier `MatchState.revision` to which an undo or a redo returns the whole record."""
+    roll: Roll | None = None
+    """The roll that is to be played again after a rewind."""
     names: tuple[str, str] | None = None
-    """Light's and dark's."""
+    """Light's and dark's new names."""
     details: MatchDetails | None = None
     dismissed: int | None = None
-    """The place, among the flags that stand, of one that was a false alarm."""
+    """The index in `MatchState.flags` of a flag that a person found to be a false alarm."""
     closing: MatchClosed | None = None
-    """A forfeit, in place of whatever closed the match."""
+    """A forfeit that takes the place of whatever closed the match."""
     reopened: bool = False
-    """True if the forfeit or the abandonment was a mistake."""
-    by_referee: bool = False
-    """True if it is no person's edit, but the referee withdrawing the flag `dismissed`. That makes no revision."""
+    """True if the match is no longer forfeited or abandoned."""
 
+    @classmethod
+    def revising(cls, t: float, game: int, start: int, stop: int, *entries: Entry) -> Self:
+        """Puts other entries in the place of a game's entries `start` to `stop`, as in a slice."""
+        return cls(t, Rewrite.REVISION, game, game + 1, (GameEdit(game, start, entries, stop),))
 
-@dataclass(frozen=True, slots=True)
-class Rewound:
-    """Play goes back to when the game had `keep` entries. With a roll, that turn is to be played again."""
-
-    t: float
-    game: int
-    keep: int
-    roll: Roll | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Restored:
-    """The record is again as it was at an earlier `MatchState.revision`: an undo, or with `redo` the reverse of one."""
-
-    t: float
-    revision: int
-    redo: bool = False
+    @classmethod
+    def rewinding(cls, t: float, game: int, keep: int, roll: Roll | None = None) -> Self:
+        """Takes play back to when the game had `keep` entries."""
+        return cls(t, Rewrite.REWIND, game, None, (GameEdit(game, keep),), roll=roll)
 
 
 @dataclass(frozen=True, slots=True)
 class GameEnded:
-    """For a game that had already ended, this corrects its outcome."""
+    """A game has ended. If it had ended already, this corrects its outcome."""
 
     t: float
     game: int
@@ -228,6 +230,14 @@ class Flagged:
     cube_fault: CubeFault | None = None
     position: Position | None = None
     """What was on the board, for a misplay or a wrong set-up."""
+
+
+@dataclass(frozen=True, slots=True)
+class FlagWithdrawn:
+    """Later frames showed the referee that the flag at this index of `MatchState.flags` was a false alarm."""
+
+    t: float
+    index: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -280,12 +290,10 @@ Event = (
     | Played
     | Cubed
     | Filmed
-    | Revised
-    | Edited
-    | Rewound
-    | Restored
+    | Rewritten
     | GameEnded
     | Flagged
+    | FlagWithdrawn
     | Ruled
     | ScoreSet
     | SkippedTo
@@ -295,13 +303,17 @@ Event = (
 )
 
 
-def is_edit(event: Event) -> bool:
-    """True for a person's edit. The referee's withdrawal of a flag is stored as an `Edited` too, and is none."""
-    return isinstance(event, Edited) and not event.by_referee
+def is_rewrite(event: Event, *reasons: Rewrite) -> TypeGuard[Rewritten]:
+    """True if the event rewrites the record for one of these reasons."""
+    return isinstance(event, Rewritten) and event.why in reasons
+
+
+def revised_entries(event: Event) -> tuple[Entry, ...]:
+    """The entries that a revision puts on record. Any other event gives none."""
+    return event.games[0].entries if is_rewrite(event, Rewrite.REVISION) else ()
 
 
 def wants_picture(event: Event) -> bool:
-    """Whether the frame that caused the event is evidence. Keep it under the event's `t`."""
-    if isinstance(event, Revised):
-        return any(event.t in entry.pictures for entry in event.entries)
-    return isinstance(event, GameStarted | Rolled | Voided | Played | Cubed | GameEnded | Flagged)
+    """True if the frame that caused the event is evidence, to be kept under the event's `t`."""
+    shown = isinstance(event, GameStarted | Rolled | Voided | Played | Cubed | GameEnded | Flagged)
+    return shown or any(event.t in entry.pictures for entry in revised_entries(event))

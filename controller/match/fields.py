@@ -15,11 +15,11 @@ LONGEST_MATCH = 99
 LONGEST_NAME = 40
 LONGEST_NOTE = 1000
 LONGEST_XGID = 4000
-"""With the description that eXtreme Gammon copies after it."""
+"""The most letters in an XGID, with the description that eXtreme Gammon copies after it."""
 MOST_POINTS = 9999
-"""In a money session. A match has its own length."""
+"""The highest score in a money session. A match has its own length."""
 MOST_SECONDS = 4 * 3600
-"""That one ruling may add to a clock or take from it."""
+"""The most seconds that one ruling may add to a clock or take from it."""
 MOST_AUTOMATIC_DOUBLES = 6
 STAKES = (1, 2, 4, 8, 16, 32, 64)
 

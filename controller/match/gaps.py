@@ -25,17 +25,17 @@ OFFERED = 5
 BEAM = 12
 LENGTHS_TRIED = 3
 TURN_COST = 1.5
-"""Of each missing turn, when the number of them is chosen."""
+"""The cost of each missing turn, when the number of missing turns is chosen."""
 PIPS_A_TURN, PIPS_VARIANCE, LEAST_PIPS = 8.17, 18.8, 3
 HIT_COST = 2.5
-"""Of a hit that has yet to happen."""
+"""The cost of a hit that has yet to happen."""
 PIPS_LOST_TO_A_HIT = 12
 CHECKER_COST = 0.3
-"""Of each checker that has yet to reach its place."""
+"""The cost of each checker that has yet to reach its place."""
 DOUBLES_COST = 1.5
-"""Of each of those for which only doubles leave a move."""
+"""The further cost of each checker that only doubles could bring to its place in time."""
 BLOCKED_COST = 5.0
-"""Of a way that needs part of a roll to be unplayable."""
+"""The cost of a way that needs part of a roll to be unplayable."""
 BLOT_COST = 0.4
 """Players leave few blots, which is all that tells two orders of the same moves apart."""
 
@@ -58,7 +58,7 @@ class Gap:
     start: int
     stop: int
     fillings: tuple[_Path, ...]
-    """The likeliest first."""
+    """The sequences of turns that could fill the gap, likeliest first."""
 
 
 def next_known(game: Game, index: int) -> Turn | None:
@@ -80,7 +80,7 @@ def end_of_guesses(game: Game, index: int) -> int:
 
 
 def opens_gap(game: Game, index: int) -> bool:
-    """Whether turns may be missing at an entry: it is a guess, or it does not follow from the one before."""
+    """True if turns may be missing at an entry: it is a guess, or does not follow from the entry before."""
     entry = game.entries[index]
     if not isinstance(entry, Turn) or not (entry.unsure and entry.placed):
         return False
@@ -119,7 +119,7 @@ def blots(own: Counts) -> int:
 
 
 def observed(turn: Turn) -> bool:
-    """Whether the camera saw the roll and the position after it, even if the one does not lead to the other."""
+    """True if the camera saw the turn's roll and the position after it, even if they do not fit each other."""
     turn = turn.original or turn
     guessed = Doubt.MISSED in turn.doubts or Inference.TURN in turn.inferred or turn.by_hand
     return turn.roll is not None and (turn.seen or not guessed)
@@ -217,7 +217,7 @@ def _side_estimate(now: Counts, wanted: Counts, turns: int, opposing_turns: int)
 
 
 def _is_one_roll(gains: list[int]) -> bool:
-    """Whether one whole roll can make these changes to a side's points, if nothing is in its way."""
+    """True if one whole roll can make these changes to a side's points when nothing is in its way."""
     starts = [point for point, gain in enumerate(gains) for _ in range(-gain)]
     ends = [point for point, gain in enumerate(gains) for _ in range(gain)]
     return any(tuple(sorted(map(sub, starts, pairing))) in _DISTANCES for pairing in permutations(ends))

@@ -22,7 +22,7 @@ from controller.match.fields import (
 from controller.rules import Cube, CubeAction, Side, Win
 
 MOST_ENTRIES = 20
-"""In one edit. The longest that the editor makes fills a gap."""
+"""The most entries in one edit. The longest that the editor makes fills a gap."""
 
 
 class Objection(StrEnum):
@@ -108,7 +108,7 @@ class AcceptBoard:
 
 @dataclass(frozen=True, slots=True)
 class SetPosition:
-    """Like AcceptBoard, for a position that a person entered."""
+    """A person has entered the position: as a set-up, as the present play, or as the last one."""
 
     position: CheckedPosition
 
@@ -240,9 +240,9 @@ class SetDetails(_Correcting):
     details: CheckedDetails | None = None
     terms: CheckedTerms | None = None
     score: CheckedScore | None = None
-    """Before the first game."""
+    """The score before the first game."""
     post_crawford: bool | None = None
-    """Whether the Crawford game was played before the record begins."""
+    """True if the Crawford game was played before the record begins."""
 
 
 @dataclass(frozen=True, slots=True)

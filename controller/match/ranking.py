@@ -23,9 +23,9 @@ class Agreement(StrEnum):
     LEADS_ON = "leads-on"
     """The next turn that was seen follows from it."""
     AS_RECORDED = "as-recorded"
-    """It ends in the position that is on record for this turn."""
+    """The play ends in the position that is on record for this turn."""
     SAME_MOVES = "same-moves"
-    """It moves the checkers as recorded, from a position that an edit has changed."""
+    """The play moves the checkers as recorded, from a position that an edit has changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,10 @@ class Candidate:
 
 
 def ranked_plays(game: Game, start: int, stop: int, side: Side, roll: Roll) -> list[Candidate]:
-    """For a turn that is to take the place of entries `start` to `stop`. A roll that cannot move has one empty play."""
+    """The plays of a roll that is to replace entries `start` to `stop`, best fitting first.
+
+    A roll that cannot move has one empty play.
+    """
     before, anchor = up_to(game, start).position, next_known(game, stop)
     replaced = next((entry.original or entry for entry in game.entries[start:stop] if isinstance(entry, Turn)), None)
     replaced = replaced if replaced and replaced.placed else None

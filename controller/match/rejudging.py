@@ -121,5 +121,5 @@ def _last_throw(game: Game) -> tuple[Side, Roll | None] | None:
 
 
 def _guessed_outcome(game: Game) -> Outcome:
-    """For a game that breaks off though another follows: the leader in the race, until a person says."""
+    """An unsure win for the leader in the race, for a game that breaks off though another follows."""
     return Outcome(min(Side, key=game.position.pips), game.match.points(Win.SINGLE), Ending.RESIGNATION, unsure=True)

@@ -10,7 +10,7 @@ PIPS_PER_ROLL = 49 / 6
 CHECKERS_PER_ROLL = 7 / 3
 """The means of a roll: one in six is a double."""
 WASTED_PIPS = 7
-"""About what a bear-off wastes."""
+"""The pips that a bear-off wastes on average."""
 
 
 def conceded(game: Game) -> Outcome:
@@ -33,7 +33,7 @@ def _rolls_to_win(position: Position, side: Side) -> float:
 
 
 def _rolls_to_pass(position: Position, side: Side, point: int, extra: int = 0) -> float:
-    """To bring every checker to the point or beyond, and then make `extra` moves."""
+    """The rolls needed to bring every checker to the point or beyond, and then make `extra` moves."""
     behind = [(start - point, position.at(side, start)) for start in range(point + 1, BAR + 1)]
     pips = sum(distance * count for distance, count in behind)
     moves = sum(math.ceil(distance / 6) * count for distance, count in behind)

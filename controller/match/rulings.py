@@ -10,16 +10,6 @@ from controller.match.turns import Entry, Illegal, Turn
 from controller.match.undo import rewound
 from controller.rules import Position, Score, Side
 
-_EFFECTS: dict[ev.Ruling, tuple[type, ...]] = {
-    ev.Ruling.STANDS: (ev.Revised, ev.Played),
-    ev.Ruling.REPLAY: (ev.Rewound,),
-    ev.Ruling.REWIND: (ev.Rewound,),
-    ev.Ruling.SCORE: (ev.ScoreSet,),
-    ev.Ruling.CLOCK: (),
-    ev.Ruling.FORFEIT: (ev.MatchClosed,),
-}
-"""The events by which each kind of ruling changes the record."""
-
 
 def rule(state: MatchState, order: Rule, t: float, misplay: Position | None = None) -> list[ev.Event]:
     """The events that record a ruling and carry it out. Raises Refused.
@@ -38,7 +28,7 @@ def rule(state: MatchState, order: Rule, t: float, misplay: Position | None = No
             side, effects = _on_last_play(state, order, t, misplay)
         case ev.Ruling.REWIND:
             back = rewound(state, len(state.past) if order.game is None else order.game, order.index, t)
-            taken_back = (*state.past, state.game)[back.game].entries[back.keep :]
+            taken_back = (*state.past, state.game)[back.start].entries[back.games[0].head :]
             side, effects = taken_back[0].side if taken_back else None, [back]
         case ev.Ruling.SCORE:
             side, effects = order.side, [_score_set(state, order.score, t)]
@@ -87,7 +77,7 @@ def let_stand(state: MatchState, t: float) -> list[ev.Event]:
     if (turn := state.open_illegal) is None:
         return []
     index = _last_turn_index(state) or 0
-    return [ev.Revised(t, len(state.past), index, index + 1, (replace(turn, illegal=Illegal.STOOD),))]
+    return [ev.Rewritten.revising(t, len(state.past), index, index + 1, replace(turn, illegal=Illegal.STOOD))]
 
 
 def played_as(state: MatchState, position: Position, t: float) -> ev.Played:
@@ -105,20 +95,35 @@ def _holds(state: MatchState, ruled: ev.Ruled, revision: int | None, in_force: s
     if revision is None:
         return True
     change = state.history[revision - 1]
-    if change.event.t != ruled.t or not isinstance(change.event, _EFFECTS[ruled.ruling]):
+    if change.event.t != ruled.t or not _carries_out(change.event, ruled.ruling):
         return True
     if isinstance(change.event, ev.MatchClosed):
         return state.closed is change.event
     later = (state.history[each - 1].event for each in in_force if each > revision)
     if isinstance(change.event, ev.ScoreSet) and any(
-        isinstance(back, ev.Rewound) and back.game < len(change.before.past) for back in later
+        ev.is_rewrite(back, ev.Rewrite.REWIND) and back.start < len(change.before.past) for back in later
     ):
         return False
     return revision in in_force
 
 
+def _carries_out(event: ev.Event, ruling: ev.Ruling) -> bool:
+    """True if the event is of the kind by which such a ruling changes the record."""
+    match ruling:
+        case ev.Ruling.STANDS:
+            return isinstance(event, ev.Played) or ev.is_rewrite(event, ev.Rewrite.REVISION)
+        case ev.Ruling.REPLAY | ev.Ruling.REWIND:
+            return ev.is_rewrite(event, ev.Rewrite.REWIND)
+        case ev.Ruling.SCORE:
+            return isinstance(event, ev.ScoreSet)
+    return ruling is ev.Ruling.FORFEIT and isinstance(event, ev.MatchClosed)
+
+
 def _is_stale(state: MatchState, order: Rule) -> bool:
-    """To let a named turn stand changes nothing that follows it, so only then may play have gone on meanwhile."""
+    """True if the record has changed since the director looked at it.
+
+    Play may have gone on only if the ruling lets a named turn stand, since that changes nothing after it.
+    """
     if order.revision is None or order.revision == state.revision:
         return False
     if order.ruling is not ev.Ruling.STANDS or not only_played_since(state, order.revision):

@@ -24,7 +24,7 @@ class Game:
     entries: tuple[Entry, ...] = ()
     outcome: Outcome | None = None
     begun: bool = False
-    """Whether the board has been set up for it."""
+    """True once the board has been set up for the game."""
     score_ruled: bool = False
 
     @cached_property
@@ -37,7 +37,7 @@ class Game:
 
     @property
     def position_known(self) -> bool:
-        """False after a play that a match file does not give. `position` is then the last one that was known."""
+        """True unless a match file has left a play out. `position` is then the last one that was known."""
         return self.last_turn is None or self.last_turn.placed
 
     @property
@@ -47,21 +47,17 @@ class Game:
 
     @property
     def doubled(self) -> bool:
-        """Whether a double awaits an answer."""
+        """True while a double awaits its answer."""
         last = self.entries[-1] if self.entries else None
         return isinstance(last, CubeCall) and last.action is CubeAction.DOUBLE and self.outcome is None
 
     @cached_property
     def match(self) -> Match:
-        """With the cube as it stands."""
+        """The match's score and terms, with the cube as it stands in this game."""
         match = self.opening
         for call in self.entries:
-            if isinstance(call, CubeCall) and call.action is CubeAction.TAKE:
-                match = match.after_take(call.side)
-            elif isinstance(call, CubeCall) and call.action is CubeAction.BEAVER:
-                match = match.after_beaver(call.side)
-            elif isinstance(call, CubeCall) and call.action is CubeAction.RACCOON:
-                match = match.after_raccoon()
+            if isinstance(call, CubeCall):
+                match = match.after_cube(call.side, call.action)
         return match
 
 
@@ -102,6 +98,16 @@ class MatchState:
     def games(self) -> tuple[Game, ...]:
         """The games that have begun. Events and orders count them from 0."""
         return (*self.past, self.game) if self.game.begun or self.game.entries else self.past
+
+    @property
+    def played_games(self) -> list[Game]:
+        """The games in which something was played. A board that was only set up again is none of them."""
+        return [game for game in self.games if game.entries or game.outcome]
+
+    @property
+    def mirrored(self) -> bool:
+        """True if the home boards are on light's left."""
+        return bool(self.seating and self.seating.home_on_left != self.seating.light_on_top)
 
     @property
     def match(self) -> Match:
@@ -148,9 +154,11 @@ class MatchState:
         revision = self.revision
         while revision:
             event = self.history[revision - 1].event
-            if not isinstance(event, ev.Restored):
+            if isinstance(event, ev.Rewritten) and event.revision is not None:
+                revision = event.revision
+            else:
                 yield revision
-            revision = event.revision if isinstance(event, ev.Restored) else revision - 1
+                revision -= 1
 
     @property
     def last_change(self) -> tuple[int, ev.Event] | None:
@@ -176,7 +184,7 @@ class MatchState:
 
     @property
     def under_way(self) -> bool:
-        """Whether something has been played, and more is to come."""
+        """True if something has been played, and the match is not over."""
         return not self.over and any(game.entries for game in self.games)
 
     def name(self, side: Side) -> str:
@@ -211,11 +219,12 @@ LEAVES_RECORD = (
     ev.Rolled,
     ev.Voided,
     ev.Flagged,
+    ev.FlagWithdrawn,
     ev.Ruled,
     ev.Remark,
     TableEvent,
 )
-"""The events that make no new revision. Stored `Restored` events count on this: never move a kind in or out."""
+"""The events that make no new revision. Stored undos count revisions: never move a kind in or out."""
 
 
 def count_unsure(state: MatchState) -> int:
@@ -224,7 +233,7 @@ def count_unsure(state: MatchState) -> int:
 
 
 def fold(events: Iterable[ev.Event]) -> MatchState:
-    """Raises ValueError unless the first event starts a match."""
+    """The state after all the events. Raises ValueError unless the first one starts a match."""
     rest = iter(events)
     first = next(rest, None)
     if not isinstance(first, ev.MatchStarted):
@@ -234,8 +243,6 @@ def fold(events: Iterable[ev.Event]) -> MatchState:
 
 def apply(state: MatchState, event: ev.Event) -> MatchState:
     """The state after one more event: the same object if it changes nothing."""
-    if isinstance(event, ev.Edited) and event.by_referee:
-        return replace(state, flags=tuple(flag for at, flag in enumerate(state.flags) if at != event.dismissed))
     after = _changed(state, event)
     if isinstance(event, LEAVES_RECORD):
         return after
@@ -244,7 +251,7 @@ def apply(state: MatchState, event: ev.Event) -> MatchState:
 
 
 def _copy(state: MatchState, **changes: object) -> MatchState:
-    """Like `replace`, in a tenth of its time. A fold makes three copies for each turn."""
+    """Does what `dataclasses.replace` does, in a tenth of the time. A fold makes three copies for each turn."""
     copy = object.__new__(MatchState)
     vars(copy).update(vars(state), **changes)
     return copy
@@ -252,9 +259,9 @@ def _copy(state: MatchState, **changes: object) -> MatchState:
 
 def _undone(state: MatchState, event: ev.Event) -> tuple[int, ...]:
     """Going back can be redone until the record changes in any other way."""
-    if isinstance(event, ev.Restored) and event.redo:
+    if ev.is_rewrite(event, ev.Rewrite.REDO):
         return state.undone[:-1]
-    return (*state.undone, state.revision) if isinstance(event, ev.Rewound | ev.Restored) else ()
+    return (*state.undone, state.revision) if ev.is_rewrite(event, ev.Rewrite.REWIND, ev.Rewrite.UNDO) else ()
 
 
 def _changed(state: MatchState, event: ev.Event) -> MatchState:
@@ -279,21 +286,10 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
             return replace(state, game=game, roll=None, roll_by_hand=False)
         case ev.Played(turn=entry) | ev.Cubed(call=entry):
             return _copy(state, game=replace(game, entries=(*game.entries, entry)), roll=None, roll_by_hand=False)
-        case ev.Revised():
-            game = (*state.past, game)[event.game]
-            entries = (*game.entries[: event.start], *event.entries, *game.entries[event.stop :])
-            return _with_game(state, event.game, replace(game, entries=entries))
-        case ev.Edited():
-            return _edited(state, event)
-        case ev.Rewound():
-            game = (*state.past, game)[event.game]
-            game = replace(game, entries=game.entries[: event.keep], outcome=None)
-            if not game.entries and event.roll:
-                game = replace(game, first=game.first or (*state.past, state.game)[event.game].entries[0].side)
-            state = replace(state, past=state.past[: event.game], game=game, closing=None, rolled_by=None)
-            return replace(state, roll=event.roll, roll_by_hand=bool(event.roll))
-        case ev.Restored():
-            return _restored(state, state.history[event.revision].before)
+        case ev.Rewritten(revision=int(revision)):
+            return _restored(state, state.history[revision].before)
+        case ev.Rewritten():
+            return _rewritten(state, event)
         case ev.GameEnded():
             if event.game == len(state.past):
                 following = Game(game.opening, game.opening.terms.start)
@@ -301,6 +297,8 @@ def _changed(state: MatchState, event: ev.Event) -> MatchState:
             return _with_game(state, event.game, replace(state.past[event.game], outcome=event.outcome))
         case ev.Flagged():
             return replace(state, flags=(*state.flags, event))
+        case ev.FlagWithdrawn():
+            return _without_flag(state, event.index)
         case ev.Ruled():
             return replace(state, rulings=(*state.rulings, event))
         case ev.ScoreSet():
@@ -322,23 +320,35 @@ def _started(event: ev.MatchStarted) -> MatchState:
     return replace(state, recording=event.recording, details=event.details, sources=event.sources)
 
 
-def _edited(state: MatchState, event: ev.Edited) -> MatchState:
+def _rewritten(state: MatchState, event: ev.Rewritten) -> MatchState:
     old = (*state.past, state.game)
-    games = (*old[: event.start], *(_edited_game(old[game.source], game) for game in event.games), *old[event.stop :])
+    games = list(old)
+    games[event.start : event.stop] = (_edited_game(old[edit.source], edit) for edit in event.games)
+    if event.why is ev.Rewrite.REWIND:
+        game = replace(games[-1], outcome=None)
+        if event.roll and not game.entries:
+            game = replace(game, first=game.first or old[event.start].entries[0].side)
+        state = replace(state, past=tuple(games[:-1]), game=game, closing=None, rolled_by=None)
+        return replace(state, roll=event.roll, roll_by_hand=bool(event.roll))
     light, dark = event.names or (state.light, state.dark)
-    new = replace(state, light=light, dark=dark, past=games[:-1], game=games[-1])
-    if (new.on_roll, new.game.begun, new.game.doubled) != (state.on_roll, state.game.begun, state.game.doubled):
+    new = replace(state, light=light, dark=dark, past=tuple(games[:-1]), game=games[-1])
+    was_due, is_due = ((each.on_roll, each.game.begun, each.game.doubled) for each in (state, new))
+    if event.why is ev.Rewrite.EDIT and is_due != was_due:
         new = replace(new, roll=None, roll_by_hand=False)
     if (index := event.dismissed) is not None:
-        flags = (*state.flags[:index], *state.flags[index + 1 :])
-        new = replace(new, flags=flags, dismissed=(*state.dismissed, state.flags[index]))
+        new = replace(_without_flag(new, index), dismissed=(*state.dismissed, state.flags[index]))
     closing = None if event.reopened else event.closing or state.closing
     return replace(new, details=event.details or state.details, closing=closing)
 
 
 def _edited_game(source: Game, edit: ev.GameEdit) -> Game:
-    entries = (*source.entries[: edit.head], *edit.entries, *source.entries[len(source.entries) - edit.tail :])
-    return Game(edit.opening, edit.start, edit.first, entries, edit.outcome, edit.begun, edit.score_ruled)
+    entries = (*source.entries[: edit.head], *edit.entries, *(() if edit.rest is None else source.entries[edit.rest :]))
+    facts = edit.facts or source
+    return Game(facts.opening, facts.start, facts.first, entries, facts.outcome, facts.begun, facts.score_ruled)
+
+
+def _without_flag(state: MatchState, index: int) -> MatchState:
+    return replace(state, flags=(*state.flags[:index], *state.flags[index + 1 :]))
 
 
 def _restored(state: MatchState, earlier: MatchState) -> MatchState:

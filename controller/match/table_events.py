@@ -9,7 +9,7 @@ from typing import ClassVar
 from controller.rules import Side
 
 ALL_ALERTS = "all"
-"""In place of one alert's key: every alert up to that moment."""
+"""Stands in the place of one alert's key for every alert up to that moment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class DirectorCalled(TableEvent):
 class AlertSeen(TableEvent):
     kind = "seen"
     alert: str
-    """Its key, or `ALL_ALERTS`."""
+    """The alert's key, or `ALL_ALERTS`."""
 
 
 @dataclass(frozen=True, slots=True)

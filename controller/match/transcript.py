@@ -10,7 +10,7 @@ from controller.match.conflicts import Conflict, result_conflict
 from controller.match.events import MatchStarted, ScoreSet
 from controller.match.state import Game, MatchState
 from controller.match.turns import CubeCall, Entry, Illegal
-from controller.rules import Roll, Side
+from controller.rules import Position, Roll, Side
 
 Json = dict[str, Any]
 
@@ -21,7 +21,7 @@ def as_json(state: MatchState) -> Json:
         "length": state.match.terms.length,
         "names": {side.value: state.name(side) for side in Side},
         "score": state.match.capped_score._asdict(),
-        "games": [_game_json(game) for game in _played(state)],
+        "games": [_game_json(game) for game in state.played_games],
         "flags": [
             {"t": round(flag.t, 1), "breach": flag.breach, "player": flag.side, "why": flag.cube_fault}
             for flag in state.flags
@@ -43,26 +43,33 @@ def as_record(state: MatchState) -> formats.MatchRecord:
             score_ruled=game.score_ruled and game.opening.score in scores_set,
             result_ruled=result_conflict(game) is Conflict.OTHER_RESULT,
         )
-        for game in (*_played(state), *ruled)
+        for game in (*state.played_games, *ruled)
     )
     undecided = state.unconfirmed_gammon is not None
     return formats.MatchRecord(state.match.terms, state.light, state.dark, games, undecided=undecided)
 
 
 def as_situation(state: MatchState) -> formats.Situation:
-    """Before the opening roll, light is given as on roll."""
+    """The position, roll, score and cube as they stand. Before the opening roll, light is given as on roll."""
     return formats.Situation(state.position, state.on_roll or Side.LIGHT, state.roll, state.match, state.game.doubled)
 
 
 def starting_from(situation: formats.Situation, t: float, light: str = "Light", dark: str = "Dark") -> MatchStarted:
-    """In the opening position with no roll, the opening roll decides who begins, whatever the situation says."""
+    """The event that starts a match at a situation.
+
+    In the opening position with no roll, the opening roll decides who begins.
+    """
     fresh = situation.position == situation.match.terms.start and situation.roll is None and not situation.doubled
     on_roll = None if fresh else situation.turn
     return MatchStarted(t, situation.match, light, dark, situation.position, on_roll, situation.roll, situation.doubled)
 
 
 def _actions(game: Game) -> Iterator[formats.Turn | formats.CubeTurn]:
-    """In a file, a play that its roll does not allow is illegal. One that is nobody's fault goes without the roll."""
+    """A game's entries as a match file holds them.
+
+    A file calls any play illegal that its roll does not allow, so an impossible play that is nobody's fault goes
+    without its roll.
+    """
     known = True
     for entry in game.entries:
         if isinstance(entry, CubeCall):
@@ -76,11 +83,6 @@ def _actions(game: Game) -> Iterator[formats.Turn | formats.CubeTurn]:
         known = entry.placed
     if game.outcome and game.outcome.unplayed:
         yield formats.Turn(game.on_roll or game.outcome.winner.opponent, game.outcome.unplayed, None)
-
-
-def _played(state: MatchState) -> list[Game]:
-    """A board that was only set up again after the last game is no game."""
-    return [game for game in state.games if game.entries or game.outcome]
 
 
 def _game_json(game: Game) -> Json:
@@ -102,15 +104,19 @@ def _entry_json(entry: Entry) -> Json:
     fault = entry.fault
     return {
         **head,
-        "roll": _roll_json(entry.roll),
+        "roll": roll_json(entry.roll),
         "play": entry.play,
-        "after": {side.value: list(entry.after.of(side)) for side in Side} if entry.placed else None,
+        "after": position_json(entry.after) if entry.placed else None,
         "illegal": Illegal.STOOD if entry.illegal is Illegal.OPEN else entry.illegal,
         "reason": fault and fault.reason,
-        "seen_roll": _roll_json(entry.seen_roll or entry.roll),
+        "seen_roll": roll_json(entry.seen_roll or entry.roll),
         **notes,
     }
 
 
-def _roll_json(roll: Roll | None) -> list[int] | None:
+def roll_json(roll: Roll | None) -> list[int] | None:
     return [roll.high, roll.low] if roll else None
+
+
+def position_json(position: Position) -> Json:
+    return {"light": list(position.light), "dark": list(position.dark)}

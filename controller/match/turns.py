@@ -24,7 +24,7 @@ class Illegal(StrEnum):
     """What became of an illegal play."""
 
     OPEN = "open"
-    """It can still be corrected: the opponent has neither rolled nor doubled."""
+    """The play can still be corrected: the opponent has neither rolled nor doubled."""
     CORRECTED = "corrected"
     STOOD = "stood"
 
@@ -42,11 +42,11 @@ class Doubt(StrEnum):
     """The turn was not seen, and is worked out from the positions around it."""
     CUBE = "cube"
     MISFIT = "misfit"
-    """After an edit, it no longer follows from what comes before it."""
+    """An edit has left the entry no longer following from what comes before it."""
     PLAY = "play"
     """A match file does not give the play, or gives one that cannot be made."""
     POSITION = "position"
-    """It comes after such a play, so the board on which it was made is not known."""
+    """An earlier play is missing from the match file, so the board on which this one was made is not known."""
 
 
 class Inference(StrEnum):
@@ -54,9 +54,9 @@ class Inference(StrEnum):
 
     DICE = "dice"
     CHECKERS = "checkers"
-    """Under a hand, or piled on others."""
+    """Some checkers were under a hand, or piled on others."""
     TURN = "turn"
-    """All of it."""
+    """Nothing of the turn was seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +64,10 @@ class Turn:
     """A roll and its play."""
 
     t: float
-    """When it ended."""
+    """The time at which the turn ended."""
     side: Side
     roll: Roll | None
-    """None for a closed-out player who did not throw."""
+    """The roll, or None for a closed-out player who did not throw."""
     before: Position
     after: Position
     illegal: Illegal | None = None
@@ -78,7 +78,7 @@ class Turn:
     seen_roll: Roll | None = None
     """What doubtful dice looked like, when the play fits another roll."""
     by_hand: bool = False
-    """Whether a person entered or confirmed it."""
+    """True if a person entered or confirmed the turn."""
     pictures: tuple[float, ...] = ()
     """The times of the events whose pictures show it, the throw first."""
     original: Turn | None = None
@@ -92,12 +92,12 @@ class Turn:
 
     @property
     def placed(self) -> bool:
-        """Whether the board after the turn is known. If not, `before` and `after` are the last one that was."""
+        """True if the board after the turn is known. Otherwise `before` and `after` are the last known board."""
         return Doubt.PLAY not in self.doubts and Doubt.POSITION not in self.doubts
 
     @property
     def legal(self) -> bool:
-        """Whether the roll allows the play that finally stood. With no roll, nothing may move."""
+        """True if the roll allows the play that finally stood. With no roll, nothing may move."""
         if not self.placed:
             return False
         if self.roll is None:
@@ -106,7 +106,7 @@ class Turn:
 
     @property
     def seen(self) -> bool:
-        """Whether it was watched as one turn. Otherwise it was guessed or typed, to lead across a gap."""
+        """True if the camera watched it as one turn. Otherwise it was guessed or typed, to lead across a gap."""
         if self.original:
             return self.original.seen
         guessed = Doubt.MISSED in self.doubts or Inference.TURN in self.inferred
@@ -114,7 +114,7 @@ class Turn:
         return not (guessed or typed) and (self.illegal is not None or self.legal)
 
     def judged(self) -> Turn:
-        """With the verdict that the rules give it. A turn whose roll or board is not known is never illegal."""
+        """The turn with the verdict that the rules give it. One whose roll or board is not known is never illegal."""
         if self.roll and self.placed and not self.legal:
             illegal = Illegal.OPEN if self.illegal is Illegal.OPEN else Illegal.STOOD
             return replace(self, illegal=illegal, attempt=self.after)
@@ -136,7 +136,7 @@ class Turn:
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """Of the play that finally stood. A turn that an edit has left impossible keeps those that it had."""
+        """The moves of the play that finally stood. A turn that an edit has left impossible keeps its old moves."""
         if self.roll is None or not self.placed:
             return self.written or ()
         if self.original and Doubt.MISFIT in self.doubts and not self.legal:

@@ -10,7 +10,7 @@ from controller.rules import Ending, Position
 def undo(state: MatchState, t: float) -> ev.Event:
     """Takes back the last play, cube action, result or change of score. A play keeps its roll."""
     if (last := state.last_change) and isinstance(last[1], ev.ScoreSet):
-        return ev.Restored(t, last[0])
+        return ev.Rewritten(t, ev.Rewrite.UNDO, revision=last[0])
     games = [*state.past, state.game]
     if state.closed:
         return rewound(state, len(state.past), len(state.game.entries), t)
@@ -27,14 +27,14 @@ def redo(state: MatchState, t: float) -> ev.Event:
     """Brings back what was last undone."""
     if not state.undone:
         raise Refused(Objection.NOTHING_TO_REDO)
-    return ev.Restored(t, state.undone[-1], redo=True)
+    return ev.Rewritten(t, ev.Rewrite.REDO, revision=state.undone[-1])
 
 
 def redo_until(state: MatchState, position: Position, t: float) -> list[ev.Event]:
     """Brings back the undone plays that lead to the position. Nothing if none do."""
     events: list[ev.Event] = []
     for revision in reversed(state.undone):
-        events.append(ev.Restored(t, revision, redo=True))
+        events.append(ev.Rewritten(t, ev.Rewrite.REDO, revision=revision))
         earlier = state.history[revision].before
         game = (*earlier.past, earlier.game)[min(len(state.past), len(earlier.past))]
         if game.position == position:
@@ -42,13 +42,14 @@ def redo_until(state: MatchState, position: Position, t: float) -> list[ev.Event
     return []
 
 
-def rewound(state: MatchState, game: int, keep: int | None, t: float) -> ev.Rewound:
+def rewound(state: MatchState, game: int, keep: int | None, t: float) -> ev.Rewritten:
     """Goes back to when a game had `keep` entries, with the roll of the turn that came next."""
     games = (*state.past, state.game)
     if keep is None or not (0 <= game < len(games) and 0 <= keep <= len(games[game].entries)):
         raise Refused(Objection.NO_SUCH_TURN)
     following = games[game].entries[keep : keep + 1]
-    return ev.Rewound(t, game, keep, following[0].roll if following and isinstance(following[0], Turn) else None)
+    roll = following[0].roll if following and isinstance(following[0], Turn) else None
+    return ev.Rewritten.rewinding(t, game, keep, roll)
 
 
 def undone_turn(state: MatchState) -> Turn | None:

@@ -127,7 +127,7 @@ def background_analysis(store: ProgressStore, is_idle: Callable[[], bool], plies
     ending = threading.Event()
 
     def run(worker: ThreadPoolExecutor, *, idle: bool) -> bool:
-        """Whether it got to the end."""
+        """Analyses until the work is done, which gives True, or until play or the program's end stops it."""
         with closing(Analyst(store, plies, CORES if idle else 1)) as analyst:
             work: Future[None] = worker.submit(analyst.catch_up if idle else analyst.serve_wanted)
             while not wait([work], WATCH_S).done:

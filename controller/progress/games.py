@@ -6,7 +6,6 @@ from functools import cached_property
 
 from controller.engine.analysis import Episode, episodes
 from controller.formats import CubeTurn, GameRecord, Situation, write_xgid
-from controller.library.summary import played_games
 from controller.match.state import Game, MatchState
 from controller.match.transcript import as_record
 from controller.match.turns import Turn
@@ -26,7 +25,7 @@ class GameToAnalyse:
 
     @cached_property
     def key(self) -> str:
-        """It changes with every correction that could change the analysis, and with nothing else."""
+        """A digest that changes with every correction that could change the analysis, and with nothing else."""
         game, terms = self.game, self.game.match.terms
         start = write_xgid(Situation(game.start, Side.LIGHT, None, game.match))
         sides = [str(action.side) for action in game.actions[:1]]
@@ -35,7 +34,7 @@ class GameToAnalyse:
 
 
 def games_to_analyse(state: MatchState) -> list[GameToAnalyse]:
-    played = played_games(state)
+    played = state.played_games
     return [GameToAnalyse(record, _doubtful(game)) for record, game in zip(as_record(state).games, played, strict=True)]
 
 

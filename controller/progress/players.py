@@ -36,7 +36,7 @@ class PlayerMatch:
 
     @property
     def won(self) -> bool | None:
-        """None for a match that nobody has won, and for single games."""
+        """True if the player won. None for a match that nobody has won, and for single games."""
         winner = self.match.winner
         return winner is self.side if winner else None
 
@@ -46,7 +46,7 @@ class PlayerBlunder:
     blunder: PastBlunder
     match: PlayerMatch
     game: int
-    """Counted from 1."""
+    """The number of the game in its match, counted from 1."""
 
     @property
     def xgid(self) -> str:
@@ -56,12 +56,12 @@ class PlayerBlunder:
 @dataclass(frozen=True, slots=True)
 class PlayerProgress:
     name: str
-    """As it was last written."""
+    """The player's name as it was last written."""
     rating: Rating
     matches: tuple[PlayerMatch, ...]
-    """The oldest first."""
+    """The player's matches, oldest first."""
     blunders: tuple[PlayerBlunder, ...]
-    """The worst first."""
+    """The player's blunders, worst first."""
     phases: dict[GamePhase, Rating]
 
     @property
@@ -95,21 +95,21 @@ def player_names(matches: Iterable[Summary]) -> dict[str, int]:
 
 
 def matches_of(name: str, matches: Iterable[Summary]) -> list[tuple[Summary, Side]]:
-    """With the side that the player had. Somebody who played both counts as light."""
+    """A player's matches, each with the side that they had. Somebody who played both counts as light."""
     key = player_key(name)
     own = (match for match in matches if key and key in match.players)
     return [(match, Side.LIGHT if match.players[0] == key else Side.DARK) for match in own]
 
 
 def fresh_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
-    """Like `player_progress`, after replaying what has changed. A table's loop cannot wait for that."""
+    """A player's progress, after replaying the matches that have changed. A table's loop cannot wait for that."""
     store.catalogue.refresh()
     store.find_keys([match for match, _ in matches_of(name, store.matches())])
     return player_progress(store, name)
 
 
 def player_progress(store: ProgressStore, name: str) -> PlayerProgress | None:
-    """None if no stored match has such a player."""
+    """A player's progress as far as it is stored, or None if no match has such a player."""
     own = matches_of(name, store.matches())
     if not own:
         return None

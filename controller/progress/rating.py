@@ -23,10 +23,10 @@ NO_DECISIONS = ErrorRates(0.0, 0, 0.0, 0)
 class GamePhase(StrEnum):
     OPENING = "opening"
     MIDDLE = "middle"
-    """While checkers can still be hit."""
+    """The opening is over, and checkers can still be hit."""
     RACE = "race"
     BEAR_OFF = "bear-off"
-    """From when all the checkers of the player on roll are home, with contact or without."""
+    """All the checkers of the player on roll are home, with contact or without."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Decision:
     """One choice that a player made, and what it cost."""
 
     index: int
-    """Of its action in the game."""
+    """The index of the decision's action in its game."""
     side: Side
     situation: Situation
     solution: Solution
@@ -44,7 +44,7 @@ class Decision:
 class PastBlunder:
     side: Side
     situation: Situation
-    """Before the decision."""
+    """The situation before the decision."""
     chosen: Choice
     best: Choice
     loss: float
@@ -90,7 +90,7 @@ def added(parts: Iterable[ErrorRates]) -> ErrorRates:
 
 
 def decisions(episode: Episode, evaluation: Evaluation) -> Iterator[Decision]:
-    """To roll without doubling and the play, or else the double and the answer to it."""
+    """The decisions in an episode: not to double and the play, or else the double and its answer."""
     situation, advice, first = episode.situation, evaluation.advice, episode.actions[0]
     if advice.cube:
         solution = advice.solution(None if isinstance(first, Turn) else CubeAction.DOUBLE)
@@ -104,7 +104,7 @@ def decisions(episode: Episode, evaluation: Evaluation) -> Iterator[Decision]:
 
 
 def game_errors(game: GameToAnalyse, evaluations: Mapping[str, Evaluation]) -> GameErrors:
-    """Over those of the game's episodes that have an evaluation."""
+    """Adds up the errors in those of a game's episodes that have an evaluation."""
     parts: dict[Side, dict[GamePhase, list[ErrorRates]]] = {side: {} for side in Side}
     blunders = []
     for key, episode in game.episodes:

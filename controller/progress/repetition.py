@@ -11,9 +11,9 @@ from controller.rules.restoring import displaced
 
 DAY_S = 24 * 3600
 REST_DAYS = (1, 3, 7, 21, 60)
-"""Before a position comes back, after it has been solved once, twice and so on in a row."""
+"""The days until a position comes back, after it has been solved once, twice and so on in a row."""
 EARLY_S = 6 * 3600
-"""So that what was solved late one evening is due early the next."""
+"""A position is due this much early, so that one solved late in an evening is due early in the next."""
 POSITIONS_BETWEEN = 3
 """Others that come before a miss does again, so that it is worked out and not just remembered."""
 SHORTLIST = 12
@@ -30,10 +30,10 @@ class Flashcard:
     """What the decision cost when it was made in a match."""
     opponent: str
     missed: bool = False
-    """Whether the last try was wrong."""
+    """True if the last try was wrong."""
     streak: int = 0
     due: float = 0.0
-    """Seconds since 1970."""
+    """When the position is next to be practised, in seconds since 1970."""
 
     def after(self, attempt: PracticeTry) -> "Flashcard":
         if not attempt.solved:
@@ -45,7 +45,7 @@ class Flashcard:
 
 
 def cards_for(blunders: Iterable[PlayerBlunder], attempts: Iterable[PracticeTry]) -> dict[str, Flashcard]:
-    """By XGID, in the order of the blunders."""
+    """A card for each blunder, under its XGID, with the player's tries applied."""
     cards: dict[str, Flashcard] = {}
     for each in blunders:
         cards.setdefault(
@@ -60,9 +60,10 @@ def cards_for(blunders: Iterable[PlayerBlunder], attempts: Iterable[PracticeTry]
 def next_card(
     cards: Iterable[Flashcard], shown: Sequence[str], board: Position | None, side: Side, now: float
 ) -> Flashcard | None:
-    """None when nothing is due. `shown` holds this sitting's XGIDs so far, and the player has the `side` checkers.
+    """The position to practise next, or None if none is due.
 
-    On a screen there is no `board` to be set up, and the worst comes first.
+    `shown` holds this sitting's XGIDs so far, and the player has the `side` checkers. On a screen there is no `board`
+    to be set up, and the worst comes first.
     """
     due = sorted((card for card in cards if card.due <= now), key=lambda card: -card.loss)
     rested = [card for card in due if card.xgid not in shown[-POSITIONS_BETWEEN:]]

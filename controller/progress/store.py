@@ -16,31 +16,16 @@ from pydantic import TypeAdapter
 from controller.engine.analysis import Evaluation
 from controller.engine.errors import EngineError
 from controller.library.catalogue import Catalogue
+from controller.library.database import Database, Schema
 from controller.library.names import player_key
 from controller.library.summary import Summary
 from controller.progress.games import GameToAnalyse, games_to_analyse
 from controller.progress.rating import GameErrors
 from controller.rules import Side
 
-VERSION = 3
 BUSY_TIMEOUT_S = 2.0
 """Every write is one game's, so another program holds the file for one flush of an SD card at most."""
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-DROP TABLE IF EXISTS summaries;
-CREATE TABLE IF NOT EXISTS games (uid TEXT PRIMARY KEY, serial INTEGER NOT NULL, keys TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS analyses (game TEXT PRIMARY KEY, errors TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS evaluations (episode TEXT PRIMARY KEY, evaluation BLOB NOT NULL);
-CREATE TABLE IF NOT EXISTS episodes (game TEXT PRIMARY KEY, keys TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS attempts (player TEXT NOT NULL, xgid TEXT NOT NULL, time REAL NOT NULL, solved NOT NULL);
-CREATE INDEX IF NOT EXISTS attempts_of_player ON attempts (player);
-PRAGMA user_version = {VERSION};
-COMMIT;
-VACUUM;
-"""
-"""Version 1 had `summaries`, with the names even of deleted matches. They are now in the journal.
-Before version 3 a game had its row in `analyses` alone. That counts until the game has been analysed turn by turn."""
 _EVALUATION = TypeAdapter(Evaluation)
 _ERRORS = TypeAdapter(GameErrors)
 
@@ -49,18 +34,36 @@ class ProgressError(Exception):
     """The file cannot be used. The message names it, the cause and what to do."""
 
 
+_SCHEMA = Schema(
+    version=3,
+    # Version 1 had `summaries`, with the names even of deleted matches. Before version 3 a game had a row in
+    # `analyses` alone, which counts until the game has been analysed turn by turn.
+    tables="""
+    DROP TABLE IF EXISTS summaries;
+    CREATE TABLE IF NOT EXISTS games (uid TEXT PRIMARY KEY, serial INTEGER NOT NULL, keys TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS analyses (game TEXT PRIMARY KEY, errors TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS evaluations (episode TEXT PRIMARY KEY, evaluation BLOB NOT NULL);
+    CREATE TABLE IF NOT EXISTS episodes (game TEXT PRIMARY KEY, keys TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS attempts (player TEXT NOT NULL, xgid TEXT NOT NULL, time REAL NOT NULL, solved NOT NULL);
+    CREATE INDEX IF NOT EXISTS attempts_of_player ON attempts (player);
+    """,
+    error=ProgressError,
+    if_damaged="Move it aside: the matches are analysed again, and only the history of practice is lost",
+)
+
+
 @dataclass(frozen=True, slots=True)
 class PracticeTry:
     """One answer to a position in practice."""
 
     xgid: str
     time: float
-    """Seconds since 1970."""
+    """When the answer was given, in seconds since 1970."""
     solved: bool
 
 
 class ProgressStore:
-    """Safe to use from any thread or process. Its methods raise `ProgressError` and `JournalError`."""
+    """Keeps analyses and practice, for any thread or process. Its methods raise `ProgressError` and `JournalError`."""
 
     def __init__(self, path: Path, catalogue: Catalogue) -> None:
         self.path, self.catalogue, self.journal = path, catalogue, catalogue.journal
@@ -75,17 +78,17 @@ class ProgressStore:
             self.wanted = deque(games)
 
     def next_wanted(self) -> GameToAnalyse | None:
-        """For the one thread that analyses."""
+        """Takes the next game that somebody is waiting for. Only the analysing thread may call it."""
         return wanted.popleft() if (wanted := self.wanted) else None
 
     def matches(self) -> list[Summary]:
-        """Those that count, oldest first: each match in which something was played and someone is named, once."""
+        """The matches that count for ratings, oldest first: each with some play and a named player, once."""
         copies = self.catalogue.copies()
         counted = (m for m in self.catalogue.matches() if m.games and any(m.players) and m.number not in copies)
         return sorted(counted, key=lambda match: (match.day, match.number))
 
     def game_keys(self, matches: Sequence[Summary]) -> dict[int, tuple[str, ...]]:
-        """By number, what the analyses of each match's games are stored under, as far as `find_keys` has found that."""
+        """For each match number, the keys of its games' analyses, as far as `find_keys` has found them."""
         rows = self._query("SELECT uid, serial, keys FROM games") if matches else []
         known = {(uid, serial): tuple(keys.split()) for uid, serial, keys in rows}
         return {match.number: keys for match in matches if (keys := known.get((match.uid, match.serial)))}
@@ -121,7 +124,7 @@ class ProgressStore:
         return {key for (key,) in self._query("SELECT game FROM episodes")}
 
     def evaluations(self, episode_keys: Iterable[str]) -> dict[str, Evaluation]:
-        """Of those episodes that have been analysed."""
+        """The evaluations of those episodes that have been analysed, by key."""
         with self._connected() as connection:
             return {
                 key: _EVALUATION.validate_json(zlib.decompress(packed))
@@ -135,7 +138,7 @@ class ProgressStore:
             connection.executemany("REPLACE INTO evaluations VALUES (?, ?)", rows)
 
     def errors(self, game_keys: Sequence[str]) -> dict[str, GameErrors]:
-        """Of those games that have been analysed."""
+        """The errors in those games that have been analysed, by key."""
         with self._connected() as connection:
             return {
                 key: _ERRORS.validate_json(text)
@@ -150,7 +153,7 @@ class ProgressStore:
             connection.execute("REPLACE INTO episodes VALUES (?, ?)", (game.key, episodes))
 
     def attempts(self, player_key: str) -> list[PracticeTry]:
-        """The oldest first."""
+        """A player's answers in practice, oldest first."""
         rows = self._query("SELECT xgid, time, solved FROM attempts WHERE player = ? ORDER BY rowid", player_key)
         return [PracticeTry(xgid, time, bool(solved)) for xgid, time, solved in rows]
 
@@ -163,18 +166,9 @@ class ProgressStore:
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path, timeout=BUSY_TIMEOUT_S)) as connection, connection:
-                version = connection.execute("PRAGMA user_version").fetchone()[0]
-                if version > VERSION:
-                    raise ProgressError(f"{self.path}: it was written by a later release. Update gammoneye.")
-                connection.execute("PRAGMA secure_delete = ON")
-                if version < VERSION:
-                    connection.executescript(_SCHEMA)
+        """A transaction on a connection of its own, so that no thread waits for another."""
+        with closing(Database(self.path, _SCHEMA, BUSY_TIMEOUT_S)) as database, database.writing() as connection:
+            try:
                 yield connection
-        except sqlite3.OperationalError as error:
-            advice = "Check that you may write to it and that the disk has room"
-            raise ProgressError(f"{self.path}: it cannot be used ({error}). {advice}.") from None
-        except (sqlite3.Error, ValueError, zlib.error):
-            advice = "Move it aside: the matches are analysed again, and only the history of practice is lost"
-            raise ProgressError(f"{self.path}: it is damaged. {advice}.") from None
+            except (ValueError, zlib.error):
+                raise database.damaged("an analysis cannot be read") from None

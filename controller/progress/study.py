@@ -15,9 +15,9 @@ from controller.progress.store import ProgressStore
 class Study:
     state: MatchState
     games: tuple[GameToAnalyse, ...]
-    """Those in which something was played."""
+    """The games in which something was played."""
     evaluations: dict[str, Evaluation]
-    """By the key of the episode."""
+    """The evaluations so far, each under the key of its episode."""
     waiting: tuple[GameToAnalyse, ...] = ()
     """The games that lack some evaluation, and can still get it."""
     failure: EngineError | None = None

@@ -18,7 +18,7 @@ def asides(events: Sequence[ev.Event], final: MatchState, lang: Language) -> Ite
     state, in_force = fold(events[:1]), set(final.revisions_in_force())
     for event in events[1:]:
         before, state = state, apply(state, event)
-        if not ev.is_edit(event):
+        if not ev.is_rewrite(event, ev.Rewrite.EDIT):
             yield from _asides(event, before, final, lang)
         elif state.revision in in_force:
             yield from _edits(before, state, final, lang)
@@ -36,27 +36,28 @@ def _asides(event: ev.Event, state: MatchState, final: MatchState, lang: Languag
             yield Moment(event.t, text, ReportTone.RULING, event.side)
         case ev.Voided():
             yield Moment(event.t, f"{event.roll}: {text}", pictures=(event.t,))
-        case ev.Rewound():
-            later = [entry for game in games[event.game + 1 :] for entry in game.entries]
-            yield _withdrawn(event.t, text, [*games[event.game].entries[event.keep :], *later], final, lang)
-        case ev.Revised() if any(entry.by_hand for entry in event.entries):
-            yield from _corrected(games[event.game].entries[event.start : event.stop], event.entries, final, lang)
+        case ev.Rewritten(why=ev.Rewrite.REWIND, games=[edit]):
+            entries = [entry for game in games[edit.source :] for entry in game.entries]
+            yield _withdrawn(event.t, text, entries[edit.head :], final, lang)
+        case ev.Rewritten(why=ev.Rewrite.REVISION, games=[edit]) if any(entry.by_hand for entry in edit.entries):
+            yield from _corrected(games[edit.source].entries[edit.head : edit.rest], edit.entries, final, lang)
         case ev.GameEnded() if event.game < len(state.past):
             yield from _edits(state, apply(state, event), final, lang)
         case HintAsked(side=Side() as side):
             yield Moment(event.t, _("{name} asked for a hint.", name=final.name(side)))
         case ev.MatchClosed() if event != final.closed:
             pass
-        case ev.Restored() if _reverts_an_edit(state, event):
-            pass
-        case ev.Restored() | ev.ScoreSet() | ev.MatchClosed() | TableEvent() if text:
+        case ev.Rewritten(revision=int()) if not _leads_to_an_edit(state, event):
+            yield Moment(event.t, text)
+        case ev.ScoreSet() | ev.MatchClosed() | TableEvent() if text:
             yield Moment(event.t, text)
 
 
-def _reverts_an_edit(state: MatchState, event: ev.Restored) -> bool:
-    """Whether it undoes or redoes a correction, rather than a play."""
-    first = state.history[event.revision].event
-    return _reverts_an_edit(state, first) if isinstance(first, ev.Restored) else isinstance(first, ev.Edited)
+def _leads_to_an_edit(state: MatchState, event: ev.Event) -> bool:
+    """True if an undo or a redo concerns a correction, and not a play."""
+    while isinstance(event, ev.Rewritten) and event.revision is not None:
+        event = state.history[event.revision].event
+    return ev.is_rewrite(event, ev.Rewrite.EDIT)
 
 
 def _flag(flag: ev.Flagged, text: str, final: MatchState, lang: Language) -> Moment:

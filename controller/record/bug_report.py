@@ -23,7 +23,7 @@ from controller.referee.stream import write_observations
 VERSION = 1
 MOST_PICTURES = 24
 PICTURE_WIDTH_PX, PICTURE_QUALITY = 960, 70
-"""About 60 kB each, in which dice can still be read."""
+"""These give pictures of about 60 kB, in which dice can still be read."""
 
 MANIFEST, EVENTS, MATCH, OBSERVATIONS = "report.json", "events.jsonl", "match.json", "observations.jsonl.gz"
 

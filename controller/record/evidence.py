@@ -1,6 +1,5 @@
 """Pictures of throws, plays and cube actions, within a disk budget."""
 
-import os
 import shutil
 from collections import OrderedDict
 from collections.abc import Iterable
@@ -10,10 +9,11 @@ from pathlib import Path
 
 import cv2
 
+from calibration.whole_file import write_whole
 from vision.frame import BrokenFrame, Frame, Picture
 
 WIDTH_PX = 1280
-"""Enough to read the dice of a board that fills the view."""
+"""Pictures are this wide, which is enough to read the dice of a board that fills the view."""
 QUALITY = 80
 NEWEST_KEPT = 16
 """Pictures kept whatever the budget, since a turn is found illegal or unsure only after its pictures were taken."""
@@ -54,14 +54,12 @@ class EvidencePictures:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not self._make_room(len(data)):
                 return
-            unfinished = self.folder / f"{os.getpid()}.unfinished"
-            unfinished.write_bytes(data)
-            unfinished.replace(path)
+            write_whole(path, data, durable=False)
             ordinary[path] = len(data)
             self._used_bytes += len(data)
 
     def protect(self, number: int, times: Iterable[float]) -> None:
-        """These pictures are never dropped, even over the budget."""
+        """Keeps the pictures of these moments for good, even over the budget."""
         for t in times:
             if (number, t) not in self._protected:
                 path = self._path(number, t, _ORDINARY)

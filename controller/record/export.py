@@ -2,7 +2,6 @@
 
 import json
 import os
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from stat import S_ISDIR
 
+from calibration.whole_file import write_whole
 from controller.feedback.language import language
 from controller.feedback.wording import result_text
 from controller.formats import GameRecord, write_mat, write_sgf
@@ -19,7 +19,7 @@ from controller.match.state import MatchState, fold
 from controller.match.transcript import as_json, as_record
 
 SUFFIXES = (".mat", ".sgf", ".json")
-"""Of the files that `render` makes."""
+"""The suffixes of the files that `render` makes."""
 REPORT, BUG_REPORT = ".html", ".zip"
 
 
@@ -86,15 +86,8 @@ def _tags(state: MatchState, played: datetime | None) -> tuple[tuple[str, str], 
 
 
 def save(path: Path, content: str | bytes) -> None:
-    """A file that is already there is replaced whole, or not at all."""
-    unfinished = path.with_name(f".{os.getpid()}.{threading.get_ident()}.unfinished")
+    """Writes a file that the user has asked for. Raises ExportError."""
     try:
-        with unfinished.open("wb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        write_whole(path, content)
     except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
         raise ExportError(f"{path}: cannot be written ({error.strerror}). Choose another place for it.") from None

@@ -22,11 +22,11 @@ class Moment:
     tone: ReportTone = ReportTone.PLAIN
     side: Side | None = None
     action: int | None = None
-    """For a turn or a cube action that stands, its place in the game."""
+    """The index in its game of a turn or cube action that stands."""
     verdict: str = ""
     notes: tuple[str, ...] = ()
     wrong: Position | None = None
     """The board that the referee objected to."""
     pictures: tuple[float, ...] = ()
     game: int | None = None
-    """For a correction, the game that it belongs to, unless games have been added or removed since."""
+    """The game that a correction belongs to, unless games have been added or removed since."""

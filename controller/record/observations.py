@@ -23,7 +23,10 @@ from vision.observation import Observation
 MOST_WAITING = 1_800
 """Observations held until a match has its first event: the last minute at a table, or five of a recording."""
 MOST_BYTES = 40_000_000
-"""Of one part. A day's play takes less, so this only stops a table that watches a busy room for a week."""
+"""The largest size of one file of observations.
+
+A day's play takes less, so this only stops a table that watches a busy room for a week.
+"""
 MATCHES_KEPT = 50
 """Older matches lose their observations, and keep their pictures."""
 

@@ -29,7 +29,7 @@ class Chapter:
 def tell(events: Sequence[ev.Event], lang: Language) -> tuple[MatchState, list[Chapter]]:
     """The final state, and a chapter for each game in which something was played."""
     state = fold(events)
-    games = [game for game in state.games if game.entries or game.outcome] or [state.game]
+    games = state.played_games or [state.game]
     ends, by_time = _chapter_ends(games, events), attrgetter("t")
     filed: list[list[Moment]] = [[] for _ in games]
     for aside in sorted(asides(events, state, lang), key=by_time):
@@ -56,7 +56,7 @@ def findings(state: MatchState, lang: Language) -> list[tuple[str, ReportTone, i
 
 
 def _chapter_ends(games: Sequence[Game], events: Sequence[ev.Event]) -> list[float]:
-    """When each game but the last gave way to the next. Time still says so after games were split or merged."""
+    """The time at which each game but the last gave way to the next, also after games were split or merged."""
     ended = [event.t for event in events if isinstance(event, ev.GameEnded)]
     ends: list[float] = []
     for game, following in pairwise(games):

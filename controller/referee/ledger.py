@@ -27,7 +27,7 @@ class Ledger:
                 self._pictures = (*self._pictures, event.t)
             elif isinstance(event, ev.Played | ev.Voided | ev.GameStarted):
                 self._pictures = ()
-            elif isinstance(event, ev.Rewound | ev.Restored | ev.Edited):
+            elif isinstance(event, ev.Rewritten) and event.why is not ev.Rewrite.REVISION:
                 self._written = ()
 
     def drain(self) -> list[ev.Event]:
@@ -49,7 +49,7 @@ class Ledger:
             told.start != game.start or not told.begun or (game.first or told.first) is not told.first
         )
         if told.outcome and (other_start or not game.outcome):
-            self.add(ev.Rewound(t, index, len(told.entries)))
+            self.add(ev.Rewritten.rewinding(t, index, len(told.entries)))
         if other_start and seating:
             self._write_entries(t, index, told.entries, () if told.last_turn else told.entries)
             cube = game.opening.cube if game.opening.cube.owner else None
@@ -70,13 +70,13 @@ class Ledger:
             start, stop = differing[0], differing[-1] + 1
             stop = stop if len(kept) == len(old) else max(len(old), len(kept))
             self._pictures = self._pictures or tuple(t for entry in old[len(kept) :] for t in entry.pictures)
-            self.add(ev.Revised(t, game, start, min(stop, len(old)), tuple(kept[start:stop])))
+            self.add(ev.Rewritten.revising(t, game, start, min(stop, len(old)), *kept[start:stop]))
         for entry in new[replaced:]:
             pictures = {*entry.pictures, *self._pictures, t} if isinstance(entry, Turn) else {t}
             entry = replace(entry, pictures=tuple(sorted(pictures)))
             if game < len(self.state.past):
                 end = len(self.state.past[game].entries)
-                self.add(ev.Revised(t, game, end, end, (entry,)))
+                self.add(ev.Rewritten.revising(t, game, end, end, entry))
             else:
                 self.add(ev.Played(t, entry) if isinstance(entry, Turn) else ev.Cubed(t, entry))
 

@@ -90,16 +90,14 @@ def with_position(record: MatchState, position: Position, shown: Progress, t: fl
     events += let_stand(reduce(apply, events, record), t)
     corrected = reduce(apply, events, record).games[len(record.past)].entries[index]
     if isinstance(corrected, Turn) and position != turn.after and (asked := _queried(corrected, record)) != corrected:
-        events.append(ev.Revised(t, len(record.past), index, index + 1, (asked,)))
+        events.append(ev.Rewritten.revising(t, len(record.past), index, index + 1, asked))
     return events
 
 
 def asks(events: Sequence[ev.Event]) -> bool:
     """True if the events put a turn on record that the table is to ask about."""
     turns = (
-        event.turn if isinstance(event, ev.Played) else event.entries[0]
-        for event in events
-        if isinstance(event, ev.Played | ev.Revised)
+        turn for each in events for turn in ([each.turn] if isinstance(each, ev.Played) else ev.revised_entries(each))
     )
     return any(turn.by_hand and turn.unsure for turn in turns)
 

@@ -151,7 +151,7 @@ class Referee:
             if (entries := self.state.game.entries) and not entries[-1].unsure and not entries[-1].by_hand:
                 count = len(entries)
                 self._ledger.add(
-                    ev.Revised(t, len(self.state.past), count - 1, count, (doubted(entries[-1], Doubt.BOARD),))
+                    ev.Rewritten.revising(t, len(self.state.past), count - 1, count, doubted(entries[-1], Doubt.BOARD))
                 )
             self._cutter = Cutter(t, last_seen(self.state))
             self.search.adopt(restarted(self.state, joins_mid_game=False))
@@ -193,7 +193,7 @@ class Referee:
         state = self.state
         if (state.game, state.closed, state.past) == (before.game, before.closed, before.past):
             return
-        went_back = any(isinstance(event, ev.Rewound) for event in events)
+        went_back = any(ev.is_rewrite(event, ev.Rewrite.REWIND) for event in events)
         may_be_ignored = (bool(state.undone) and (undo or not went_back)) or obeying.asks(events)
         accounts = after_edit(self.search.beam, state, went_back=went_back, may_be_ignored=may_be_ignored)
         self._flags, self._written, self._restoring = {}, None, True
@@ -229,7 +229,7 @@ class Referee:
             if link.claim not in claims:
                 del self._flags[link]
                 if link.depth >= oldest and flag in self.state.flags:
-                    self._ledger.add(ev.Edited(t, dismissed=self.state.flags.index(flag), by_referee=True))
+                    self._ledger.add(ev.FlagWithdrawn(t, self.state.flags.index(flag)))
         raised = {(link.claim, flag.position) for link, flag in self._flags.items()}
         for link in reversed(list(verdicts.proved_charges(self.search))):
             if (

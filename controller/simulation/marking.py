@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from controller.match.events import Breach, Event, Flagged, Played, Revised
+from controller.match.events import Breach, Event, Flagged, Played, revised_entries
 from controller.match.state import MatchState
 from controller.match.turns import CubeCall, Entry, Illegal, Turn
 from controller.referee.model.account import FULL_ROW
@@ -76,7 +76,7 @@ def false_accusations(
         return any(side is guilty and position and displaced(position, attempt) <= 1 for guilty, attempt in attempts)
 
     for event in events:
-        entries = [event.turn] if isinstance(event, Played) else event.entries if isinstance(event, Revised) else []
+        entries = [event.turn] if isinstance(event, Played) else revised_entries(event)
         accused = [entry for entry in entries if isinstance(entry, Turn) and entry.illegal and not entry.unsure]
         if isinstance(event, Flagged):
             true = (

@@ -4,9 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from calibration.store import save_profile
+from calibration.whole_file import write_whole
 from controller.feedback.view import Role
 from controller.library.paths import Paths
-from controller.record.export import ExportError, render, save
+from controller.record.export import render
 from controller.table.snapshot import Snapshot
 from vision.profile import Profile
 
@@ -35,6 +36,6 @@ class Autosave:
             self.result = path, result
             if not (state.past or state.over or path.exists()):
                 return
-            with suppress(OSError, ExportError):
+            with suppress(OSError):
                 self.paths.exports.mkdir(parents=True, exist_ok=True)
-                save(path, render(".mat", snapshot.events))
+                write_whole(path, render(".mat", snapshot.events))

@@ -1,13 +1,15 @@
 """Reads the settings file, and the event file that a tournament's tables share."""
 
 import difflib
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import tomlkit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
+from tomlkit import TOMLDocument
+from tomlkit.exceptions import ParseError, TOMLKitError
 
 from controller.library.paths import find_paths
 from controller.table.settings import Settings
@@ -31,16 +33,24 @@ class SettingsError(Exception):
 def load_settings(path: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Settings:
     """The event file's keys, then the table's own, then `overrides`. Without a path, the table's file may be absent."""
     usual = find_paths().settings
-    own = _read(path or usual) if path or usual.exists() else {}
-    path = path or usual
+    own = _tree_of(read_document(path or usual), path or usual) if path or usual.exists() else {}
+    return _with_event(own, path or usual, overrides or {})
+
+
+def settings_in(document: TOMLDocument, path: Path) -> Settings:
+    """The settings that there would be if the document were saved at the path."""
+    return _with_event(_tree_of(document, path), path, {})
+
+
+def _with_event(own: Tree, path: Path, overrides: Mapping[str, Any]) -> Settings:
     event: Tree = {}
     tournament = own.get("tournament")
     if isinstance(tournament, dict) and isinstance(name := tournament.get("event_file"), str) and name:
-        event = _read(event_path := path.parent / Path(name).expanduser())
-        _checked(event, event_path)
+        event_path = path.parent / Path(name).expanduser()
+        _checked(event := _tree_of(read_document(event_path), event_path), event_path)
         if "programs" in event:  # Whoever wrote it would choose what this computer runs.
             raise SettingsError(f"{event_path}: [programs] belongs in each computer's own settings. Move it to {path}")
-    return _checked(_merged(_merged(event, own), overrides or {}), path)
+    return _checked(_merged(_merged(event, own), overrides), path)
 
 
 def named_gnubg() -> str:
@@ -49,22 +59,21 @@ def named_gnubg() -> str:
     return named and str(find_paths().home / Path(named).expanduser())
 
 
-def _read(path: Path) -> Tree:
+def read_document(path: Path) -> TOMLDocument:
+    """A TOML file with its comments and layout. Raises SettingsError."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MOST_BYTES + 1)
         if len(text) > MOST_BYTES:
             raise SettingsError(f"{path}: larger than {MOST_BYTES // 1000} kB, so it is not a settings file")
         # Text that is copied from a web page has no-break spaces.
-        return _plain_keys(tomllib.loads(text.replace("\u00a0", " ")), path)
+        return tomlkit.parse(text.replace("\u00a0", " "))
     except OSError as error:
         raise SettingsError(f"{path}: cannot read the settings: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path}: not UTF-8 text. Save it again with the encoding UTF-8") from error
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path}: {error}{_quoted_key(text, str(error))}. {_TOML_HELP}") from error
-    except ValueError as error:  # Python converts no integer of thousands of digits.
-        raise SettingsError(f"{path}: a number in it is far too large. Shorten it") from error
+    except TOMLKitError as error:
+        raise SettingsError(f"{path}: {str(error).rstrip('.')}{_key_at(text, error)}. {_TOML_HELP}") from error
     except RecursionError as error:
         raise SettingsError(f"{path}: nested too deeply to be a settings file") from error
 
@@ -75,16 +84,21 @@ _TOML_HELP = (
 )
 
 
-def _quoted_key(text: str, error: str) -> str:
-    """The key on the line that tomllib complains of. Its value may be a credential, so it is left out."""
-    number = error.rpartition("(at line ")[2].partition(",")[0]
-    key, equals, _ = text.split("\n")[int(number) - 1 if number.isdigit() else -1].partition("=")
-    return f", in the value of {key.strip()}" if equals and "value" in error.lower() else ""
+def _key_at(text: str, error: TOMLKitError) -> str:
+    """Names the key whose value the error is in. The value may be a credential, so it is left out."""
+    if not isinstance(error, ParseError) or "already exists" in str(error):
+        return ""
+    key, equals, _ = "".join(text.splitlines()[error.line - 1 : error.line]).partition("=")
+    return f", in the value of {key.strip()}" if equals else ""
 
 
 def plain_key(key: str) -> str:
     """A key as the settings name it, however it was typed."""
     return key.strip().lower().replace("-", "_")
+
+
+def _tree_of(document: TOMLDocument, path: Path) -> Tree:
+    return _plain_keys(document.unwrap(), path)
 
 
 def _plain_keys(tree: Tree, path: Path) -> Tree:

@@ -10,9 +10,9 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import BaseModel
 
+from calibration.whole_file import write_whole
 from controller.match.codec import encode
-from controller.match.events import is_edit
-from controller.record.export import ExportError, save
+from controller.match.events import Rewrite, is_rewrite
 from controller.transcribing.request import TranscribedMatch, TranscriptionRequest
 from vision.profile import Profile
 
@@ -50,8 +50,8 @@ class Bookmark:
 
     def move(self, mark: Mark) -> None:
         if self._lock.is_locked and mark != self._saved:
-            with suppress(ExportError):
-                save(self._path, mark.model_dump_json())
+            with suppress(OSError):
+                write_whole(self._path, mark.model_dump_json())
                 self._saved = mark
 
     def remove(self) -> None:
@@ -65,7 +65,9 @@ class Bookmark:
 
 def seal(matches: Sequence[TranscribedMatch]) -> str:
     """A digest that outlasts corrections, but not a later transcription that takes a match's place."""
-    recorded = (event for match in matches for event in takewhile(lambda e: not is_edit(e), match.events))
+    recorded = (
+        event for match in matches for event in takewhile(lambda each: not is_rewrite(each, Rewrite.EDIT), match.events)
+    )
     return hashlib.sha256("".join(map(encode, recorded)).encode()).hexdigest()[:24]
 
 

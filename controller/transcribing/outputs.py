@@ -10,7 +10,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from controller.record.export import ExportError, save
+from calibration.whole_file import write_whole
+from controller.record.export import save
 
 
 class _Receipt(BaseModel):
@@ -47,9 +48,9 @@ class Outputs:
         paths = (wanted.with_stem(f"{wanted.stem}.{n}") if n else wanted for n in count())
         path = next(p for p in paths if not os.path.lexists(p) or self.untouched(p) or _digest_of(p) == digest)
         save(path, content)
-        with suppress(ExportError):
+        with suppress(OSError):
             receipt = _Receipt(videos=self._videos, state_of_videos=self._state, content=digest)
-            save(self._receipt_path(path), receipt.model_dump_json())
+            write_whole(self._receipt_path(path), receipt.model_dump_json())
         return path
 
     def _receipt(self, path: Path) -> _Receipt | None:

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, FastAPI
-from fastapi.exceptions import RequestValidationError
+from fastapi import APIRouter
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from controller.feedback.language import Language
@@ -28,6 +27,7 @@ from controller.table.practice.idleness import Idleness
 from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 from controller.transcribing.inbox.background import background_transcription
+from controller.web.editor.saving import HANDED, handed_edit_routes
 from controller.web.home.dropping import UPLOADS, drop_routes
 from controller.web.home.routes import home_routes
 from controller.web.home.tables import choosing_routes
@@ -39,9 +39,9 @@ from controller.web.position.routes import position_routes
 from controller.web.progress.practice import practice_routes
 from controller.web.progress.routes import progress_routes
 from controller.web.serving.access import Guard, Key, new_token, stored_token
-from controller.web.serving.assets import mount_static
+from controller.web.serving.application import application
 from controller.web.serving.event_streams import Channel
-from controller.web.serving.server import is_loopback, listening, port_in, reached_at
+from controller.web.serving.server import Address, is_loopback, listening, own_end, port_in, reached_at
 from controller.web.serving.visitors import Door
 from controller.web.setup.routes import Appliance, setup_routes
 from controller.web.table.camera import camera_routes
@@ -102,15 +102,18 @@ class Server:
         A table with an `appliance` has the set-up page.
         """
         loop, door = table.loop, self._door(has_table=True, has_setup=appliance is not None)
-        snapshots = Channel(loop.snapshot)
+        snapshots, secret = Channel(loop.snapshot), new_token()
         routers = [
             *([first(loop, snapshots, door)] if first else []),
             table_routes(loop, snapshots, door),
             camera_routes(loop, door),
+            handed_edit_routes(loop, secret),
             *([setup_routes(appliance, loop, door)] if appliance else []),
         ]
         with self.busy_with(table):
             site = self._serve(door, routers)
+            own = Address(own_end(self.house.settings.web.host), urlsplit(site.watch_url).port or 0)
+            table.archive.take_edits_at(f"{own.url}{HANDED}/{secret}")
             loop.watch(snapshots.publish)
             loop.submit(ShowLink(site.control_url), Role.DIRECTOR)
             try:
@@ -151,13 +154,7 @@ class Server:
     def _serve(self, door: Door, of_the_table: list[APIRouter]) -> Site:
         house = self.house
         finder = MatchFinder(house.library, door, house.table)
-        handlers = {
-            RequestValidationError: door.malformed,
-            JournalError: door.unreadable,
-            ProgressError: door.unreadable,
-        }
-        app = FastAPI(openapi_url=None, exception_handlers=handlers)  # type: ignore[arg-type]
-        for router in (
+        routers = (
             *of_the_table,
             home_routes(house, finder, self._phone_link),
             drop_routes(house, door),
@@ -168,10 +165,8 @@ class Server:
             progress_routes(house, door),
             practice_routes(house, door),
             door.director_routes(),
-        ):
-            app.include_router(router)
-        mount_static(app)
-        self._app = app
+        )
+        self._app = application(door, routers, dict.fromkeys((JournalError, ProgressError), door.unreadable))
         self._site = self._site or self._listen(house.settings.web.host, port_in(house.settings.web))
         return self._site
 

@@ -92,13 +92,14 @@ def test_every_match_has_the_record_that_it_had(paths, as_read):
     assert len(now) == len(as_read["matches"]) and cut_to(as_read["matches"], now) == as_read["matches"]
 
 
-def test_every_event_keeps_its_name_its_keys_and_their_values(paths):
+def test_every_event_keeps_its_name_its_keys_and_their_values_unless_it_rewrites_the_record(paths):
     with closing(sqlite3.connect(paths.journal)) as database:
         lines = database.execute("SELECT event FROM events WHERE event != '' ORDER BY match, serial").fetchall()
     old = [json.loads(line) for (line,) in lines]
     with Journal(paths.journal) as journal:
         now = [json.loads(encode(event)) for match in reversed(journal.matches()) for event in match.events]
-    assert cut_to(old, now) == old
+    kept = [(was, event) for was, event in zip(old, now, strict=True) if event["event"] != "Rewritten"]
+    assert all(cut_to(was, event) == was for was, event in kept) and len(kept) < len(old)
 
 
 def test_every_picture_is_found_and_the_report_shows_them(paths):

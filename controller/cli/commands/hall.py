@@ -12,11 +12,11 @@ import typer
 from controller.cli.refusal import Refusal
 from controller.devices.awake import kept_awake
 from controller.hall.broker import Broker, BrokerError
-from controller.hall.running import PORT, open_hall
 from controller.hall.store import StoreError
 from controller.library.paths import Paths, find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
+from controller.web.hall.running import PORT, open_hall
 from controller.web.serving.access import stored_token
 from controller.web.serving.server import CannotListen
 

@@ -133,7 +133,7 @@ def _serve(overrides: dict[str, Any], host_given: bool, **table: Any) -> None:
 
 def _rehearse(stack: ExitStack, tables: int, seed: int, overrides: dict[str, Any], browser: bool) -> None:
     from controller.hall.broker import BrokerError
-    from controller.hall.rehearsal import rehearsal
+    from controller.simulation.rehearsal import rehearsal
     from controller.web.serving.server import CannotListen
     from controller.web.site import open_in_browser
 

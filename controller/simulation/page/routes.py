@@ -78,7 +78,9 @@ def simulator_routes(outputs: Outputs, loop: Loop, snapshots: Channel[Snapshot],
     @router.get("/simulator/events")
     async def events(request: Request) -> Response:
         door.require(request, Role.PLAYER)
-        return stream(**table_feeds(snapshots, Role.PLAYER, door.language(request)), **outputs.feeds())
+        return stream(
+            table_feeds(snapshots, Role.PLAYER, door.language(request)) | outputs.feeds(), door.visit(request)
+        )
 
     @router.post("/simulator/actions")
     async def act(request: Request, action: Annotated[Action, Body(discriminator="do")]) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """The settings that the page may change, written into the settings file without disturbing the rest of it."""
 
-import os
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
@@ -9,11 +8,12 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from calibration.whole_file import write_whole
 from controller.devices.camera import CameraError, open_camera
 from controller.feedback.complaints import form_complaint
 from controller.feedback.language import N_, Language
 from controller.table.settings import Settings
-from controller.table.settings_file import SettingsError, load_settings, plain_key
+from controller.table.settings_file import SettingsError, load_settings, plain_key, read_document, settings_in
 
 SECRETS = ("tournament.director_credential", "hall.password")
 """They can be set, and are never shown."""
@@ -79,24 +79,21 @@ def change_settings(path: Path, changes: Mapping[str, Value], lang: Language) ->
     _ = lang.gettext
     if changes.keys() - LABELS.keys() or changes.get("camera.source") not in (*CAMERAS, None):
         raise NotSaved(_("That can be changed only in the settings file."))
-    before, draft = stored_settings(path, lang), path.with_suffix(".new")
+    before = stored_settings(path, lang)
     try:
-        _write(draft, _edited(path, changes))
-        _check(before, load_settings(draft), lang)
-        draft.replace(path)
+        document = _edited(path, changes)
+        _check(before, settings_in(document, path), lang)
+        write_whole(path, document.as_string().encode(), mode=0o640)
     except SettingsError as error:
         raise NotSaved(form_complaint(lang, error.problems, LABELS)) from None
     except (UnicodeError, TOMLKitError):
         raise NotSaved(form_complaint(lang, ())) from None
     except OSError as error:
         raise NotSaved(_("{folder} cannot be written: {error}.", folder=path, error=error.strerror)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
-def _edited(path: Path, changes: Mapping[str, Value]) -> str:
-    text = path.read_text("utf-8-sig") if path.exists() else "version = 1\n"
-    document: Any = tomlkit.parse(text.replace("\u00a0", " "))
+def _edited(path: Path, changes: Mapping[str, Value]) -> tomlkit.TOMLDocument:
+    document = read_document(path) if path.exists() else tomlkit.parse("version = 1\n")
     for key, value in changes.items():
         section, _, name = key.rpartition(".")
         table = document.setdefault(_as_written(document, section), tomlkit.table()) if section else document
@@ -104,18 +101,11 @@ def _edited(path: Path, changes: Mapping[str, Value]) -> str:
             table.pop(_as_written(table, name), None)
         else:
             table[_as_written(table, name)] = value
-    return tomlkit.dumps(document)
+    return document
 
 
 def _as_written(table: Mapping[str, Any], name: str) -> str:
     return next((key for key in table if plain_key(key) == name), name)
-
-
-def _write(path: Path, text: str) -> None:
-    with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o640)) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _check(before: Settings, after: Settings, lang: Language) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from controller.feedback.alerts import Alert, Concern, alerts_of
 from controller.feedback.view import Role
-from controller.match.events import Edited, Event, GameEnded, Restored, Rewound, Ruling
+from controller.match.events import Event, GameEnded, Rewrite, Ruling, is_rewrite
 from controller.match.orders import (
     AcceptBoard,
     Correction,
@@ -151,7 +151,7 @@ class LiveMatch:
         self._judged(events, t)
         state = self.referee.state
         changed = state.over != before.over or _plays(state) != _plays(before)
-        went_back = changed and any(isinstance(event, Rewound | Restored) for event in events)
+        went_back = changed and any(is_rewrite(event, Rewrite.REWIND, Rewrite.UNDO, Rewrite.REDO) for event in events)
         corrected = isinstance(order, Correction) and state.position != before.position
         if went_back or corrected or isinstance(order, SetPosition):
             self.restoring = True
@@ -210,7 +210,9 @@ class LiveMatch:
         if events and self.referee.progress.phase is not Phase.RESTORE:
             self.restoring = False
         self.record(*events)
-        ended = any(isinstance(event, GameEnded) or (isinstance(event, Edited) and event.games) for event in events)
+        ended = any(
+            isinstance(event, GameEnded) or (is_rewrite(event, Rewrite.EDIT) and event.games) for event in events
+        )
         state = self.referee.state
         if (events and state.over) or (ended and not state.game.begun):
             self._game_ended = t

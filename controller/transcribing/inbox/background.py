@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock
 
-from controller.record.export import ExportError
 from controller.transcribing.inbox.inbox import Inbox
 from controller.transcribing.inbox.video import DroppedVideo, Stage
 from controller.transcribing.request import Cause
@@ -51,7 +50,7 @@ def background_transcription(inbox: Inbox, evidence_mb: int, on_done: Callable[[
         while not ending.wait(LOOK_S):
             if pending := inbox.pending():
                 # The lock's Timeout is an OSError. On a full disk the video waits until there is room.
-                with suppress(OSError, ExportError), FileLock(inbox.paths.videos / "queue.lock", blocking=False):
+                with suppress(OSError), FileLock(inbox.paths.videos / "queue.lock", blocking=False):
                     work_on(pending[0])
 
     thread = threading.Thread(target=supervise, name="videos", daemon=True)

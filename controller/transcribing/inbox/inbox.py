@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from calibration.locating import locate
+from calibration.whole_file import write_whole
 from controller.devices.video import Recording
 from controller.library.paths import Paths
 from controller.record.evidence import jpeg
-from controller.record.export import ExportError, save
 from controller.transcribing.inbox.video import ENTRY, FRAME, Asked, DroppedVideo, Run, Stage, VideoEntry, working_lock
 
 MOST_BYTES = 50 * 10**9
@@ -37,7 +37,7 @@ class NoRoom(Exception):
 
 
 class Inbox:
-    """Safe to use from any thread. Methods that write raise OSError and ExportError."""
+    """Safe to use from any thread. Methods that write raise OSError."""
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
@@ -96,7 +96,7 @@ class Inbox:
         file = path.relative_to(folder) if uploaded else path.resolve()
         video = DroppedVideo(folder, VideoEntry(files=(str(file),), dropped=time.time(), duration=duration))
         folder.mkdir(parents=True, exist_ok=True)
-        save(folder / FRAME, frame)
+        write_whole(folder / FRAME, frame)
         video.change(outline=outline)
         return video
 
@@ -116,7 +116,7 @@ class Inbox:
     def delete(self, video: DroppedVideo) -> None:
         """Its matches stay."""
         under_way = [each.id for each in self.pending()[:1]] == [video.id]
-        with suppress(ExportError):  # A disk too full to note this is just when a video must go.
+        with suppress(OSError):  # A disk too full to note this is just when a video must go.
             video.change(cancelled=True)
         if under_way:
             with suppress(TimeoutError), working_lock(self.paths).acquire(RELEASE_S):

@@ -9,9 +9,9 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import BaseModel
 
+from calibration.whole_file import write_whole
 from controller.library.paths import Paths
 from controller.match.events import MatchStarted
-from controller.record.export import save
 from controller.rules import Match, Terms
 from controller.transcribing.request import Cause, TranscriptionRequest
 
@@ -108,12 +108,12 @@ class DroppedVideo:
         return TranscriptionRequest(self.paths, MatchStarted(0.0, match, asked.light, asked.dark))
 
     def change(self, **changes: object) -> None:
-        """Raises ExportError."""
-        save(self.folder / ENTRY, self.entry.model_copy(update=changes).model_dump_json())
+        """Raises OSError."""
+        write_whole(self.folder / ENTRY, self.entry.model_copy(update=changes).model_dump_json())
 
     def report(self, run: Run) -> None:
-        """Raises ExportError."""
-        save(self.folder / _RUN, run.model_dump_json())
+        """Raises OSError."""
+        write_whole(self.folder / _RUN, run.model_dump_json())
 
 
 def working_lock(paths: Paths) -> FileLock:

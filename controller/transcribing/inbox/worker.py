@@ -13,7 +13,6 @@ from controller.devices.awake import kept_awake
 from controller.devices.video import VideoError
 from controller.library.journal import JournalError
 from controller.library.paths import Paths
-from controller.record.export import ExportError
 from controller.transcribing.inbox.video import Asked, DroppedVideo, Run, Stage, working_lock
 from controller.transcribing.request import Cause, TranscriptionError
 from controller.transcribing.transcription import Transcription
@@ -32,7 +31,7 @@ def transcribe(video: DroppedVideo, asked: Asked, paths: Paths, evidence_mb: int
                 if (now := time.monotonic()) - reported >= REPORT_S and t > first:
                     length, reported = transcription.footage.length, now
                     left_s = length and max(0.0, length - t) * (now - began) / (t - first)
-                    with suppress(ExportError):
+                    with suppress(OSError):
                         video.report(Run(reached=t, left_s=left_s, matches=transcription.numbers))
                 return not stop.is_set()
 
@@ -64,7 +63,7 @@ def main(home: str, video_id: str, evidence_mb: str) -> None:
     with working_lock(paths), kept_awake(screen=False):
         video = DroppedVideo.read(paths.videos / video_id)
         if video and video.entry.asked and video.stage is Stage.PENDING:
-            with suppress(ExportError):  # It then stays pending, and is tried again.
+            with suppress(OSError):  # It then stays pending, and is tried again.
                 video.report(transcribe(video, video.entry.asked, paths, int(evidence_mb), stop))
 
 

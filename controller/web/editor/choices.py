@@ -12,13 +12,13 @@ from controller.match.gaps import end_of_guesses, fill_gap
 from controller.match.orders import TypedTurn
 from controller.match.ranking import Agreement, ranked_plays
 from controller.match.state import Game
+from controller.match.transcript import Json, position_json, roll_json
 from controller.match.turns import Turn
-from controller.rules import Judgement, Move, Play, Position, Roll, Side, judge_hops, notation, shifts
-from controller.web.matches.turns_json import Json, position_json, roll_json
+from controller.rules import Judgement, Play, Position, Roll, Side, judge_hops, notation
+from controller.web.matches.turns_json import arrows_json
 
 MOST_LISTED = 40
 """Small doubles have hundreds of plays. Typing a move narrows them down."""
-MOST_ARROWS = 6
 
 _TYPED = re.compile(r"\s*([1-6])[- ]?([1-6])(?![0-9/])\s*:?(.*)", re.DOTALL)
 _AGREEMENTS = {
@@ -68,14 +68,6 @@ def why_none(lang: Language, text: str) -> str:
 def gap_choices(lang: Language, game: Game, start: int) -> list[Json]:
     gap, before = fill_gap(game, start), up_to(game, start).position
     return [_choice(lang, before, gap.start, gap.stop, list(filling)) for filling in gap.fillings]
-
-
-def arrows_json(before: Position, after: Position, moves: tuple[Move, ...], side: Side) -> list[Json] | None:
-    """The moves, or failing those the fewest shifts. None if there are too many to take in."""
-    arrows = [(side, move.start, move.end) for move in moves] or list(shifts(before, after))
-    if len(arrows) > MOST_ARROWS:
-        return None
-    return [{"side": side, "start": start, "end": end, "kind": "hint"} for side, start, end in arrows]
 
 
 def _choice(

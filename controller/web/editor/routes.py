@@ -11,15 +11,15 @@ from controller.devices.video import VideoError
 from controller.feedback.wording import refusal_text
 from controller.match.orders import Objection, Refused
 from controller.match.state import Game
+from controller.match.transcript import Json
 from controller.rules import Side
 from controller.web.editor import video
 from controller.web.editor.choices import gap_choices, typed_choices, why_none
 from controller.web.editor.objections import warnings
 from controller.web.editor.record_json import first_to_show, record_json
-from controller.web.editor.saving import EDITS, save_edit, take_handed_edits
+from controller.web.editor.saving import EDITS, save_edit
 from controller.web.forms import Message, read_order
 from controller.web.matches.finder import MatchFinder, OpenedMatch
-from controller.web.matches.turns_json import Json
 
 LONGEST_PLAY = 100
 """Letters. Four moves with hits take 40."""
@@ -31,8 +31,6 @@ def editor_routes(finder: MatchFinder) -> APIRouter:
     router = APIRouter(prefix="/{number}")
     door, clips = finder.door, video.Clips()
     Match = Annotated[OpenedMatch, Depends(finder.open)]
-    if finder.loop:
-        take_handed_edits(finder.own.journal, finder.loop)
 
     def game_at(request: Request, match: OpenedMatch, game: int, start: int, stop: int) -> Game:
         games = (*match.state.past, match.state.game)

@@ -14,7 +14,6 @@ from controller.feedback.language import Language
 from controller.formats import FormatError, read_match, read_position, write_xgid
 from controller.library.journal import JournalError
 from controller.library.storing import Fate, import_match
-from controller.record.export import ExportError
 from controller.transcribing.folder import VIDEO_SUFFIXES
 from controller.web.house import House
 from controller.web.position.photographs import NoBoard
@@ -55,7 +54,7 @@ def take(house: House, path: Path, name: str, lang: Language) -> Taken:
         words = _("{name} is cut short, or is over {megabytes} MB or {megapixels} megapixels.", name=name, **limits)
     except NoBoard:
         words = _("{name} shows no backgammon board. Take all of it from above.", name=name)
-    except (OSError, ExportError, JournalError):
+    except (OSError, JournalError):
         words = _("{name} cannot be stored. The disk is full or faulty, or the library is busy.", name=name)
     raise Unusable(words)
 

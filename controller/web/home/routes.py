@@ -6,20 +6,20 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-import segno
 from babel.numbers import format_decimal
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from controller.engine.errors import EngineMissing
 from controller.library.names import player_key
+from controller.match.transcript import Json
 from controller.progress.players import PlayerProgress, player_names, player_progress
 from controller.progress.repetition import cards_for
 from controller.progress.store import ProgressError, ProgressStore
 from controller.transcribing.inbox.inbox import MOST_BYTES
 from controller.web.house import House, require_student
 from controller.web.matches.finder import MatchFinder
-from controller.web.matches.turns_json import Json
+from controller.web.serving.assets import qr_code
 from controller.web.serving.server import CannotListen
 
 RECENT_MATCHES = 6
@@ -39,10 +39,6 @@ class PlayerCard(NamedTuple):
     """Positions to practise."""
     waiting: bool
     """Whether some of the player's games are yet to be analysed."""
-
-
-def qr_code(link: str) -> str:
-    return str(segno.make_qr(link, error="L").svg_data_uri(light="white", border=3))
 
 
 def home_routes(house: House, finder: MatchFinder, phone_link: PhoneLink) -> APIRouter:

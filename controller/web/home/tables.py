@@ -8,8 +8,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from controller.feedback.view import Trouble
 from controller.web.forms import Form
 from controller.web.home.cameras import possible_cameras, preview
-from controller.web.home.routes import qr_code
 from controller.web.house import CannotStart, House, NoCamera, Wish
+from controller.web.serving.assets import qr_code
 from controller.web.serving.visitors import Door
 
 _WISHES: dict[str, Wish] = {"phone": "phone", "simulator": NoCamera.SIMULATOR, "none": NoCamera.NO_TABLE}

@@ -10,14 +10,13 @@ from pydantic import Field
 from controller.feedback.language import N_, Language
 from controller.library.summary import Summary
 from controller.match.fields import LONGEST_MATCH, Name
-from controller.record.export import ExportError
+from controller.match.transcript import Json
 from controller.transcribing.footage import printable
 from controller.transcribing.inbox.video import FRAME, DroppedVideo, Stage
 from controller.transcribing.request import Cause
 from controller.web.forms import Form
 from controller.web.home.dropping import size_text
 from controller.web.house import House, require_student
-from controller.web.matches.turns_json import Json
 from controller.web.serving.visitors import Door
 
 _FAILURES = {
@@ -57,7 +56,7 @@ def video_routes(house: House, door: Door) -> APIRouter:
             raise HTTPException(409, _("That video has been started meanwhile."))
         try:
             yield
-        except (OSError, ExportError):
+        except OSError:
             raise HTTPException(507, _("That cannot be saved. The disk is full or faulty.")) from None
 
     Video = Annotated[DroppedVideo, Depends(named)]

@@ -6,11 +6,11 @@ from controller.engine.analysis import Episode, Evaluation
 from controller.feedback.language import Language
 from controller.formats import write_xgid
 from controller.match.state import MatchState
+from controller.match.transcript import Json
 from controller.progress.games import GameToAnalyse, games_to_analyse
 from controller.progress.rating import Decision, Rating, decisions, game_errors
 from controller.progress.study import Study
 from controller.rules import Side
-from controller.web.matches.turns_json import Json
 from controller.web.position.advice_json import advice_json, mark
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from controller.feedback.language import Language
 from controller.feedback.wording import time_text
 from controller.match.events import Event
+from controller.match.transcript import Json, position_json
 from controller.record.moments import ReportTone
 from controller.record.story import findings, tell
-from controller.web.matches.turns_json import Json, position_json
 
 _TONES = {
     ReportTone.PLAIN: "",

@@ -1,21 +1,23 @@
 """Stored matches: their list, pages, pictures and downloads. They hold every verdict."""
 
 import math
-import re
 from functools import partial
 from typing import Annotated, Literal
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
 from controller.feedback import wording
+from controller.feedback.language import Language
 from controller.library.catalogue import search
 from controller.match.fields import LONGEST_XGID
 from controller.match.orders import Objection
+from controller.match.transcript import Json
 from controller.progress.store import ProgressStore
 from controller.progress.study import Study, study_of
 from controller.record.export import render
+from controller.web.downloads import download, file_stem
 from controller.web.editor.routes import editor_routes
 from controller.web.house import require_student
 from controller.web.matches.analysis_json import analysis_json, stamp, turn_with
@@ -23,7 +25,7 @@ from controller.web.matches.finder import MatchFinder, Number, OpenedMatch
 from controller.web.matches.frozen import frozen_page
 from controller.web.matches.log_json import log_json
 from controller.web.matches.modules import STATIC, edition, page_modules
-from controller.web.matches.turns_json import Json, entry_detail
+from controller.web.matches.turns_json import entry_json
 
 LISTED = 30
 """Matches on one page of the list."""
@@ -113,13 +115,18 @@ def record_routes(finder: MatchFinder, store: ProgressStore) -> APIRouter:
 
     @router.get("/{number}/games/{game}/entries/{index}")
     def entry(request: Request, match: Match, game: int, index: int) -> Json:
-        def url(t: float) -> str | None:
-            return f"/matches/{match.number}/pictures/{t}" if finder.picture(match, t) else None
-
-        games, lang = match.state.games, door.language(request)
-        if not (0 <= game < len(games) and 0 <= index < len(games[game].entries)):
+        state, lang = match.state, door.language(request)
+        if not (0 <= game < len(state.games) and 0 <= index < len(state.games[game].entries)):
             raise HTTPException(404, wording.refusal_text(lang, Objection.NO_SUCH_TURN))
-        return entry_detail(lang, match.state, game, index, url)
+        entry, place = state.games[game].entries[index], {"number": game + 1, "turn": index + 1}
+        return entry_json(lang, state, state.games[game], index) | {
+            "game": game,
+            "title": lang.gettext("Game {number}, turn {turn}: {name}", name=state.name(entry.side), **place),
+            "last": entry is state.game.last_turn,
+            "mirrored": state.mirrored,
+            "revision": state.revision,
+            "figures": _figures(lang, match, [t for t in entry.pictures if finder.picture(match, t)]),
+        }
 
     @router.get("/{number}/pictures/{t}")
     def picture(match: Match, t: float) -> Response:
@@ -127,7 +134,7 @@ def record_routes(finder: MatchFinder, store: ProgressStore) -> APIRouter:
         return Response(data, media_type="image/jpeg") if data else Response(status_code=404)
 
     @router.get("/{number}/match.{kind}")
-    def download(request: Request, match: Match, kind: Literal["mat", "sgf", "html"]) -> Response:
+    def match_file(request: Request, match: Match, kind: Literal["mat", "sgf", "html"]) -> Response:
         """The report has as much of the analysis as the page has."""
         if kind == "html":
             found = None if door.director_key else study(match)
@@ -136,12 +143,8 @@ def record_routes(finder: MatchFinder, store: ProgressStore) -> APIRouter:
             )
         else:
             text = render(f".{kind}", match.events, match.started)
-        disposition = f"attachment; filename*=utf-8''{quote(_file_name(match))}.{kind}"
-        return Response(
-            text.encode(errors="replace"),
-            media_type="application/octet-stream",
-            headers={"Content-Disposition": disposition},
-        )
+        day = match.state.details.date or (f"{match.started:%Y-%m-%d}" if match.started else "")
+        return download(text, f"{file_stem(day, match.state.light, match.state.dark) or 'match'}.{kind}")
 
     return router
 
@@ -150,6 +153,13 @@ def _scripts() -> dict[str, object]:
     return {"scripts": f"/matches/scripts/{edition()}", "modules": page_modules()}
 
 
-def _file_name(match: OpenedMatch) -> str:
-    day = match.state.details.date or (f"{match.started:%Y-%m-%d}" if match.started else "")
-    return "-".join(re.findall(r"\w+", f"{day} {match.state.light} {match.state.dark}")) or "match"
+def _figures(lang: Language, match: OpenedMatch, times: list[float]) -> list[Json]:
+    """The address and the caption of each picture."""
+    _ = lang.gettext
+    return [
+        {
+            "url": f"/matches/{match.number}/pictures/{t}",
+            "caption": _("{seconds} s later", seconds=f"{t - times[0]:.1f}") if order else _("The first picture"),
+        }
+        for order, t in enumerate(times)
+    ]

@@ -1,7 +1,6 @@
 """The self-signed certificate with which the phone's page is served. Browsers give the camera only to HTTPS."""
 
 import ipaddress
-import os
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -10,6 +9,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+from calibration.whole_file import PRIVATE, write_whole
 
 LIFETIME = timedelta(days=820)
 """Apple's systems refuse a server's certificate that lasts over 825 days, or lacks the extensions added below."""
@@ -34,11 +35,8 @@ def keep_certificate(path: Path, names: Iterable[str], now: datetime | None = No
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
-    draft = path.with_suffix(".new")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
-        file.write(certificate.public_bytes(pem))
-    draft.replace(path)
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_whole(path, secret + certificate.public_bytes(pem), mode=PRIVATE)
 
 
 def fingerprint(path: Path) -> str:

@@ -109,6 +109,6 @@ def phone_routes(phone: PhoneCamera, loop: Loop, snapshots: Channel[Snapshot], d
     @router.get(f"{PAGE}/events")
     async def events(request: Request) -> Response:
         door.require(request, Role.PLAYER)
-        return stream(table=Feed(snapshots, Rendering(table_json, Role.PLAYER, door.language(request))))
+        return stream({"table": Feed(snapshots, Rendering(table_json, Role.PLAYER, door.language(request)))})
 
     return router

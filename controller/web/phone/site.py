@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from fastapi import FastAPI
-
 from controller.devices.phone import MOST_BYTES, PhoneCamera
 from controller.library.paths import Paths
 from controller.table.loop import Loop
 from controller.web.phone.certificate import fingerprint, keep_certificate
 from controller.web.phone.routes import FRAMES, PAGE, phone_routes
 from controller.web.serving.access import Guard, Key, stored_token
-from controller.web.serving.assets import mount_static
+from controller.web.serving.application import application
 from controller.web.serving.event_streams import Channel
 from controller.web.serving.server import LAST_PORT, CannotListen, UsualPort, listening, reached_at
 from controller.web.serving.visitors import Door
@@ -44,9 +42,7 @@ def open_phone_site(phone: PhoneCamera, loop: Loop, paths: Paths, host: str) -> 
         ) from error
     door = Door(Key("camera", token, lasting=True), usual_language=settings.language, has_table=False)
     snapshots = Channel(loop.snapshot)
-    app = FastAPI(openapi_url=None)
-    app.include_router(phone_routes(phone, loop, snapshots, door))
-    mount_static(app)
+    app = application(door, [phone_routes(phone, loop, snapshots, door)])
     guarded = Guard(app, any_name=True, uploads={FRAMES: MOST_BYTES})
     with listening(guarded, host, port, paths.certificate, settings.language) as address:
         loop.watch(snapshots.publish)

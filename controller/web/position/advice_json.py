@@ -4,8 +4,8 @@ from controller.feedback.advice import BLUNDER, SMALLEST_MISTAKE, Advice, Chance
 from controller.feedback.exercise import Choice
 from controller.feedback.language import Language
 from controller.formats import Situation
+from controller.match.transcript import Json, position_json, roll_json
 from controller.rules import Play, notation
-from controller.web.matches.turns_json import Json, position_json, roll_json
 
 
 def cube_json(situation: Situation) -> Json | None:

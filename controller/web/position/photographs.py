@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 
 from calibration.locating import locate
+from calibration.whole_file import write_whole
 from controller.devices.photo_file import open_photo
+from controller.match.transcript import Json
 from controller.record.evidence import jpeg
-from controller.record.export import save
 from controller.rules import CHECKERS, Position
 from controller.transcribing.photograph import Home, Photograph
-from controller.web.matches.turns_json import Json
 from controller.web.position.setting import Setting
 from vision.frame import Picture
 from vision.profile import Corners
@@ -41,7 +41,7 @@ class Photographs:
         self._reading = threading.Lock()
 
     def add(self, path: Path) -> str:
-        """Gives its ID. Raises PhotoError, NoBoard, ExportError and OSError."""
+        """Gives its ID. Raises PhotoError, NoBoard, OSError."""
         with self._reading:
             picture = open_photo(path).picture
             if (board := locate(picture)) is None:
@@ -49,8 +49,8 @@ class Photographs:
             photograph = Photograph.of(picture, board)
             photo_id = f"{time.time_ns() // 10**6:013}-{secrets.token_hex(2)}"
             self._folder.mkdir(parents=True, exist_ok=True)
-            save(self.picture(photo_id), jpeg(_straightened(picture, board.straight.corners), WIDTH_PX, QUALITY))
-            save(self._folder / f"{photo_id}.json", json.dumps(_reading_json(photograph)))
+            write_whole(self.picture(photo_id), jpeg(_straightened(picture, board.straight.corners), WIDTH_PX, QUALITY))
+            write_whole(self._folder / f"{photo_id}.json", json.dumps(_reading_json(photograph)))
             for old in self.newest()[KEPT:]:
                 for file in self._folder.glob(f"{old}.*"):
                     file.unlink()

@@ -10,9 +10,9 @@ from controller.engine.errors import EngineError
 from controller.formats import FormatError, Situation, write_xgid
 from controller.formats.ids import read_id
 from controller.match.fields import LONGEST_XGID
+from controller.match.transcript import Json
 from controller.rules import OPENING, Side
 from controller.web.house import House, require_student
-from controller.web.matches.turns_json import Json
 from controller.web.position.advice_json import advice_json
 from controller.web.position.photographs import PHOTO_ID
 from controller.web.position.setting import Setting

@@ -10,7 +10,6 @@ from controller.formats.situation import playable, possible
 from controller.match.fields import MOST_POINTS, CheckedPosition, Face, Points
 from controller.rules import Cube, Match, Roll, Score, Side, Terms
 from controller.web.forms import Form
-from controller.web.matches.turns_json import roll_json
 
 HIGHEST_CUBE_POWER = 15
 """As in an XGID."""
@@ -35,7 +34,7 @@ class Setting(Form):
         return cls(
             position=situation.position,
             turn=situation.turn,
-            dice=roll_json(situation.roll),
+            dice=situation.roll and (situation.roll.high, situation.roll.low),
             doubled=situation.doubled,
             cube_power=match.cube.value.bit_length() - 1,
             owner=match.cube.owner,

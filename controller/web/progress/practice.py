@@ -14,6 +14,7 @@ from controller.formats import Situation
 from controller.library.names import player_key
 from controller.match.fields import LONGEST_XGID, CheckedPosition
 from controller.match.orders import Objection
+from controller.match.transcript import Json
 from controller.progress.players import PlayerProgress, fresh_progress
 from controller.progress.repetition import Flashcard, cards_for, next_card, played_by
 from controller.progress.store import PracticeTry
@@ -21,7 +22,6 @@ from controller.rules import CubeAction, Side, find_play, moved, partial_plays
 from controller.table.practice.orders import LONGEST_PLAYER
 from controller.web.forms import Form
 from controller.web.house import House, require_student
-from controller.web.matches.turns_json import Json
 from controller.web.position.advice_json import advice_json, diagram_json, mark
 from controller.web.progress.routes import Text, turn_link
 from controller.web.serving.visitors import Door

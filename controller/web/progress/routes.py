@@ -12,6 +12,7 @@ from fastapi import APIRouter, Query, Request, Response
 from controller.feedback import wording
 from controller.feedback.language import N_, Language
 from controller.library.names import player_key
+from controller.match.transcript import Json
 from controller.progress.players import PlayerBlunder, PlayerProgress, fresh_progress, player_names
 from controller.progress.rating import GamePhase
 from controller.progress.repetition import cards_for, played_by
@@ -27,7 +28,6 @@ from controller.table.practice.orders import (
 )
 from controller.web.forms import Message, read_order
 from controller.web.house import House, require_student
-from controller.web.matches.turns_json import Json
 from controller.web.position.advice_json import diagram_json
 from controller.web.progress import chart
 from controller.web.serving.visitors import Door

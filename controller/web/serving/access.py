@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import ipaddress
-import os
 import secrets
 import socket
 import threading
@@ -16,6 +15,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from calibration.whole_file import PRIVATE, write_whole
+from controller.web.serving.event_streams import Channel
 
 MAX_BODY_BYTES = 16_384
 """The largest real request, a ruling with a long note, is a quarter of this."""
@@ -112,7 +114,8 @@ class Key:
         self._name = name
         self._secret = secret
         self._lasting = lasting
-        self._sessions: list[str] = []
+        self._visits: dict[str, Channel[None]] = {}
+        """By its ticket, each sign-in that still counts, oldest first. Its channel closes when it ends."""
         self._spent_passes: set[str] = set()
         self._now = now
         self._lock = threading.Lock()
@@ -145,10 +148,8 @@ class Key:
         with self._lock:
             recent = self._recent(request)
             may_try = len(recent) < WRONG_GUESSES
-            tickets = ([self._secret] if may_try else []) if self._lasting else self._sessions
+            tickets = ([self._secret] if may_try else []) if self._lasting else list(self._visits)
             if any(_same(ticket, each) for each in tickets):
-                if connection := request.scope.get("connection"):
-                    connection.ticket = ticket
                 return True
             if may_try and _digest(ticket) not in (tried for _, tried in recent):
                 self._count(ticket, request)
@@ -166,7 +167,9 @@ class Key:
         ticket = self._secret
         if not self._lasting:
             ticket = new_token()
-            self._sessions = [*self._sessions, ticket][-MOST_SESSIONS:]
+            self._visits[ticket] = Channel(None)
+            if len(self._visits) > MOST_SESSIONS:
+                self._visits.pop(next(iter(self._visits))).close()
         # Not "strict": a link from a phone's QR reader counts as coming from another site.
         # Secure where it can be, or the browser would also send it in the clear to the host's other ports.
         secure = request.url.scheme == "https"
@@ -175,11 +178,12 @@ class Key:
     def take_back(self, response: Response, request: Request) -> None:
         """Ends the session: a copy of the cookie opens nothing, and its other tabs are sent nothing more."""
         response.delete_cookie(self._cookie(request))
-        if self.opens(request):
-            ticket = request.cookies[self._cookie(request)]
-            self._sessions = [each for each in self._sessions if each != ticket]
-            if listener := request.scope.get("listener"):
-                listener.close_streams(ticket, request.scope["connection"])
+        if visit := self._visits.pop(request.cookies.get(self._cookie(request), ""), None):
+            visit.close()
+
+    def visit(self, request: Request) -> Channel[None] | None:
+        """A channel that closes when this visitor signs out. None for a visitor who has not signed in."""
+        return self._visits.get(request.cookies.get(self._cookie(request), ""))
 
     def _pass(self, salt: str, address: str, word: str) -> str:
         about = f"{salt} {address} {word}".encode(errors="replace")
@@ -218,14 +222,8 @@ def stored_token(path: Path) -> str:
         return token
     token = new_token()
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_secret(path, token)
+    write_whole(path, token, mode=PRIVATE)
     return token
-
-
-def write_secret(path: Path, text: str) -> None:
-    """Into a file that only this user may read."""
-    with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text)
 
 
 def _visitor(request: Request) -> str:

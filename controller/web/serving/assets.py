@@ -4,6 +4,7 @@ import mimetypes
 from pathlib import Path
 from typing import Any
 
+import segno
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import FileResponse, HTMLResponse, Response
 from fastapi.staticfiles import StaticFiles
@@ -48,6 +49,15 @@ def static_routes(name: str, folder: Path) -> APIRouter:
     return router
 
 
+def render_text(template: str, language: Language, /, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(**language.template_globals, **values)
+
+
 def render_page(template: str, language: Language, *, status: int = 200, **values: object) -> HTMLResponse:
-    page = _TEMPLATES.get_template(template)
-    return HTMLResponse(page.render(**language.template_globals, catalogue=language.for_scripts(), **values), status)
+    """A page whose scripts are given the language's catalogue."""
+    return HTMLResponse(render_text(template, language, catalogue=language.for_scripts(), **values), status)
+
+
+def qr_code(text: str) -> str:
+    """A picture of the text's QR code, as a data URL."""
+    return str(segno.make_qr(text, error="L").svg_data_uri(light="white", border=3, scale=6))

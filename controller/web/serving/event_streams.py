@@ -7,17 +7,24 @@ up after a lost connection needs nothing more.
 import asyncio
 import json
 import threading
-from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import ExitStack, aclosing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from starlette.responses import StreamingResponse
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
-HEARTBEAT_S = 10.0
+HEARTBEAT_S = 10
 """Lets both ends notice a connection that died silently. live.js gives up after two and a half of these."""
+HEARTBEAT = ServerSentEvent("0", event="heartbeat", sep="\n")
+COMMENT = ServerSentEvent(comment="", sep="\n")
+"""The heartbeat for other people's programs, since every client skips a comment."""
 
 Value = TypeVar("Value")
+
+
+def json_text(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
 
 
 class Channel(Generic[Value]):
@@ -31,39 +38,36 @@ class Channel(Generic[Value]):
         self._rendered: tuple[Value, dict[Hashable, str]] = (first, {})
 
     def publish(self, value: Value) -> None:
-        """May be called from any thread, and never waits for a viewer."""
+        """Stores a new value. It may be called from any thread, and never waits for a viewer."""
         self.value = value
-        self._wake_all()
-
-    def close(self) -> None:
-        """Ends every stream, so that the server can stop at once."""
-        self.closed = True
-        self._wake_all()
-
-    def stream(self, render: Callable[[Value], object]) -> StreamingResponse:
-        """Sends `render(value)` as JSON, now and whenever it changes."""
-        return stream(message=Feed(self, render))
-
-    def _wake_all(self) -> None:
         with self._lock:
             for wake in self._wakers:
                 wake()
 
-    def _listen(self, wake: Callable[[], None]) -> None:
+    def close(self) -> None:
+        """Ends every stream that follows the channel, so that the server can stop at once."""
+        self.closed = True
+        self.publish(self.value)
+
+    @contextmanager
+    def waking(self, wake: Callable[[], None]) -> Iterator[None]:
+        """Calls `wake` at each new value while the block runs."""
         with self._lock:
             self._wakers.add(wake)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._wakers.remove(wake)
 
-    def _leave(self, wake: Callable[[], None]) -> None:
-        with self._lock:
-            self._wakers.remove(wake)
-
-    def _text(self, render: Callable[[Value], object]) -> str:
+    def text(self, render: Callable[[Value], object]) -> str:
+        """The newest value as JSON, rendered once for all viewers. Only the server's thread may call it."""
         value = self.value
         if self._rendered[0] is not value:
             self._rendered = (value, {})
         texts = self._rendered[1]
         if render not in texts:
-            texts[render] = json.dumps(render(value), separators=(",", ":"))
+            texts[render] = json_text(render(value))
         return texts[render]
 
 
@@ -75,52 +79,54 @@ class Feed:
     render: Callable[[Any], object]
 
     def text(self) -> str:
-        """The newest value as JSON. For the server's thread alone."""
-        return self.channel._text(self.render)
+        return self.channel.text(self.render)
 
 
-def stream(**feeds: Feed) -> StreamingResponse:
-    """Several feeds on one connection, since a browser opens only six to a host. The keywords name the events."""
-    return _response(_events(feeds, "event: heartbeat\ndata: 0\n\n"))
+def stream(
+    feeds: Mapping[str, Feed], visit: Channel[None] | None = None, heartbeat: ServerSentEvent = HEARTBEAT
+) -> EventSourceResponse:
+    """Sends several feeds, each under its name, on one connection: a browser opens only six to a host.
+
+    The stream ends when a feed's channel closes, or the viewer's `visit`.
+    """
+    channels = {feed.channel for feed in feeds.values()} | ({visit} if visit else set())
+    return stream_of_texts(lambda: {name: feed.text() for name, feed in feeds.items()}, _changes(channels), heartbeat)
 
 
-def plain_stream(**feeds: Feed) -> StreamingResponse:
-    """For other people's programs: the heartbeat is a comment, which every client skips."""
-    return _response(_events(feeds, ":\n\n"))
+def stream_of_texts(
+    newest: Callable[[], Mapping[str, str]], beats: AsyncGenerator[None, None], heartbeat: ServerSentEvent = HEARTBEAT
+) -> EventSourceResponse:
+    """At each beat, sends those of the newest texts that have changed. The first word of a text's key names its event.
+
+    Nothing is repeated, and the heartbeat keeps its own time: in silent mode, any extra message would tell a spectator
+    that the director had been told something.
+    """
+
+    async def news() -> AsyncIterator[bytes]:
+        sent: Mapping[str, str] = {}
+        async with aclosing(beats):
+            async for _ in beats:
+                earlier, sent = sent, newest()
+                fresh = [(key.partition(" ")[0], text) for key, text in sent.items() if text != earlier.get(key)]
+                if fresh:
+                    yield b"".join(ServerSentEvent(text, event=name, sep="\n").encode() for name, text in fresh)
+
+    return EventSourceResponse(news(), ping=HEARTBEAT_S, ping_message_factory=lambda: heartbeat)
 
 
-def _response(events: AsyncIterator[str]) -> StreamingResponse:
-    return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
-
-
-async def _events(feeds: dict[str, Feed], heartbeat: str) -> AsyncIterator[str]:
-    loop = asyncio.get_running_loop()
-    changed = asyncio.Event()
-    channels = {feed.channel for feed in feeds.values()}
-    sent: dict[str, str] = {}
+async def _changes(channels: Collection[Channel[Any]]) -> AsyncGenerator[None, None]:
+    """Yields at once, and then whenever a channel has a new value, until one of them closes."""
+    loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
     def wake() -> None:
         with suppress(RuntimeError):  # The server has stopped.
             if not changed.is_set():
                 loop.call_soon_threadsafe(changed.set)
 
-    with ExitStack() as cleanup:
+    with ExitStack() as stack:
         for channel in channels:
-            channel._listen(wake)
-            cleanup.callback(channel._leave, wake)
-        beat_at = loop.time() + HEARTBEAT_S
+            stack.enter_context(channel.waking(wake))
         while not any(channel.closed for channel in channels):
             changed.clear()
-            # Only what differs is sent, and the heartbeat keeps its own time: in silent mode, even a repeated
-            # message would tell a spectator that the director had been told something.
-            texts = {name: feed.text() for name, feed in feeds.items()}
-            fresh = {name: text for name, text in texts.items() if text != sent.get(name)}
-            if news := "".join(f"event: {name}\ndata: {text}\n\n" for name, text in fresh.items()):
-                sent = texts
-                yield news
-            try:
-                async with asyncio.timeout_at(beat_at):
-                    await changed.wait()
-            except TimeoutError:
-                beat_at = loop.time() + HEARTBEAT_S
-                yield heartbeat
+            yield
+            await changed.wait()

@@ -23,8 +23,6 @@ HTTPS_SHARE = 0.1
 """Of the most connections. HTTPS serves only a phone as the camera, beside the table's own server."""
 MOST_WORKERS = 6
 """Threads for requests that read the disk. They stay once started, and more would only slow the referee."""
-SWEEP_S = 1.0
-"""How often idle connections are looked for."""
 FAREWELL_S = 1
 """How long a stopping server waits for a viewer that has stopped reading."""
 LAST_PORT = 65535
@@ -98,11 +96,7 @@ def listening(
 def _run(server: uvicorn.Server, listener: Listener) -> None:
     async def serve() -> None:
         anyio.to_thread.current_default_thread_limiter().total_tokens = MOST_WORKERS
-        serving = asyncio.create_task(server.serve([listener]))
-        while not serving.done():
-            await asyncio.wait([serving], timeout=SWEEP_S)
-            listener.close_idle()
-        await serving
+        await server.serve([listener])
 
     # Other event loops accept connections without asking the listener.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
@@ -147,6 +141,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def own_end(host: str) -> str:
+    """Where a program on this machine finds a server that listens on the host, with or without a network."""
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
 
 
 def reached_at(host: str) -> str:

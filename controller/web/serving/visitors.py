@@ -15,6 +15,7 @@ from controller.match.orders import Objection
 from controller.web.forms import Form
 from controller.web.serving.access import Key, TooManyGuesses
 from controller.web.serving.assets import render_page
+from controller.web.serving.event_streams import Channel
 
 LANGUAGE_COOKIE = "gammoneye-language"
 """Set by the page itself."""
@@ -59,6 +60,10 @@ class Door:
                 raise HTTPException(403, words)
             objection = Objection.DIRECTOR_ONLY if role is Role.DIRECTOR else Objection.WATCHING_ONLY
             raise HTTPException(403, refusal_text(self.language(request), objection))
+
+    def visit(self, request: Request) -> Channel[None] | None:
+        """For a director, a channel that closes at signing out."""
+        return self.director_key.visit(request) if self.director_key else None
 
     def language(self, request: Request) -> Language:
         chosen = request.cookies.get(LANGUAGE_COOKIE)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal
 
-import segno
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
@@ -28,6 +27,7 @@ from controller.table.appliance.everyday_settings import (
 from controller.table.appliance.upkeep import Upkeep
 from controller.table.loop import Loop
 from controller.table.orders import ShutDown
+from controller.web.serving.assets import qr_code
 from controller.web.serving.visitors import Door
 from controller.web.table.routes import submit
 
@@ -77,8 +77,8 @@ def setup_routes(appliance: Appliance, loop: Loop, door: Door) -> APIRouter:
             door.keeper,
             labels=LABELS,
             phone_link=appliance.phone_link,
-            phone_code=_qr_code(appliance.phone_link),
-            pass_code=_qr_code(appliance.directors_pass),
+            phone_code=appliance.phone_link and qr_code(appliance.phone_link),
+            pass_code=appliance.directors_pass and qr_code(appliance.directors_pass),
             led_count=hardware.lamps.strip.settings.count if hardware.lamps.strip else 0,
             corner_points=corner_points(seating) if seating else [],
             has_parts=bool(hardware.lamps.strip or hardware.lamps.plain.switches or hardware.buzzer),
@@ -180,7 +180,3 @@ def _power_routes(appliance: Appliance, loop: Loop, door: Door) -> APIRouter:
         await submit(loop, door, request, ShutDown())
 
     return router
-
-
-def _qr_code(text: str | None) -> str | None:
-    return str(segno.make_qr(text, error="L").png_data_uri(scale=6)) if text else None

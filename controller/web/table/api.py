@@ -8,10 +8,9 @@ from dataclasses import asdict
 from fastapi import APIRouter, Response
 
 from controller.feedback.view import Role, View
-from controller.match.transcript import as_json
+from controller.match.transcript import Json, as_json, position_json, roll_json
 from controller.table.snapshot import Snapshot
-from controller.web.matches.turns_json import Json, position_json, roll_json
-from controller.web.serving.event_streams import Channel, Feed, plain_stream
+from controller.web.serving.event_streams import COMMENT, Channel, Feed, stream
 
 VERSION = 1
 
@@ -68,6 +67,8 @@ def api_routes(snapshots: Channel[Snapshot]) -> APIRouter:
 
     @router.get("/events")
     async def events(clock: bool = False) -> Response:
-        return plain_stream(message=match, **({"clock": Feed(snapshots, _clock_json)} if clock else {}))
+        return stream(
+            {"message": match} | ({"clock": Feed(snapshots, _clock_json)} if clock else {}), heartbeat=COMMENT
+        )
 
     return router

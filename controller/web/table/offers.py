@@ -2,11 +2,11 @@
 
 from controller.feedback.view import View
 from controller.match.orders import Refused
+from controller.match.transcript import Json
 from controller.match.undo import undo
 from controller.referee.progress import Phase
 from controller.rules import Side, greatest_win
 from controller.table.coaching.coach import decision
-from controller.web.matches.turns_json import Json
 
 
 def offers_json(view: View) -> Json:

@@ -14,6 +14,7 @@ from controller.feedback.wording import refusal_text
 from controller.match import orders as for_referee
 from controller.match.fields import Index
 from controller.match.orders import Objection, Refused
+from controller.match.transcript import Json
 from controller.table import orders
 from controller.table.loop import Loop
 from controller.table.match.questions import question_for
@@ -21,7 +22,6 @@ from controller.table.orders import Order
 from controller.table.settings import Settings
 from controller.table.snapshot import Snapshot
 from controller.web.forms import Message, by_name, read_order
-from controller.web.matches.turns_json import Json
 from controller.web.serving.event_streams import Channel, Feed, stream
 from controller.web.serving.visitors import Door
 from controller.web.table.api import api_routes
@@ -87,7 +87,7 @@ def table_routes(loop: Loop, snapshots: Channel[Snapshot], door: Door) -> APIRou
     @router.get("/events/{role}")
     async def events(request: Request, role: Role) -> Response:
         door.require(request, role)
-        return stream(**table_feeds(snapshots, role, door.language(request)))
+        return stream(table_feeds(snapshots, role, door.language(request)), door.visit(request))
 
     @router.get("/coach")
     async def coach(request: Request) -> dict[str, object]:

@@ -15,18 +15,16 @@ from controller.feedback.view import Role, View
 from controller.match.corrections import count_corrections
 from controller.match.rulings import last_play
 from controller.match.state import MatchState
-from controller.match.transcript import as_situation
+from controller.match.transcript import Json, as_situation, position_json, roll_json
 from controller.referee.progress import Phase
 from controller.rules import Side
 from controller.table.snapshot import Snapshot
-from controller.web.matches.turns_json import Json, game_json, is_mirrored, position_json, roll_json
+from controller.web.matches.turns_json import MOST_ARROWS, game_json
 from controller.web.position.advice_json import advice_json, diagram_json
 from controller.web.table.offers import offers_json
 
 TONES = {Tone.PLAIN: "", Tone.GOOD: "good", Tone.ADVICE: "info", Tone.WARNING: "warn", Tone.ERROR: "bad"}
 """The style sheet's class for each."""
-MOST_ARROWS = 6
-"""With more checkers out of place, the position that is wanted says more than arrows on the one that stands."""
 MOST_PLAYS = 60
 """Small doubles can have many hundreds of legal plays, and nobody reads them."""
 
@@ -73,7 +71,7 @@ def table_json(view: View) -> Json:
             "turn": turn,
             "dice": roll_json(progress.roll),
             "cube": cube if match.terms.cube and not match.crawford else None,
-            "mirrored": is_mirrored(state),
+            "mirrored": state.mirrored,
             "arrows": [] if far_off else _arrows(view),
         },
         "caption": _caption_json(caption_for(view)),
@@ -139,7 +137,7 @@ def _hint_json(view: View) -> Json | None:
     before = diagram_json(
         replace(as_situation(view.state), roll=view.progress.roll, turn=view.progress.side or Side.LIGHT)
     )
-    return advice_json(view.language, advice) | {"before": before | {"mirrored": is_mirrored(view.state)}}
+    return advice_json(view.language, advice) | {"before": before | {"mirrored": view.state.mirrored}}
 
 
 def _caption_json(caption: Caption) -> Json:

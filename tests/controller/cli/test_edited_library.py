@@ -10,7 +10,7 @@ import typer
 from controller.cli import edited_library as module
 from controller.library.journal import Journal
 from controller.library.paths import find_paths
-from controller.match.events import Breach, Edited, Flagged
+from controller.match.events import Breach, Flagged, FlagWithdrawn, Rewrite, Rewritten
 from tests.controller.record.typed import PLAYS, played
 from tests.rigs.waiting import wait_until
 
@@ -21,7 +21,7 @@ def rename_on_a_full_disk(journal, disk):
 
     number = journal.begin([*played(PLAYS), Flagged(0.0, Breach.PREMATURE_ROLL)])
     disk.setattr(Journal, "_write", full)
-    journal.append(number, [Edited(0.0, names=("Cy", "Di")), Edited(0.0, dismissed=0, by_referee=True)])
+    journal.append(number, [Rewritten(0.0, Rewrite.EDIT, names=("Cy", "Di")), FlagWithdrawn(0.0, 0)])
     assert journal.trouble
 
 

@@ -10,9 +10,9 @@ import pytest
 
 from controller.feedback.view import Role
 from controller.formats.files import replay_text
-from controller.hall.event.publishing import published_folder
 from controller.hall.store import Store, event_stem
 from controller.simulation.competitors import Competitors
+from controller.web.hall.publishing import published_folder
 from tests.rigs.waiting import wait_until
 
 PAIRINGS = """\

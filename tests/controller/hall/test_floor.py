@@ -21,7 +21,7 @@ from controller.hall.results import MatchResult, as_csv
 from controller.hall.store import Store, StoreError
 from controller.library.journal import Journal
 from controller.match.codec import encode
-from controller.match.events import GameEnded, MatchClosed, MatchStarted, Remark, Rewound
+from controller.match.events import GameEnded, MatchClosed, MatchStarted, Remark, Rewritten
 from controller.match.state import fold
 from controller.match.table_events import DirectorCalled, FlagFell
 from controller.match.turns import Outcome
@@ -89,7 +89,7 @@ def test_a_table_that_just_goes_quiet_is_marked(store):
         parse(b"\xff{"),
         parse(STATUS.model_dump_json().replace('"version":1', '"version":2').encode()),
         parse(STATUS.model_dump_json().replace('"url":""', '"url":"javascript:alert(1)//"').encode()),
-        batch(STARTED, Rewound(1.0, 5, 0)),
+        batch(STARTED, Rewritten.rewinding(1.0, 5, 0)),
         batch(STARTED).model_copy(update={"lines": ("{}",)}),
     ],
 )
@@ -122,7 +122,9 @@ def test_a_damaged_store_says_what_to_do(tmp_path):
 def test_a_renamed_tables_corrected_result_replaces_the_old_one_but_a_clones_match_is_another(store):
     records = Records(store)
     records.take("1", batch(STARTED, MatchClosed(1.0, Side.DARK)))
-    records.take("One", batch(STARTED, MatchClosed(1.0, Side.DARK), Rewound(2.0, 0, 0), MatchClosed(3.0, Side.LIGHT)))
+    records.take(
+        "One", batch(STARTED, MatchClosed(1.0, Side.DARK), Rewritten.rewinding(2.0, 0, 0), MatchClosed(3.0, Side.LIGHT))
+    )
     records.take("Clone", batch(STARTED, MatchClosed(5.0, Side.DARK)))
     assert [(kept.table, kept.result.winner) for kept in records.results] == [("One", Side.LIGHT), ("Clone", Side.DARK)]
 

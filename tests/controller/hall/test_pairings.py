@@ -3,9 +3,9 @@ from dataclasses import astuple
 import pytest
 
 from controller.feedback.language import language
-from controller.hall.event.pairings import UnreadablePairings, read_pairings
-from controller.hall.event.preview import Preview
 from controller.hall.floor import TableCard
+from controller.hall.pairings import UnreadablePairings, read_pairings
+from controller.hall.preview import Preview
 from controller.hall.records import MatchSoFar
 from controller.match.state import fold
 from tests.controller.hall.test_floor import STARTED, STATUS

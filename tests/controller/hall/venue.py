@@ -7,8 +7,8 @@ import httpx
 
 from controller.hall import publisher
 from controller.hall.broker import Broker
-from controller.hall.running import open_hall
 from controller.table.settings import Settings
+from controller.web.hall.running import open_hall
 from tests.controller.web.served import CREDENTIAL, Served, tournament
 from tests.rigs.waiting import wait_until
 
@@ -65,8 +65,8 @@ class Venue:
     def shown(self, role="spectator"):
         """What a page that connected now would be sent."""
         with self.visitor(director=role == "director").stream("GET", f"/events/{role}") as response:
-            lines, parts = filter(None, response.raise_for_status().iter_lines()), {}
-            while "tables" not in parts:
-                name, data = next(lines), next(lines)
-                parts[name.removeprefix("event: ")] = json.loads(data.removeprefix("data: "))
+            lines, parts = filter(None, response.raise_for_status().iter_lines()), {"tables": []}
+            while "names" not in parts or len(parts["tables"]) < len(parts["names"]):
+                name, data = next(lines).removeprefix("event: "), json.loads(next(lines).removeprefix("data: "))
+                parts[name] = parts[name] + data if name == "tables" else data
         return parts

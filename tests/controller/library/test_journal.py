@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from controller.library.handover import MatchLock
 from controller.library.journal import Journal, JournalError, Origin, WriteTrouble
-from controller.match.events import Edited, MatchClosed, MatchStarted, Remark
+from controller.library.match_lock import MatchLock
+from controller.match.events import MatchClosed, MatchStarted, Remark, Rewrite, Rewritten
 from controller.rules import Match, Terms
 
 START = MatchStarted(0.0, Match(Terms(5)), "Ann'); DROP TABLE events; --", "Žofie")
@@ -51,7 +51,7 @@ def test_correcting_an_old_match_does_not_make_it_the_last_played(path):
     with Journal(path) as journal:
         for started in (START, MatchStarted(0.0), MatchStarted(0.0, recording="film.mp4")):
             journal.begin([started])
-        journal.append(1, [Edited(0.0, names=("Cy", "Di"))])
+        journal.append(1, [Rewritten(0.0, Rewrite.EDIT, names=("Cy", "Di"))])
         assert [match.number for match in journal.by_last_play(*Origin)] == [3, 2, 1]
         assert [match.number for match in journal.by_last_play(Origin.TABLE)] == [2, 1]
 

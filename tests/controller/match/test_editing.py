@@ -208,7 +208,7 @@ def test_a_filling_takes_the_place_of_the_referees_guesses():
 
 
 FLAGGED = [*TRUE, ev.Flagged(200.0, ev.Breach.PREMATURE_ROLL)]
-WITHDRAWN = ev.Edited(201.0, dismissed=0, by_referee=True)
+WITHDRAWN = ev.FlagWithdrawn(201.0, 0)
 
 
 def test_a_flag_that_the_referee_withdraws_is_no_edit_to_undo():

@@ -11,7 +11,7 @@ from controller.engine.analysis import Evaluator
 from controller.formats import read_match, write_mat
 from controller.library.conversion import events_of
 from controller.library.storing import import_match
-from controller.match.events import Played, Revised
+from controller.match.events import Played, Rewritten
 from controller.match.orders import CorrectTurn, SetDetails
 from controller.match.state import fold
 from controller.match.turns import Doubt
@@ -94,7 +94,7 @@ def test_nobody_is_blamed_for_an_unsure_turn_until_it_is_confirmed(store):
     unsure = player_progress(store, "Ann")
     assert [each.game for each in unsure.blunders] == [1, 1]
 
-    store.journal.append(number, [Revised(0.0, 1, 0, 1, (turn,))])
+    store.journal.append(number, [Rewritten.revising(0.0, 1, 0, 1, turn)])
     fresh_progress(store, "Ann")
     with closing(Analyst(store, 0)) as second_look:
         assert len(list(second_look.analyse(store.matches()))) == 1

@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 
@@ -46,7 +47,9 @@ def test_an_impossible_turn_that_a_person_confirms_is_illegal_in_report_and_matc
 def test_so_is_one_that_was_confirmed_with_the_first_release():
     events = doubtful_and_impossible()
     confirmed = replace(events[-1].turn, doubts=(), by_hand=True)
-    assert verdicts([*events, decode(encode(ev.Revised(events[-1].t, 0, 1, 2, (confirmed,))))]) == (1, 1)
+    turn = json.loads(encode(ev.Played(events[-1].t, confirmed)))["turn"]
+    stored = {"version": 1, "event": "Revised", "t": events[-1].t, "game": 0, "start": 1, "stop": 2, "entries": [turn]}
+    assert verdicts([*events, decode(json.dumps(stored))]) == (1, 1)
 
 
 def test_a_turn_that_is_only_doubtful_or_no_longer_fits_is_illegal_in_neither():
@@ -83,7 +86,7 @@ def test_a_dismissed_flag_is_told_but_not_counted():
 
 
 def test_a_flag_that_the_referee_withdrew_is_not_told():
-    events = [*played(PLAYS[:2]), ev.Flagged(60, ev.Breach.PREMATURE_ROLL), ev.Edited(61, dismissed=0, by_referee=True)]
+    events = [*played(PLAYS[:2]), ev.Flagged(60, ev.Breach.PREMATURE_ROLL), ev.FlagWithdrawn(61, 0)]
     assert (counts(events), asides(events)) == ({"Turns": 2}, [[]])
 
 

@@ -1,4 +1,5 @@
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 from typing import get_args
 
 import pytest
@@ -23,6 +24,7 @@ from vision.profile import Seating
 
 TURN = Turn(2.5, Side.DARK, Roll(3, 1), OPENING, OPENING, Illegal.OPEN, OPENING, (Doubt.DICE,), (Inference.DICE,))
 CALL = CubeCall(3.0, Side.LIGHT, CubeAction.DOUBLE, pictures=(3.0,))
+FACTS = ev.GameFacts(Match(), OPENING, None, None, True, False)
 EVENTS = [
     ev.MatchStarted(0.0, Match(Terms(7), Score(1, 2), Cube(2, Side.DARK)), 'Žofie "Z"\n', "Bob", roll=Roll(6, 5)),
     ev.GameStarted(1.0, Seating(True, False)),
@@ -31,18 +33,18 @@ EVENTS = [
     ev.Voided(2.0, Roll(3, 3), ev.Void.TIE),
     ev.Played(2.5, TURN),
     ev.Cubed(3.0, CALL),
-    ev.Revised(4.0, 0, 0, 2, (TURN, CALL)),
+    ev.Rewritten.revising(4.0, 0, 0, 2, TURN, CALL),
     ev.Filmed(4.2, (SourceFile("/films/a.mp4", 0.0, 12.5),)),
-    ev.Edited(
+    ev.Rewritten(
         4.5,
-        0,
-        1,
-        (ev.GameEdit(0, 1, 0, (replace(TURN, original=TURN), CALL), Match(), OPENING, None, None, True, False),),
-        ("Ann", "Bob"),
-        MatchDetails(event="Club night"),
+        ev.Rewrite.EDIT,
+        stop=1,
+        games=(ev.GameEdit(0, 1, (replace(TURN, original=TURN), CALL), -2, FACTS),),
+        names=("Ann", "Bob"),
+        details=MatchDetails(event="Club night"),
     ),
-    ev.Rewound(5.0, 0, 1, Roll(2, 1)),
-    ev.Restored(5.5, 3, redo=True),
+    ev.Rewritten.rewinding(5.0, 0, 1, Roll(2, 1)),
+    ev.FlagWithdrawn(5.5, 0),
     ev.GameEnded(6.0, 0, Outcome(Side.LIGHT, 2, Ending.RESIGNATION, unsure=True)),
     ev.Flagged(7.0, ev.Breach.FORBIDDEN_DOUBLE, Side.DARK, CubeFault.CRAWFORD),
     ev.Ruled(8.0, ev.Ruling.STANDS, "<b>so</b>"),
@@ -63,6 +65,35 @@ def test_every_kind_of_event_survives_as_one_line():
 def test_an_event_stored_by_the_first_release_still_reads():
     stored = '{"version":1,"event":"Rolled","t":2.0,"side":"dark","roll":{"high":3,"low":1},"by_hand":false}'
     assert decode(stored) == ev.Rolled(2.0, Side.DARK, Roll(3, 1))
+
+
+GAME = {"opening": {}, "start": OPENING, "first": None, "outcome": None, "begun": True, "score_ruled": False}
+
+
+@pytest.mark.parametrize(
+    ("stored", "event"),
+    [
+        (
+            {"event": "Revised", "game": 1, "start": 2, "stop": 4, "entries": [asdict(CALL)]},
+            ev.Rewritten.revising(1.0, 1, 2, 4, CALL),
+        ),
+        (
+            {"event": "Rewound", "game": 1, "keep": 3, "roll": {"high": 2, "low": 1}},
+            ev.Rewritten.rewinding(1.0, 1, 3, Roll(2, 1)),
+        ),
+        ({"event": "Restored", "revision": 0, "redo": False}, ev.Rewritten(1.0, ev.Rewrite.UNDO, revision=0)),
+        ({"event": "Restored", "revision": 3, "redo": True}, ev.Rewritten(1.0, ev.Rewrite.REDO, revision=3)),
+        *(
+            (
+                {"event": "Edited", "stop": 1, "games": [{"source": 0, "head": 1, "tail": tail, "entries": []} | GAME]},
+                ev.Rewritten(1.0, ev.Rewrite.EDIT, 0, 1, (ev.GameEdit(0, 1, (), rest, FACTS),)),
+            )
+            for tail, rest in [(0, None), (2, -2)]
+        ),
+    ],
+)
+def test_the_four_kinds_of_rewriting_that_were_once_stored_are_read_as_the_one(stored, event):
+    assert decode(json.dumps({"version": 1, "t": 1.0} | stored)) == event
 
 
 @pytest.mark.parametrize(

@@ -49,13 +49,13 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(loaded, variant):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        pytest.param(f"[match]\nlength = {'9' * 5000}", "far too large", id="long-number"),
+        pytest.param(f"[match]\nlength = {'9' * 5000}", "in the value of length", id="long-number"),
         pytest.param(f"version = 0x{'f' * 5000}", "version is far too large", id="long-hexadecimal"),
         ("[match]\nlenght = 5", "match.lenght is not a setting (did you mean length under [match]?)"),
         ("length = 5", "did you mean length under [match]?"),
         ("[match]\nlanguage = 'da'", "did you mean language above the first section?"),
         ("[match]\nlength = -1", "match.length: should be greater than or equal to 0"),
-        ("[match]\nlight = Ann", "line 2, column 9), in the value of light"),
+        ("[match]\nlight = Ann", "line 2 col 8, in the value of light"),
         ("[match]\nlength = 5\nLength = 7", "length is given twice"),
         ("[match]\nlight = \u201cAnn\u201d", "straight quotes"),
         ("[tournament]\ndirector_credential = 1234", "director_credential: should have at least 8 characters"),

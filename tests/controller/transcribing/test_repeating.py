@@ -12,7 +12,7 @@ from controller.library.journal import Journal
 from controller.library.paths import find_paths
 from controller.match import orders
 from controller.match.edits import edit
-from controller.match.events import Breach, Cubed, Edited, Flagged
+from controller.match.events import Breach, Cubed, Flagged, FlagWithdrawn, Rewrite, Rewritten
 from controller.simulation.players import short_game
 from controller.simulation.script import Script
 from controller.transcribing import folder
@@ -177,7 +177,10 @@ def test_a_full_disk_is_a_failure_and_the_match_file_is_still_written(gammoneye,
 
 
 def test_the_seal_outlasts_a_persons_edit_and_covers_what_follows_a_withdrawn_flag():
-    begun = [*played(PLAYS[:1]), Flagged(45.0, Breach.PREMATURE_ROLL), Edited(46.0, dismissed=0, by_referee=True)]
+    begun = [*played(PLAYS[:1]), Flagged(45.0, Breach.PREMATURE_ROLL), FlagWithdrawn(46.0, 0)]
     longer = [*begun, played(PLAYS[:2])[-1]]
-    seals = [seal([TranscribedMatch(1, tuple(events))]) for events in (begun, longer, [*longer, Edited(60.0)])]
+    seals = [
+        seal([TranscribedMatch(1, tuple(events))])
+        for events in (begun, longer, [*longer, Rewritten(60.0, Rewrite.EDIT)])
+    ]
     assert seals[0] != seals[1] == seals[2]

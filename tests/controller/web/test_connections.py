@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from controller.feedback.view import Role
-from controller.web.serving import connections, server
+from controller.web.serving import connections
 from controller.web.serving.access import WRONG_GUESSES
 from tests.controller.web.served import LIMIT_S, tournament
 
@@ -59,7 +59,6 @@ def test_files_are_kept_in_reserve(monkeypatch, files, most):
 
 def test_a_connection_that_asks_for_nothing_is_closed(serve, connect, monkeypatch):
     monkeypatch.setattr(connections, "IDLE_S", 0.1)
-    monkeypatch.setattr(server, "SWEEP_S", 0.1)
     assert connect(serve(), b"GET /").recv(1) == b""
 
 
@@ -69,8 +68,7 @@ def test_signing_out_ends_that_session_and_its_streams_but_no_other(serve):
     copy.cookies = dict(leaving.cookies)
     with copy.stream("GET", "/events/director") as stream:
         leaving.post("/director/sign-out").raise_for_status()
-        with pytest.raises(httpx.RemoteProtocolError):
-            stream.read()
+        assert b"event: alerts" in stream.read()
     assert [each.get("/director").status_code for each in (leaving, copy, staying)] == [403, 403, 200]
 
 

@@ -5,7 +5,7 @@ import httpx
 import pytest
 from fastapi import FastAPI
 
-from controller.web.serving.event_streams import Channel
+from controller.web.serving.event_streams import Channel, Feed, stream
 from controller.web.serving.server import listening
 
 
@@ -18,7 +18,7 @@ def served():
         return value["public"]
 
     app = FastAPI()
-    app.get("/")(lambda: channel.stream(public))
+    app.get("/")(lambda: stream({"message": Feed(channel, public)}))
     with listening(app, "127.0.0.1", 0) as address:
         yield channel, address, renders
         channel.close()

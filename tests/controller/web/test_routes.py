@@ -20,7 +20,7 @@ def order(client, do, **details):
 def test_watching_is_free_and_everything_else_needs_the_token(serve):
     table = serve().open()
     stranger, player = table.visitor(Role.SPECTATOR), table.visitor()
-    picture = player.get("/matches/1/games/0/entries/0").json()["pictures"][0]["url"]
+    picture = player.get("/matches/1/games/0/entries/0").json()["figures"][0]["url"]
     assert [stranger.get(path).status_code for path in ("/", "/watch", "/overlay")] == [200] * 3
     wait_until(lambda: len(table.shown(stranger, Role.SPECTATOR)["turns"]["entries"]) == 2)
     for path in [*KEEPERS_ONLY, "/camera/picture.jpg", picture]:

@@ -183,11 +183,13 @@ function resultLine({ table, round, names, score, winner, remark, number, unsure
 if (page.role === "director") import("./event.js");
 fill($("#offline"), page.offline);
 $("#search").addEventListener("input", () => stations.forEach(filter));
+let overview;
 follow(`/events/${page.role}`, {
   names: showNames,
   tables(tables) {
     tables.forEach(showTable);
-    showOverview();
+    clearTimeout(overview);
+    overview = setTimeout(showOverview); // Each table comes as an event of its own.
   },
   results(results) {
     fill($("#results ul"), results.length ? results.map(resultLine) : el("li", { class: "quiet" }, _("No match has ended yet.")));

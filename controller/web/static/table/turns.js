@@ -99,8 +99,8 @@ export async function openEntry(address, game, index, send, others = () => []) {
       el(
         "div",
         { class: "column" },
-        entry.pictures.length
-          ? picturesOf(entry.pictures)
+        entry.figures.length
+          ? picturesOf(entry.figures)
           : el("p", { class: "quiet" }, _("No picture of this turn was kept.")),
       ),
     ),

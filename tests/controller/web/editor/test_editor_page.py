@@ -89,7 +89,7 @@ def test_a_blackout_and_a_false_double_are_mended_from_the_keyboard(review, visi
     served = review()
     t = served.state().games[0].entries[0].t + 1
     false_double = CubeCall(t, Side.DARK, CubeAction.DOUBLE), CubeCall(t, Side.LIGHT, CubeAction.TAKE)
-    served.journal.append(1, [ev.Revised(t, 0, 1, 1, false_double)])
+    served.journal.append(1, [ev.Rewritten.revising(t, 0, 1, 1, *false_double)])
 
     page = editor(visit, served)
     keys(page, "Home", "ArrowDown", "Delete", "Home", "n")

@@ -5,12 +5,12 @@ import httpx
 import pytest
 
 from controller.formats import replay_text
-from controller.library import handover
-from controller.library.handover import MatchLock
+from controller.library.match_lock import MatchLock
 from controller.match.details import SourceFile
 from controller.match.orders import CorrectOutcome
 from controller.rules import Roll, Side, Win
 from controller.table.orders import NewMatch
+from controller.web.editor import saving
 from tests.controller.formats.xg_files import records_of, xg_file
 from tests.controller.match.test_written import WHOLE
 from tests.controller.record.typed import PLAYS, edited, played
@@ -107,6 +107,15 @@ def test_review_beside_a_running_table_changes_the_table(serve, review):
     assert (refused.status_code, refused.json()["detail"]) == (409, "There is no such turn.")
 
 
+def test_a_table_takes_edits_only_from_whoever_can_read_its_private_address(serve):
+    table = serve().misplay()
+    address = MatchLock(table.paths.journal, 1).holders_address()
+    assert httpx.post(f"{address}x/1", json=NEW_ROLL).status_code == 404
+    assert httpx.post(f"{address}/2", json=NEW_ROLL).status_code == 404
+    assert table.view().state.game.entries[1].roll == Roll(4, 2)
+    assert (table.paths.home / "live" / "1.address").stat().st_mode & 0o077 == 0
+
+
 def test_a_table_resumes_its_own_match_after_an_older_one_was_corrected(serve):
     table = serve().misplay()
     table.loop.submit(NewMatch(light="Eva")).result(LIMIT_S)
@@ -117,13 +126,13 @@ def test_a_table_resumes_its_own_match_after_an_older_one_was_corrected(serve):
 
 
 def test_a_match_that_is_still_being_transcribed_is_left_alone(review, monkeypatch):
-    monkeypatch.setattr(handover, "ANSWER_S", 0.2)
+    monkeypatch.setattr(saving, "ANSWER_S", 0.2)
     served = review(played(SHORT))
     before, transcriber = served.state(), MatchLock(served.journal.path, 1)
     transcriber.acquire()
     assert "still writing this match" in served.client.post("/matches/1/corrections", json=NEW_ROLL).json()["detail"]
     transcriber.release()
-    assert served.state() == before and not list(served.journal.path.parent.glob("live/*.request"))
+    assert served.state() == before
 
 
 def test_a_match_that_does_not_exist_has_no_downloads(two_games):

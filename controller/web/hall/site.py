@@ -1,30 +1,27 @@
 """Serves the hall's page: free for the public, and with alerts, records and assignments for the director."""
 
 import asyncio
-import json
-import sqlite3
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse, StreamingResponse
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse
 
 from controller.feedback.language import Language
 from controller.feedback.view import Role
-from controller.hall.event.downloads import download
-from controller.hall.event.publishing import EventPages
-from controller.hall.event.routes import UPLOADS, director_routes, published_routes
 from controller.hall.floor import Floor, TableCard
-from controller.hall.presenting import director_card, public_card, result_json
 from controller.hall.results import as_csv
-from controller.hall.store import HallMatch
+from controller.hall.store import HallMatch, StoreError
 from controller.table.settings import Settings
+from controller.web.downloads import download
+from controller.web.hall.cards_json import director_card, public_card, result_json
+from controller.web.hall.director import UPLOADS, director_routes, published_routes
+from controller.web.hall.publishing import EventPages
 from controller.web.serving.access import Guard, Key
-from controller.web.serving.assets import mount_static
-from controller.web.serving.event_streams import HEARTBEAT_S
+from controller.web.serving.application import application
+from controller.web.serving.event_streams import Channel, json_text, stream_of_texts
 from controller.web.serving.server import Address, listening
 from controller.web.serving.visitors import Door
 
@@ -45,17 +42,26 @@ class HallFeed:
         self._cards: dict[str, tuple[TableCard, str]] = {}
         self._results: tuple[tuple[HallMatch, ...], str] = ((), "[]")
 
-    def tables(self) -> dict[str, str]:
+    def texts(self) -> dict[str, str]:
+        """Each table has a key of its own, so that only those that change are sent: a whole hall is some 100 kB."""
         old, present = self._cards, director_card if self._director else public_card
         self._cards = {
             card.name: kept
             if (kept := old.get(card.name)) and kept[0] is card
-            else (card, _json(present(card, self._lang)))
+            else (card, json_text([present(card, self._lang)]))
             for card in self._floor.cards()
         }
-        return {name: text for name, (_, text) in self._cards.items()}
+        tables = {f"tables {name}": text for name, (_, text) in self._cards.items()}
+        health = {"broker": self._floor.connected, "published": self._pages.choices is not None}
+        if self._director:
+            health |= {"unsaved": self._floor.unsaved, "outdated": self._pages.outdated}
+        return {
+            "results": self._results_text(),
+            "health": json_text(health),
+            "names": json_text([*self._cards]),
+        } | tables
 
-    def others(self) -> dict[str, str]:
+    def _results_text(self) -> str:
         if (results := self._floor.results) is not self._results[0]:
             # The director may also want the record of a match that was broken off.
             shown = [
@@ -63,34 +69,14 @@ class HallFeed:
                 for kept in reversed(results)
                 if kept.result and (self._director or kept.result.ending != "unfinished")
             ]
-            self._results = (results, _json(shown[:MOST_RESULTS]))
-        health = {"broker": self._floor.connected, "published": self._pages.choices is not None}
-        if self._director:
-            health |= {"unsaved": self._floor.unsaved, "outdated": self._pages.outdated}
-        return {"results": self._results[1], "health": _json(health)}
+            self._results = (results, json_text(shown[:MOST_RESULTS]))
+        return self._results[1]
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
-
-
-async def _updates(feed: HallFeed, closed: threading.Event) -> AsyncIterator[str]:
-    """Everything at first, and then only the tables that differ, since a hall in full is some 100 kB."""
-    tables: dict[str, str] | None = None
-    others: dict[str, str] = {}
+async def _ticks(closed: threading.Event, visit: Channel[None] | None) -> AsyncGenerator[None, None]:
     clock = asyncio.get_running_loop().time
-    beat_at = clock() + HEARTBEAT_S
-    while not closed.is_set():
-        old_tables, old_others, tables, others = tables, others, feed.tables(), feed.others()
-        news = {name: text for name, text in others.items() if text != old_others.get(name)}
-        if old_tables is None or tables.keys() != old_tables.keys():
-            news["names"] = _json(list(tables))
-        if changed := [text for name, text in tables.items() if text != (old_tables or {}).get(name)]:
-            news["tables"] = f"[{','.join(changed)}]"
-        if clock() >= beat_at:
-            news["heartbeat"], beat_at = "0", beat_at + HEARTBEAT_S
-        if news:
-            yield "".join(f"event: {name}\ndata: {text}\n\n" for name, text in news.items())
+    while not (closed.is_set() or (visit and visit.closed)):
+        yield
         await asyncio.sleep(TICK_S - clock() % TICK_S)
 
 
@@ -116,7 +102,7 @@ def hall_routes(floor: Floor, pages: EventPages, door: Door, settings: Settings,
         door.require(request, role)
         lang = door.language(request)
         feed = feeds.setdefault((role, lang.code), HallFeed(floor, pages, lang, director=role is Role.DIRECTOR))
-        return StreamingResponse(_updates(feed, closed), media_type="text/event-stream")
+        return stream_of_texts(feed.texts, _ticks(closed, door.visit(request)))
 
     @router.get("/results.csv")
     async def results() -> Response:
@@ -134,19 +120,20 @@ def open_hall_site(
     door = Door(Key("table", "", lasting=True), Key("director", credential), settings.language, has_table=False)
     closed = threading.Event()
 
-    async def unsaved(request: Request, _error: sqlite3.Error) -> Response:
+    async def unsaved(request: Request, _error: StoreError) -> Response:
         _ = door.language(request).gettext
         return JSONResponse(
             {"detail": _("The hall's disk is full or faulty, so alerts and results are not arriving.")}, 507
         )
 
-    app = FastAPI(openapi_url=None, exception_handlers={RequestValidationError: door.malformed, sqlite3.Error: unsaved})
     pages = EventPages(floor, published, settings.hall.title)
-    app.include_router(hall_routes(floor, pages, door, settings, closed))
-    app.include_router(director_routes(floor, door, pages, settings.terms.length))
-    app.include_router(published_routes(pages))
-    app.include_router(door.director_routes())
-    mount_static(app)
+    routers = (
+        hall_routes(floor, pages, door, settings, closed),
+        director_routes(floor, door, pages, settings.terms.length),
+        published_routes(pages),
+        door.director_routes(),
+    )
+    app = application(door, routers, {StoreError: unsaved})
     guarded = Guard(app, (address[0], *settings.web.names), uploads=UPLOADS)
     with listening(guarded, *address, language_code=settings.language) as served:
         try:

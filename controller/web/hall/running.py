@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.hall.broker import Broker
-from controller.hall.event.publishing import published_folder
 from controller.hall.floor import Floor
-from controller.hall.site import open_hall_site
 from controller.hall.store import Store, event_stem
 from controller.table.settings import Settings
+from controller.web.hall.publishing import published_folder
+from controller.web.hall.site import open_hall_site
 from controller.web.serving.server import UsualPort
 
 PORT = UsualPort(8766)

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from controller.feedback.language import LANGUAGES, Language, language
-from controller.hall.event.pairings import Pairing
 from controller.hall.floor import TableCard
 from controller.hall.messages import Assignment, TableView, in_play
+from controller.hall.pairings import Pairing
 from controller.hall.results import MatchResult
 from controller.match.fields import LONGEST_MATCH, LONGEST_NAME
-from controller.web.matches.turns_json import Json
+from controller.match.transcript import Json
 
 _BYES = {"", "-", "bye"}
 _LENGTH = re.compile(r"\D*+(?<![-.,])([0-9]{1,3}+)\D*+")

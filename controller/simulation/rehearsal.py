@@ -14,7 +14,6 @@ from pydantic import SecretStr
 
 from controller.hall import publisher
 from controller.hall.broker import Broker, BrokerError
-from controller.hall.running import open_hall
 from controller.library.archive import Archive
 from controller.library.paths import Paths
 from controller.progress.store import ProgressStore
@@ -23,6 +22,7 @@ from controller.table.hall_settings import HallSettings
 from controller.table.loop import Loop
 from controller.table.settings import Settings
 from controller.table.table import Table
+from controller.web.hall.running import open_hall
 from controller.web.serving.server import port_in
 from controller.web.site import open_site
 

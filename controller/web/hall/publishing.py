@@ -7,17 +7,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import jinja2
 from pydantic import BaseModel
 
 from controller.feedback import wording
 from controller.feedback.language import Language
-from controller.hall.event import drawing
-from controller.hall.event.downloads import file_stem
 from controller.hall.floor import Floor
 from controller.hall.messages import Extent
 from controller.hall.results import as_csv
@@ -27,7 +23,10 @@ from controller.match.state import Game, MatchState, fold
 from controller.match.turns import CubeCall, Turn
 from controller.record.export import render
 from controller.rules import Side
+from controller.web.downloads import file_stem
 from controller.web.forms import Form
+from controller.web.hall import drawing
+from controller.web.serving.assets import render_text
 
 NOTE = "published"
 """The name under which the last publication is stored with the event."""
@@ -66,9 +65,14 @@ def published_folder(parent: Path, event: str) -> Path:
     if name != event:
         name = f"{name}-{hashlib.sha256(event.encode()).hexdigest()[:6]}"
     folder = parent / f"{name}-public"
-    with suppress(OSError):  # Earlier releases gave it the name of the hall's store.
+    with suppress(OSError):  # An earlier release stored the folder under the name of the hall's store.
         (parent / f"{event_stem(event)}-public").rename(folder)
     return folder
+
+
+def stem_of(kept: HallMatch) -> str:
+    """The name of a match's files: its number, round and players."""
+    return file_stem(kept.number, *((kept.result.round, kept.result.light, kept.result.dark) if kept.result else ()))
 
 
 class EventPages:
@@ -118,9 +122,8 @@ class EventPages:
     def _files(self, matches: list[HallMatch], choices: Choices, lang: Language) -> Iterator[tuple[str, bytes]]:
         def page(template: str, **values: object) -> bytes:
             values |= {"event": self._title or lang.gettext("Results"), "language": lang, "choices": choices}
-            return (
-                _templates().get_template(template).render(**lang.template_globals, **values).encode(errors="replace")
-            )
+            values |= {"drawing": drawing, "Side": Side, "wording": wording, "file_stem": stem_of}
+            return render_text(f"published/{template}", lang, **values).encode(errors="replace")
 
         rounds: dict[str, list[HallMatch]] = {}
         for kept in matches:
@@ -159,16 +162,3 @@ def _steps(lang: Language, state: MatchState, game: Game, verdicts: bool) -> Ite
         cube = match.cube if has_cube else None
         shown = drawing.diagram(position, entry.side, before=before, roll=roll, cube=cube, wrong=wrong)
         yield ReplayStep(entry.side, words(lang, entry, state), shown)
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("controller.hall.event"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(drawing=drawing, Side=Side, wording=wording, file_stem=file_stem)
-    return environment

@@ -12,8 +12,8 @@ from controller.hall.records import Unseen
 from controller.hall.results import MatchResult
 from controller.match.events import MatchStarted
 from controller.match.state import MatchState, fold
+from controller.match.transcript import Json
 from controller.rules import Side
-from controller.web.matches.turns_json import Json
 
 MOST_ALERTS = 20
 """Of one match, the newest, besides all that are new. The table's own page has them all."""

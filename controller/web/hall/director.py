@@ -1,6 +1,7 @@
 """The director's routes for running an event: assignments and pairings, downloads and publishing."""
 
 import mimetypes
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Request, Response
@@ -9,18 +10,19 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from controller.feedback.view import Role
-from controller.hall.event import pairings
-from controller.hall.event.downloads import all_matches, download, file_stem, zip_download
-from controller.hall.event.preview import Preview
-from controller.hall.event.publishing import Choices, EventPages
+from controller.hall import pairings
 from controller.hall.floor import MOST_TABLES, Floor
 from controller.hall.messages import Assignment, Identity
-from controller.hall.presenting import result_json
+from controller.hall.preview import Preview
+from controller.hall.results import as_csv
 from controller.match.fields import LONGEST_MATCH, LONGEST_NAME, Name
+from controller.match.transcript import Json
 from controller.record.export import render
+from controller.web.downloads import download, zip_download
 from controller.web.forms import Form
+from controller.web.hall.cards_json import result_json
+from controller.web.hall.publishing import Choices, EventPages, stem_of
 from controller.web.matches.frozen import frozen_page
-from controller.web.matches.turns_json import Json
 from controller.web.serving.visitors import Door
 
 UPLOADS = dict.fromkeys(("/pairings", "/round", "/publish"), pairings.MOST_BYTES)
@@ -102,7 +104,7 @@ def director_routes(floor: Floor, door: Door, pages: EventPages, usual_length: i
         text = (
             frozen_page(events, kept.started, lang) if suffix == "html" else render(f".{suffix}", events, kept.started)
         )
-        return download(text.encode(errors="replace"), f"{file_stem(kept)}.{suffix}")
+        return download(text, f"{stem_of(kept)}.{suffix}")
 
     @router.get("/matches.zip")
     async def every_match() -> Response:
@@ -132,6 +134,14 @@ def director_routes(floor: Floor, door: Door, pages: EventPages, usual_length: i
         return zip_download(((path.name, path.read_bytes()) for path in pages.folder.iterdir()), "published.zip")
 
     return router
+
+
+def all_matches(floor: Floor) -> Iterator[tuple[str, bytes]]:
+    """The name and the content of each file in the director's ZIP."""
+    matches = floor.matches
+    yield "results.csv", as_csv(kept.result for kept in matches if kept.result)
+    for kept in matches:
+        yield f"{stem_of(kept)}.mat", render(".mat", floor.events(kept.number), kept.started).encode(errors="replace")
 
 
 def published_routes(pages: EventPages) -> APIRouter:

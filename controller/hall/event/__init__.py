@@ -1,1 +1,0 @@
-"""Running an event from the hall: pairings in, and results and matches out."""

@@ -1,0 +1,1 @@
+"""The hall's pages: every table of a tournament, the director's desk, and what is published afterwards."""
