@@ -25,7 +25,10 @@ class Answer(NamedTuple):
 
 
 def answer(situation: Situation, engine: Engine | None, where: str = "") -> Answer:
-    """Without an engine, the plays come in the order of their moves. `where` begins the message of a refusal."""
+    """The legal plays, ranked if there is an engine and otherwise in the order of their moves.
+
+    `where` begins the message of a refusal.
+    """
     position, roll = situation.position, situation.roll
     plays = legal_plays(position, situation.turn, roll) if roll and not position.winner else ()
     try:

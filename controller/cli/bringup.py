@@ -22,7 +22,7 @@ from controller.feedback.sounds import WIN
 
 STEP_S = 0.04
 GLANCE_S = 0.7
-"""Long enough to see a lamp and read its name."""
+"""How long each lamp is lit: enough to see it and read its name."""
 PRESS_S = 10.0
 PRIMARIES = {"r": (255, 0, 0), "g": (0, 255, 0), "b": (0, 0, 255)}
 UNSEEN = "not checked, as nobody was asked to look"

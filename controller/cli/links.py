@@ -81,7 +81,7 @@ def invite(link: str, language_code: str, *, browser: bool) -> None:
 
 
 def print_code(link: str) -> None:
-    """Not to a terminal that has no block characters."""
+    """Prints a link's QR code, unless the terminal has no block characters."""
     code = io.StringIO()
     segno.make_qr(link, error="L").terminal(code, compact=True, border=2)
     with suppress(UnicodeEncodeError):

@@ -140,7 +140,7 @@ def _open_devices(stack: ExitStack, loop: Loop, paths: Paths) -> Hardware:
 
 
 def _teller(hardware: Hardware) -> Callable[[str, Sound], None]:
-    """For news that no page can carry, as there is no network."""
+    """A function that tells news on the terminal and the buzzer, since without a network no page can carry it."""
 
     def tell(words: str, sound: Sound) -> None:
         messages.print(words)

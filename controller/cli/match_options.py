@@ -15,7 +15,7 @@ from controller.rules import Match, Score, Terms
 
 
 def parse_time(option: str, text: str) -> float:
-    """Seconds, `m:ss` or `h:mm:ss`, each perhaps with a fraction."""
+    """The seconds in a time that is given as seconds, `m:ss` or `h:mm:ss`, each perhaps with a fraction."""
     if not re.fullmatch(r"[0-9]{1,7}(:[0-5]?[0-9]){0,2}([.,][0-9]*)?", text.strip()):
         raise Refusal(f"{option}: {quoted(text)} is not a time. Give seconds, such as 90, or h:mm:ss, such as 1:02:30.")
     parts = text.strip().replace(",", ".").split(":")
@@ -37,7 +37,7 @@ def checked_details(given: MatchDetails) -> MatchDetails:
 
 
 def _day(text: str) -> str:
-    """Only with the year first, since 01/02/2024 is two different days."""
+    """A day as YYYY-MM-DD. The year must come first, since 01/02/2024 is two different days."""
     try:
         parts = re.fullmatch("([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})", text)
         return text and (date(*map(int, parts.groups())) if parts else date.fromisoformat(text)).isoformat()

@@ -12,7 +12,7 @@ def is_position_file(text: str) -> bool:
 
 
 def given_position(text: str) -> Situation:
-    """From an XGID, a GNU Backgammon ID or the path of an .xgp file. Raises FormatError."""
+    """The situation in an XGID, a GNU Backgammon ID or the .xgp file at a path. Raises FormatError."""
     if not is_position_file(text):
         return read_id(text)
     situation = read_position(Path(text))

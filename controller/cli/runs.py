@@ -75,7 +75,7 @@ class Runs:
             raise Refusal(str(error)) from error
 
     def real_table(self, camera: str | None = None) -> Opener:
-        """Without a `camera`, it has that of the settings."""
+        """Opens a real table with this camera, or else with that of the settings."""
         length = self._overrides.get("match", {}).get("length")
 
         def open_table(stack: ExitStack, server: Server) -> Loop:

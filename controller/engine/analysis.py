@@ -25,7 +25,10 @@ from controller.rules import (
 )
 
 TIMEOUT_S = 60.0
-"""For one turn, start-up included. Two plies take about 0.15 s on a desktop, and by estimate ten times that on a Pi."""
+"""The time allowed for one turn, start-up included.
+
+Two plies take about 0.15 s on a desktop, and by estimate ten times that on a Pi.
+"""
 
 _PLAYERS = {Side.LIGHT: "X", Side.DARK: "O"}
 _Json = Mapping[str, Any]
@@ -38,7 +41,7 @@ class Episode:
     first: int
     """The place of its first action in the game."""
     situation: Situation
-    """Before it, with the roll if it is a turn."""
+    """The situation before the episode, with the roll if it is a turn."""
     actions: tuple[Turn | CubeTurn, ...]
 
     @property
@@ -55,7 +58,7 @@ class Evaluation:
     """What GNU Backgammon says of an episode."""
 
     advice: Advice
-    """Its plays are the best few, and the one that was made."""
+    """The cube decision, the best few plays, and the play that was made."""
     light: ErrorRates
     dark: ErrorRates
     luck: float | None = None
@@ -139,7 +142,10 @@ class Evaluator:
         return min(1.0, max(0.0, chance if situation.turn is Side.LIGHT else 1 - chance))
 
     def _cube(self, situation: Situation, analysis: _Json) -> CubeAdvice | None:
-        """In a match gnubg gives winning chances, which are turned into equities here."""
+        """The cube decision in an analysis.
+
+        In a match gnubg gives winning chances, which are turned into equities here.
+        """
         if "nd-cubeful-eq" not in analysis:
             return None
         lost, won = (-1.0, 1.0) if situation.match.terms.money else self._stake(situation)

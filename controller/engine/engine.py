@@ -18,7 +18,7 @@ from controller.formats.mat_row import read_hops
 from controller.rules import Cube, Position, Score, Side, Win, find_play, judge_hops, legal_plays, win_kind
 
 TIMEOUT_S = 30.0
-"""Far above the slowest two-ply answer of a Pi 4, start-up included."""
+"""The time allowed for an answer. It is far above a Pi 4's slowest at two plies, start-up included."""
 
 _T = TypeVar("_T")
 
@@ -78,11 +78,11 @@ class Engine:
         return self._later(lambda: self._plays(situation, strength))
 
     def cube(self, situation: Situation, strength: Strength = Strength.WORLD_CLASS) -> Future[CubeAdvice]:
-        """For a double by the side on roll, whether or not it has been offered yet."""
+        """The equities of a double by the side on roll, whether or not it has been offered yet."""
         return self._later(lambda: self._cube(situation, strength))
 
     def advice(self, situation: Situation, after: Position | None = None) -> Future[Advice]:
-        """With a roll, the best few plays and the one that leads to `after`. Without, the cube decision."""
+        """The best few plays of the roll, and the one that leads to `after`. Without a roll, the cube decision."""
 
         def answer() -> Advice:
             if situation.roll is None:
@@ -104,7 +104,7 @@ class Engine:
         return self._later(lambda: None if situation.position.contact else self._chances(situation).certain_loss)
 
     def chances(self, situation: Situation) -> Future[Chances]:
-        """Of the side on roll in this game. A roll that it has thrown counts as played in the best way."""
+        """The chances of the side on roll in this game. A roll that it has thrown counts as played in the best way."""
 
         def answer() -> Chances:
             if situation.roll is None:
@@ -154,7 +154,10 @@ class Engine:
         return CubeAdvice(no_double, take, drop, not situation.match.double_fault(situation.turn))
 
     def _deepened(self, situation: Situation, ranked: RankedPlay) -> RankedPlay:
-        """At two plies. A ranking looks that deep only at the best few, and depths cannot be compared."""
+        """The play, evaluated at two plies.
+
+        A ranking looks that deep only at the best few, and depths cannot be compared.
+        """
         if not ranked.rough or ranked.play.after.winner:
             return replace(ranked, rough=False)
         reply = _after_play(situation, ranked.play.after)

@@ -26,4 +26,4 @@ class EngineMissing(EngineError):
 
 
 class EngineFailed(EngineError):
-    """It crashed, took too long, or was asked about something that it cannot judge."""
+    """GNU Backgammon crashed, took too long, or was asked about something that it cannot judge."""

@@ -11,7 +11,7 @@ _named: Callable[[], str] = str
 
 
 def ask_first(named: Callable[[], str]) -> None:
-    """For the whole process: `named` gives the program, or its folder, that the user has chosen, or else nothing."""
+    """Sets, for the whole process, a function that gives the user's choice of program or folder, or an empty text."""
     global _named
     _named = named
 
@@ -27,7 +27,7 @@ def find_gnubg() -> str | None:
 
 
 def _first_in(folders: list[Path]) -> str | None:
-    """Absolute, since gnubg is started in a folder of its own."""
+    """The program's path in the first folder that has it. It is absolute, since gnubg starts in a folder of its own."""
     name = "gnubg-cli.exe" if sys.platform == "win32" else "gnubg"
     return next(filter(None, (shutil.which(str(folder.absolute() / name)) for folder in folders)), None)
 

@@ -25,7 +25,7 @@ HIGHEST_CUBE = 4096
 NICENESS = 10
 """The camera and the referee come first."""
 LONGEST_ANSWER = 50_000_000
-"""Characters. The analysis of a 25-point match is a few million."""
+"""The most characters in an answer. The analysis of a 25-point match is a few million."""
 
 _SET_UP = ("set confirm new off", "set player 0 human", "set player 1 human", "set automatic game off", "set beavers 0")
 _START = '>import os; exec(os.environ["GAMMONEYE_SCRIPT"])\nquit\n'
@@ -53,7 +53,7 @@ class Gnubg:
             raise EngineMissing
         self._scratch = tempfile.TemporaryDirectory(prefix="gammoneye-gnubg-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name)
-        """Its home and working directory."""
+        """The process's home and working directory."""
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
         environment |= {"HOME": str(self.folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
         environment["GAMMONEYE_SCRIPT"] = Path(__file__).with_name("inside_gnubg.py").read_text(encoding="ascii")
@@ -123,7 +123,10 @@ class Gnubg:
         self._scratch.cleanup()
 
     def _converse(self) -> None:
-        """Only this thread touches the pipes, which a child that outlives gnubg could hold open for ever."""
+        """Passes requests and answers.
+
+        Only this thread touches the pipes, which a child that outlives gnubg could hold open for ever.
+        """
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         lines = iter(lambda: answers.readline(LONGEST_ANSWER), "")

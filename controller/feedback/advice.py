@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True, slots=True)
 class Chances:
-    """Without the cube. Wins include gammons, and gammons include backgammons."""
+    """A player's chances in a game, without the cube. Wins include gammons, and gammons include backgammons."""
 
     win: float
     win_gammon: float
@@ -82,12 +82,12 @@ class CubeAdvice:
 
     @property
     def should_beaver(self) -> bool:
-        """Whether the taker, owning the cube, would be the favourite."""
+        """True if the taker, owning the cube, would be the favourite."""
         return self.take < 0
 
     @property
     def too_good(self) -> bool:
-        """Whether playing on for a gammon is worth more than the point that a double would win."""
+        """True if playing on for a gammon is worth more than the point that a double would win."""
         return not self.should_take and round(self.no_double, 3) > self.drop
 
     @property
@@ -110,9 +110,9 @@ class Advice:
     """The choices in one position, with what each is worth."""
 
     plays: tuple[RankedPlay, ...] = ()
-    """The best first."""
+    """The plays of the roll, best first."""
     cube: CubeAdvice | None = None
-    """Before the roll."""
+    """The cube decision before the roll."""
 
     def solution(self, chosen: Choice) -> Solution:
         """Judges one of its plays, or a cube decision."""

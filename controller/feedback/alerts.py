@@ -36,17 +36,17 @@ class Alert:
     pictures: tuple[float, ...] = ()
     game: int | None = None
     index: int | None = None
-    """With `game`, the entry that it concerns."""
+    """The index in game `game` of the entry that the alert concerns."""
     taken_back: bool = False
-    """Whether that entry has left the record. Then `game` and `index` are None."""
+    """True if the alert's entry has left the record. Then `game` and `index` are None."""
     new: bool = True
-    """Whether the director has neither ruled on it nor marked it as seen."""
+    """True if the director has neither ruled on the alert nor marked it as seen."""
     unix: float | None = None
-    """Its time of day, by the table's clock. None if the match has no note of that."""
+    """The alert's time of day, by the table's clock. None if the match has no note of that."""
 
 
 def alerts_for(view: View) -> tuple[Alert, ...]:
-    """Oldest first. They come from the view, so each audience gets only those that it may know of."""
+    """The alerts that a view's audience may know of, oldest first."""
     return alerts_of(view.state, view.calls)
 
 

@@ -14,7 +14,7 @@ from controller.feedback.screen import HEIGHT, WIDTH, Screen
 REGULAR = 450
 BOLD = 600
 LEAST_PX = 15
-"""On the 2.8-inch panel this gives capitals of 2 mm, about the least that can be read at arm's length."""
+"""The smallest type. On the 2.8-inch panel it gives capitals of 2 mm, which can just be read at arm's length."""
 LEADING = 1.16
 SHADES = 4
 """Levels of cover at the edge of a letter."""
@@ -128,7 +128,10 @@ def _shortened(line: str, width: int, size: int, weight: int) -> str:
 
 
 def _face() -> cv2.FontFace:
-    """Not cached: a face holds the size and weight last used, and OpenCV keeps one for each thread."""
+    """The typeface.
+
+    It is not cached: a face holds the size and weight last used, and OpenCV keeps one for each thread.
+    """
     return cv2.FontFace("sans")
 
 

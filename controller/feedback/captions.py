@@ -15,7 +15,7 @@ from controller.rules import BAR, OFF, Fault, Shift, Side, notation
 from vision.observation import Hindrance
 
 MOST_MISPLACED = 4
-"""With more than this, the players are still setting up and naming one checker would not help."""
+"""With more checkers out of place than this, the players are still setting up, and naming one would not help."""
 
 
 class Tone(StrEnum):
@@ -131,7 +131,7 @@ def _interruption(view: View) -> Caption | None:
 
 
 def _practice(view: View) -> Caption | None:
-    """While the position is being played, the table speaks as in a game."""
+    """The caption of practice. There is none while the position is being played, when the table speaks as in a game."""
     _ = view.language.gettext
     if (exercise := view.coaching.exercise) is None:
         return None

@@ -36,7 +36,7 @@ _REASONS = {
 
 
 def form_complaint(lang: Language, problems: Sequence[Problem], labels: Mapping[str, str] = _LABELS) -> str:
-    """About the first problem. `labels` are by a field's name, or by its whole path with dots."""
+    """Puts the first problem into words. `labels` are by a field's name, or by its whole path with dots."""
     problem = problems[0] if problems else {"loc": ()}
     names = [part for part in problem["loc"] if isinstance(part, str)]
     label = next((labels[name] for name in (".".join(names), *reversed(names)) if name in labels), None)

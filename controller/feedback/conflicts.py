@@ -39,7 +39,7 @@ def result_conflict_text(lang: Language, game: Game) -> str:
 
 
 def overrun_text(lang: Language, state: MatchState) -> str:
-    """Empty unless a game is on record after the match was won."""
+    """A warning if a game is on record after the match was won, and otherwise an empty text."""
     _ = lang.gettext
     if (game := state.overrun) is None:
         return ""

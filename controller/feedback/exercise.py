@@ -16,9 +16,9 @@ class Solution:
     chosen: Choice
     best: Choice
     loss: float
-    """In equity, scaled to a cube of 1."""
+    """The equity that the answer lost, scaled to a cube of 1."""
     right: bool
-    """Whether the answer is the best one, or too close to it to tell."""
+    """True if the answer is the best one, or too close to it to tell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Exercise:
     situation: Situation
     answered: bool = False
     solution: Solution | None = None
-    """Once the answer has been judged."""
+    """The judgement of the answer, once there is one."""
     tried: int = 0
     """Positions answered since practice began."""
     solved: int = 0

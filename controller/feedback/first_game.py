@@ -24,7 +24,7 @@ class GuideStep(NamedTuple):
 
 
 def first_game_step(view: View) -> GuideStep | None:
-    """None after the first few turns, and wherever the steps would not hold."""
+    """The step that is due. There is none after the first few turns, or wherever the steps would not hold."""
     turns = len(view.state.game.entries)
     unusual = view.tournament or view.clock or view.coaching.computer or view.coaching.exercise
     if unusual or view.role is Role.SPECTATOR or view.state.past or turns > LAST_GUIDED_TURN:

@@ -152,7 +152,7 @@ def _dice(canvas: ScreenCanvas, view: View, x: int, y: int, size: int) -> int:
 
 
 def _plays(canvas: ScreenCanvas, plays: tuple[str, ...], box: Box) -> None:
-    """As many as fit in columns, and the number of the rest."""
+    """Lists as many plays as fit in columns, and the number of the rest."""
     size = 24 if len(plays) <= 3 and box.height >= 28 * len(plays) else 17
     plays = tuple(play.replace(" ", "  ") for play in plays)
     pitch, rows = size + 4, box.height // (size + 4)
@@ -224,7 +224,7 @@ def _diagram_page(canvas: ScreenCanvas, view: View, caption: Caption) -> None:
 
 
 def _small_footer(canvas: ScreenCanvas, view: View) -> None:
-    """For pages with no room for scores and clocks."""
+    """Draws the score with the clocks or the names, for a page that has no room for them elsewhere."""
     canvas.fill(FOOTER, Ink.PANEL)
     score = view.state.match.capped_score
     canvas.text(f"{score.light} : {score.dark}", FOOTER, 17, weight=BOLD, across=Align.MIDDLE)

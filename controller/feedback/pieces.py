@@ -47,7 +47,7 @@ def draw_cube(canvas: ScreenCanvas, box: Box, value: int, ink: Ink = Ink.SILVER)
 
 
 def draw_qr_code(canvas: ScreenCanvas, box: Box, link: str) -> None:
-    """As large as whole pixels allow, in the middle of the box."""
+    """Draws a link's QR code in the middle of the box, as large as whole pixels allow."""
     modules = _modules(link)
     scale = min(box.width, box.height) // len(modules)
     pixels = modules.repeat(scale, axis=0).repeat(scale, axis=1)
@@ -113,5 +113,5 @@ class ScreenDiagram:
         return x, self.y + (DIAGRAM_HEIGHT - 1 - inwards if near else inwards)
 
     def _left(self, column: int) -> int:
-        """Of fourteen columns: the tray, six points, the bar and six points, or the reverse."""
+        """The left edge of one of fourteen columns: the tray, six points, the bar and six points, or the reverse."""
         return self.x + column * POINT_PX

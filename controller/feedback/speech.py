@@ -44,7 +44,10 @@ def _answer_to_double(view: View) -> str:
 
 
 def _roll(view: View) -> str:
-    """It stays while the play is illegal, so that it is not said again when the checkers are put back."""
+    """Announces the roll.
+
+    The sentence stays while the play is illegal, so that it is not said again when the checkers are put back.
+    """
     progress, _ = view.progress, view.language.gettext
     if progress.phase not in (Phase.MOVE, Phase.ILLEGAL) or not (progress.roll and progress.side):
         return ""

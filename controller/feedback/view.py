@@ -93,7 +93,7 @@ class Blunder:
 
     side: Side
     loss: float
-    """In equity, scaled to a cube of 1."""
+    """The equity that the decision lost, scaled to a cube of 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ class Coaching:
     strength: str = ""
     """The computer's, as a value of `controller.engine.strength.Strength`."""
     exercise: Exercise | None = None
-    """While a player practises. The view's state is then that of the exercise, which is no match."""
+    """The position that a player is practising. The view's state is then that of the exercise, which is no match."""
 
 
 Notice = Event | Objection
@@ -126,9 +126,9 @@ class View:
     role: Role = Role.PLAYER
     tournament: bool = False
     silent: bool = False
-    """Whether verdicts are kept from this audience."""
+    """True if verdicts are kept from this audience."""
     opponent_chooses: bool = False
-    """Whether the opponent decides if an illegal play stands, as under Responsible Moves."""
+    """True if the opponent decides whether an illegal play stands, as under Responsible Moves."""
     aids: Aids = Aids()
     clock: ClockFace | None = None
     paused: bool = False
@@ -137,7 +137,7 @@ class View:
     hindrance: Hindrance | None = None
     """What lies behind `Trouble.NO_BOARD`."""
     phone_camera: bool = False
-    """Whether the camera is a phone, whose troubles have other remedies."""
+    """True if the camera is a phone, whose troubles have other remedies."""
     view_faults: tuple[str, ...] = ()
     """The values of `calibration.view.ViewFault` that apply."""
     notice: Notice | None = None
@@ -156,12 +156,12 @@ class View:
 
     @property
     def live(self) -> bool:
-        """Whether the board is being watched at this moment."""
+        """True if the board is being watched at this moment."""
         return not self.paused and not set(self.troubles) - {Trouble.DISK_FULL}
 
     @property
     def address(self) -> str:
-        """Of the table's pages, without the token."""
+        """The address of the table's pages, without the token."""
         return self.link.partition("?")[0]
 
     @property
@@ -179,7 +179,7 @@ class View:
 
     @property
     def cube_in_play(self) -> bool:
-        """Whether there is a cube to show."""
+        """True if there is a cube to show."""
         match = self.state.match
         return match.terms.cube and match.terms.length != 1 and not (match.crawford or self.silent or self.state.over)
 
@@ -201,6 +201,6 @@ class View:
         return tuple(map(notation, plays))
 
     def sits_on_top(self, side: Side) -> bool:
-        """Whether the side sits at the top of the camera's picture. Until a board is seen, dark does."""
+        """True if the side sits at the top of the camera's picture. Until a board is seen, dark does."""
         seating = self.progress.seating or self.state.seating
         return (side is Side.LIGHT) == bool(seating and seating.light_on_top)

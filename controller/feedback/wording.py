@@ -127,12 +127,12 @@ def _length_text(lang: Language, match: Match) -> str:
 
 
 def play_text(lang: Language, turn: Turn) -> str:
-    """Such as `31: 8/5 6/5`."""
+    """A turn's roll and moves, such as `31: 8/5 6/5`."""
     return f"{turn.roll}: {moves_text(lang, turn)}" if turn.roll else moves_text(lang, turn)
 
 
 def moves_text(lang: Language, turn: Turn) -> str:
-    """Such as `8/5 6/5`, or why there are no moves."""
+    """A turn's moves, such as `8/5 6/5`, or why there are none."""
     _ = lang.gettext
     if turn.roll is None:
         return _("closed out") if turn.placed and turn.before.closed_out(turn.side) else _("roll not seen")
@@ -194,7 +194,7 @@ def breach_text(lang: Language, flag: ev.Flagged) -> str:
 
 
 def ruling_text(lang: Language, ruled: ev.Ruled, state: MatchState) -> str:
-    """With its player and amount, where the ruling names them."""
+    """A ruling in words, with its player and amount where it names them."""
     _ = lang.gettext
     name = state.name(ruled.side) if ruled.side else ""
     match ruled.ruling:
@@ -259,6 +259,6 @@ def event_text(lang: Language, event: ev.Event, state: MatchState) -> str:
 
 
 def time_text(t: float) -> str:
-    """As a video player shows it."""
+    """A time in seconds as a video player shows it."""
     minutes, seconds = divmod(max(0, int(t)), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

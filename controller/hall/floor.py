@@ -16,7 +16,7 @@ from controller.match.fields import LONGEST_NAME
 
 SILENT_S = 3 * HEARTBEAT_S
 MOST_TABLES = 2000
-"""Ten times the largest tournaments."""
+"""The most tables that a hall keeps, which is ten times the largest tournaments."""
 ASK_AGAIN_S = 2.0
 """Time for a table to answer before it is asked the same again."""
 NEVER = float("-inf")
@@ -30,10 +30,10 @@ class TableCard:
     status: Status
     so_far: MatchSoFar
     assignment: Assignment | None = None
-    """Until the table has accepted it."""
+    """The director's order for the table, until the table has accepted it."""
     silent: bool = True
     namesake: bool = False
-    """Whether two tables are using this name."""
+    """True if two tables are using this name."""
     unreadable: bool = False
     earlier: tuple[Unseen, ...] = ()
     """Alerts that are left over from the matches before this one."""
@@ -49,7 +49,7 @@ class _Seat:
     card: TableCard
     heard_at: float = NEVER
     runs: dict[str, float] = field(default_factory=dict)
-    """When each start of the table's program was last heard."""
+    """For each start of the table's program, the time at which it was last heard."""
     clashed_at: float = NEVER
     wanted: Wanted | None = None
     asked_at: float = NEVER
@@ -74,7 +74,7 @@ class Floor:
         for seat in self._seats.values():
             self._follow_records(seat)
         self.unsaved = False
-        """Whether the disk refused the last write."""
+        """True if the disk refused the last write."""
 
     def listen(self) -> None:
         def call_the_roll() -> None:
@@ -129,7 +129,7 @@ class Floor:
         return list(map(decode, lines))
 
     def mark_seen(self, name: str, number: int, key: str) -> None:
-        """For an alert of an earlier match. Those of the present one are closed at its table."""
+        """Closes an alert of an earlier match. The present match's alerts are closed at its table."""
         with self._lock:
             self._records.mark_seen(name, number, key)
             if seat := self._seats.get(name):
@@ -145,7 +145,7 @@ class Floor:
             self._store.keep_note(name, text)
 
     def assign(self, name: str, assignment: Assignment) -> None:
-        """It waits for a table that is away. Raises KeyError for an unknown table."""
+        """Sends a table its next match, now or when it is back. Raises KeyError for an unknown table."""
         with self._lock:
             seat = self._seats[name]
             self._store.keep_table(name, seat.card.status, assignment)
@@ -153,7 +153,7 @@ class Floor:
         self._broker.send(self._topics.to_table(name), assignment)
 
     def forget(self, name: str) -> None:
-        """Its matches stay, and it comes back if it is heard again."""
+        """Takes a table off the page until it is heard again. Its matches stay."""
         with self._lock:
             self._store.forget_table(name)
             self._seats.pop(name, None)

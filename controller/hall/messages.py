@@ -25,7 +25,7 @@ BATCH_BYTES = 400_000
 """A turn takes about 500, and an edit that is carried through a game up to 60,000."""
 MOST_BYTES = 1_000_000
 MOST_MATCHES = 100
-"""Of one table in one event, newest first, that it keeps offering. A week of play is about 60."""
+"""The most matches of one event that a table keeps offering, newest first. A week of play is about 60."""
 
 Identity = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
 
@@ -90,7 +90,7 @@ class TableView(_Part):
 
 
 def in_play(state: MatchState) -> bool:
-    """Whether a new match would interrupt this one."""
+    """True if a new match would interrupt this one."""
     return not state.over and bool(state.past or state.game.entries)
 
 
@@ -104,7 +104,7 @@ class _Message(_Part):
 
 
 class Status(_Message):
-    """From a table, at each change and every heartbeat."""
+    """How a table stands. It sends this at each change and every heartbeat."""
 
     kind: Literal["status"] = "status"
     run: Identity
@@ -121,7 +121,7 @@ class Status(_Message):
 
 
 class Events(_Message):
-    """From a table: journal events that come `after` an extent. `anew` first discards what the hall has."""
+    """A table's journal events that come `after` an extent. `anew` first discards what the hall has."""
 
     kind: Literal["events"] = "events"
     match: Identity
@@ -132,21 +132,24 @@ class Events(_Message):
 
 
 class Gone(_Message):
-    """From a table that stops, or from the broker for one that has vanished."""
+    """A table has stopped. It says so itself, or the broker does for one that has vanished."""
 
     kind: Literal["gone"] = "gone"
     run: Identity
 
 
 class Wanted(_Message):
-    """From the hall: what it has of the matches in which it differs from the table."""
+    """The hall says what it has of the matches in which it differs from a table."""
 
     kind: Literal["wanted"] = "wanted"
     has: Annotated[dict[Identity, Extent], Field(max_length=MOST_MATCHES)]
 
 
 class Assignment(_Message):
-    """From the hall, repeated until a status answers it. It interrupts no match but the one that it `replaces`."""
+    """The hall's order to a table, repeated until a status answers it.
+
+    It interrupts no match but the one that it `replaces`.
+    """
 
     kind: Literal["assignment"] = "assignment"
     id: Identity = Field(default_factory=lambda: secrets.token_hex(8))
@@ -160,7 +163,7 @@ class Assignment(_Message):
 
 
 class RollCall(_Message):
-    """From a hall that has just connected, to all."""
+    """A hall that has just connected asks every table for its status."""
 
     kind: Literal["roll-call"] = "roll-call"
 
@@ -170,7 +173,7 @@ _MESSAGES: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discrimin
 
 
 def parse(payload: bytes) -> Message | None:
-    """None for what is damaged, too large, or from a release that speaks otherwise."""
+    """The message in a payload. None for one that is damaged, too large, or from a release that speaks otherwise."""
     try:
         return _MESSAGES.validate_json(payload) if len(payload) <= MOST_BYTES else None
     except ValidationError:
@@ -190,5 +193,5 @@ class Topics(NamedTuple):
         return f"{self.to_all}/{quote(name, safe='')}"
 
     def from_table(self, name: str | None) -> str:
-        """None is any table."""
+        """The topic on which a table reports, or with None the filter for all tables."""
         return f"gammoneye/{quote(self.event, safe='')}/from/{'+' if name is None else quote(name, safe='')}"

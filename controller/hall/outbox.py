@@ -34,7 +34,7 @@ class _Copy:
 
 
 class Outbox:
-    """For one thread at a time."""
+    """Keeps what the hall needs of a table's matches. It is for one thread at a time."""
 
     def __init__(self, journal: Journal, event: str, path: Path) -> None:
         self._journal = journal
@@ -48,7 +48,7 @@ class Outbox:
         self._present: _Copy | None = None
         self._events: Sequence[Event] = ()
         self._serial = 0
-        """Of the journal's newest event when it was last looked at."""
+        """The serial of the journal's newest event when it was last looked at."""
         with suppress(JournalError):
             self._serial = journal.newest_serial()
 
@@ -62,7 +62,7 @@ class Outbox:
 
     @property
     def answer(self) -> Answer | None:
-        """To the last assignment."""
+        """The table's answer to the last assignment."""
         return self._memory.answer
 
     def note_answer(self, answer: Answer) -> None:

@@ -14,11 +14,11 @@ from controller.formats.writing import one_line
 
 MOST_BYTES = 1_000_000
 MOST_ROWS = 10_000
-"""Ten rounds on a thousand tables."""
+"""The most rows in a file, which is ten rounds on a thousand tables."""
 WINDOWS_ENCODINGS = {"cs": "cp1250"}
 """What Excel means by plain CSV for the readers of a language, where that is not Windows-1252."""
 COLUMNS = ("table", "light", "dark", "length", "round")
-"""Their order in a file with no headings."""
+"""The order of the columns in a file with no headings."""
 
 _PLAYER = "(player|name|hrac|spiller|jugador)"
 _HEADINGS = {
@@ -28,7 +28,7 @@ _HEADINGS = {
     "length": "(match)?(length|to)|delka|længde|longitud",
     "round": "(round|rd|kolo|runde|ronda)(no|nr|number)?",
 }
-"""In lower case, without accents, spaces and signs."""
+"""The pattern of each column's heading, in lower case and without accents, spaces and signs."""
 _POINTS = "(match)?points|pts|body|point|puntos"
 """A heading for the match's length, or for what each player has won so far."""
 _VERSUS = re.compile(r" (?:vs?\.?|[-\N{EN DASH}]) ", re.IGNORECASE)
@@ -43,7 +43,7 @@ class UnreadablePairings(Exception):
 
 
 class _StrayQuote(Exception):
-    """Its argument is the number of the line."""
+    """A quotation mark opens and does not close. The argument is the number of its line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Pairing:
 
 
 def read_pairings(data: bytes, lang: Language) -> list[Pairing]:
-    """Raises UnreadablePairings. What is wrong with single rows is for the preview to say."""
+    """The rows of a CSV file, unchecked: the preview says what is wrong with each. Raises UnreadablePairings."""
     _ = lang.gettext
     encodings = ["utf_8", "utf_16", WINDOWS_ENCODINGS.get(lang.code, "cp1252")]
     text = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1000).best()
@@ -84,12 +84,12 @@ def read_pairings(data: bytes, lang: Language) -> list[Pairing]:
 
 
 def _count_rows(lines: list[str], delimiter: str) -> int:
-    """With no regard for quotes, since a stray one may hide the rows."""
+    """How many lines the delimiter splits into cells. Quotes are ignored, since a stray one may hide the rows."""
     return sum(sum(bool(cell.strip()) for cell in line.split(delimiter)) > 1 for line in lines if delimiter in line)
 
 
 def _rows(lines: list[str], delimiter: str) -> list[Row]:
-    """Those with two cells or more that are filled, which leaves out titles and empty rows."""
+    """The rows in which two or more cells are filled. That leaves out titles and empty rows."""
     reader, rows, done = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [], 0
     try:
         for cells in reader:
@@ -108,7 +108,7 @@ def _rows(lines: list[str], delimiter: str) -> list[Row]:
 
 
 def _is_stray(lines: list[str], cells: list[str], delimiter: str) -> bool:
-    """Whether a row runs over a line's end by mistake. A spreadsheet's cell may, but closes and holds no whole row."""
+    """True if a row runs over a line's end by mistake. A spreadsheet's cell may, but closes and holds no whole row."""
     try:
         next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:

@@ -109,7 +109,7 @@ def _is_bye(row: Pairing) -> bool:
 
 
 def _number(name: str) -> str:
-    """Of "Table 07" or "7". Empty for "7b" or "A7", which may be other tables."""
+    """The number in a name such as "Table 07" or "7". Empty for "7b" or "A7", which may be other tables."""
     found = re.fullmatch(r"(?:[^\W\d]{3,}+[ .#_-]*+|#)?([0-9]++)", name)
     return (found[1].lstrip("0") or "0") if found else ""
 

@@ -131,7 +131,7 @@ class Publisher:
         self._outbox.note_answer(Answer(assignment=assignment.id, accepted=order is not None))
 
     def _order_for(self, assignment: Assignment, snapshot: Snapshot) -> Order | None:
-        """None if the table has another match than the director had in view."""
+        """The order that carries an assignment out, or None if the table has another match than the director saw."""
         settings, state = snapshot.settings, snapshot.view(Role.DIRECTOR).state
         if assignment.renames:
             details = replace(state.details, event=state.details.event or settings.hall.title, round=assignment.round)

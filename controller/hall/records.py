@@ -15,7 +15,7 @@ from controller.match.state import MatchState, apply, fold
 from controller.match.table_events import Summons
 
 MOST_EVENTS = 100_000
-"""In one match. A 25-point match on a clock has about 5,000."""
+"""The most events in one match. A 25-point match on a clock has about 5,000."""
 MOST_KEPT = 50_000
 """Matches in one event."""
 
@@ -32,7 +32,7 @@ class MatchSoFar:
         return alerts_of(self.state, self.calls)
 
     def continued(self, lines: Sequence[str]) -> "MatchSoFar":
-        """Raises UnreadableEvent."""
+        """The match after more stored events. Raises UnreadableEvent."""
         state, calls = self.state, self.calls
         for event in map(decode, lines):
             try:
@@ -50,7 +50,7 @@ class Unseen:
     number: int
     uid: str
     names: MatchState
-    """With no games in it."""
+    """A state that holds the players' names, and no games."""
     alerts: tuple[Alert, ...]
 
 
@@ -58,7 +58,7 @@ _NO_MATCH = MatchSoFar(fold([MatchStarted(0.0)]))
 
 
 class Records:
-    """For one thread at a time, except that `results` is replaced whole and so may be read from any."""
+    """The hall's matches, for one thread at a time. `results` is replaced whole, and so may be read from any."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -81,7 +81,7 @@ class Records:
         return next((kept for kept in self._kept.values() if kept.number == number), None)
 
     def unseen(self, table: str, but: str | None) -> tuple[Unseen, ...]:
-        """Of the table's matches other than the one with this uid."""
+        """The unseen alerts of each of a table's matches, except the one whose uid is `but`."""
         return tuple(unseen for unseen in self._unseen.get(table, {}).values() if unseen.uid != but)
 
     def mark_seen(self, table: str, number: int, key: str) -> None:
@@ -135,7 +135,10 @@ class Records:
             of_table.pop(unseen.number, None)
 
     def _listed(self) -> tuple[HallMatch, ...]:
-        """Oldest first. A table that was renamed sends its matches again, and only the fullest copy is listed."""
+        """The matches with a result, oldest first.
+
+        A table that was renamed sends its matches again, and only the fullest copy is listed.
+        """
         copies: dict[str, list[HallMatch]] = {}
         for kept in sorted(self._kept.values(), key=lambda kept: -kept.extent.events):
             if kept.result and not any(self._begins(fuller, kept) for fuller in copies.get(kept.uid, ())):
@@ -143,7 +146,10 @@ class Records:
         return tuple(sorted(chain(*copies.values()), key=lambda kept: (kept.started.timestamp(), kept.number)))
 
     def _begins(self, fuller: HallMatch, copy: HallMatch) -> bool:
-        """Whether one is a beginning of the other. If not, cloned tables played different matches under one uid."""
+        """True if the copy is a beginning of the fuller match.
+
+        If not, cloned tables played different matches under one uid.
+        """
         key = (fuller.extent, copy.extent)
         if key not in self._beginnings:
             lines = self._store.lines(fuller.number)[: copy.extent.events]

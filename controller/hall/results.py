@@ -31,11 +31,11 @@ class MatchResult(BaseModel):
     """Turns, outcomes and games past the match's end that await a person. For the director alone."""
     round: str = ""
     scored: bool = True
-    """False until a game has ended or the match is over."""
+    """True once a game has ended, or the match is over."""
 
     @classmethod
     def of(cls, table: str, started: datetime, state: MatchState) -> Self | None:
-        """None while nothing has been played or ruled."""
+        """How a match stands, or None while nothing has been played or ruled."""
         scored = bool(state.past or state.over or state.game.score_ruled)
         if not (scored or state.game.entries):
             return None
@@ -60,7 +60,7 @@ class MatchResult(BaseModel):
 
 
 def as_csv(results: Iterable[MatchResult]) -> bytes:
-    """With a byte order mark, without which Excel garbles accents."""
+    """The results as CSV. It has a byte order mark, without which Excel garbles accents."""
     rows: list[Iterable[object]] = [COLUMNS]
     for result in results:
         winner = getattr(result, result.winner) if result.winner else ""

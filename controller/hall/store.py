@@ -58,7 +58,7 @@ def event_stem(event: str) -> str:
 
 
 class Store:
-    """For one thread at a time. Its methods raise StoreError."""
+    """The file of one event, for one thread at a time. Its methods raise StoreError."""
 
     def __init__(self, path: Path) -> None:
         self._db = Database(path, _SCHEMA)

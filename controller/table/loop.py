@@ -51,7 +51,7 @@ class Loop:
         self._logged = ""
 
     def offer(self, frame: Frame) -> None:
-        """Never blocks. A frame that is still waiting gives way to the newer one."""
+        """Gives the loop a frame without waiting. A frame that is still waiting gives way to the newer one."""
         with self._arrival:
             self._frame = frame
             self._arrival.notify()
@@ -75,7 +75,7 @@ class Loop:
         self._watchers.append(_Watcher(output, lambda: self.snapshot))
 
     def run(self, alive: Callable[[], None] = lambda: None) -> None:
-        """Until `stop`. `alive` is called on every round, for a watchdog."""
+        """Runs the table until `stop`. `alive` is called on every round, for a watchdog."""
         try:
             while self._round():
                 alive()

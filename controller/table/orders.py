@@ -40,7 +40,7 @@ class Computer:
     side: Side = Side.DARK
     strength: Strength = Strength.INTERMEDIATE
     throws: bool = False
-    """Whether it throws its own dice, on the display. Otherwise its opponent throws for it."""
+    """True if the computer throws its own dice, on the display. Otherwise its opponent throws for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class NewMatch:
     computer: Computer | None = None
     details: CheckedDetails | None = None
     position: CheckedPosition | None = None
-    """Without `start`: a position to begin from on the terms and score above."""
+    """A position to begin from on `terms` and at `score`, if there is no `start`."""
     on_roll: Side = Side.LIGHT
 
 
@@ -78,7 +78,7 @@ class Resume:
 
 @dataclass(frozen=True, slots=True)
 class CallDirector:
-    """Also pauses. In a tournament only the director can end that pause."""
+    """Calls the director and pauses. In a tournament only the director can end that pause."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +116,7 @@ class Mute:
 
 @dataclass(frozen=True, slots=True)
 class SetLanguage:
-    """From the simulator, whose display speaks as its visitor reads. It lasts until the program ends."""
+    """Makes the display speak as the simulator's visitor reads, until the program ends."""
 
     code: str
 
@@ -135,19 +135,19 @@ class ShutDown:
 
 @dataclass(frozen=True, slots=True)
 class ReportCamera:
-    """From the camera's driver. None means that it is live."""
+    """The camera's driver reports a trouble, or with None that the camera is live."""
 
     trouble: Trouble | None
 
 
 @dataclass(frozen=True, slots=True)
 class Finish:
-    """From a video file that has run out: what is still open is judged."""
+    """A video file has run out, so what is still open is to be judged."""
 
 
 @dataclass(frozen=True, slots=True)
 class ShowLink:
-    """From the web server: the address for the QR code."""
+    """The web server gives the table the address for its QR code."""
 
     link: str
 
@@ -173,7 +173,7 @@ PlainOrder = (
 
 
 class InView(NamedTuple):
-    """Which match a person was looking at, as `View.sitting`, and which revision of its record."""
+    """The match that a person was looking at, as `View.sitting`, and the revision of its record."""
 
     sitting: str
     revision: int
@@ -205,7 +205,10 @@ Order = PlainOrder | Considered
 
 
 def check_permission(order: Order, by: Role, *, tournament: bool) -> None:
-    """At home the players may do everything. In a tournament they may end a turn, pause, and call the director."""
+    """Raises Refused unless the role may give the order.
+
+    At home the players may do everything. In a tournament they may end a turn, pause, and call the director.
+    """
     if by is Role.SPECTATOR:
         raise Refused(Objection.WATCHING_ONLY)
     if isinstance(order, Considered):

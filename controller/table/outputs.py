@@ -15,7 +15,7 @@ from controller.table.loop import Loop
 from controller.table.snapshot import Snapshot
 
 ANIMATION_STEP_S = 0.1
-"""Half the shortest flash."""
+"""The time between two updates of the lamps, which is half the shortest flash."""
 
 
 class LampOutput(Protocol):

@@ -17,7 +17,7 @@ from controller.rules import Score, Terms
 from controller.table.hall_settings import HallSettings
 
 TOURNAMENT_LENGTH = 7
-"""For a tournament whose settings name no length."""
+"""The length of a match in a tournament whose settings name none."""
 
 
 def _plain(word: object) -> object:
@@ -110,7 +110,7 @@ class Settings(DeviceSettings):
 
     @property
     def terms(self) -> Terms:
-        """For a match that nobody has said anything else about."""
+        """The terms of a match that nobody has said anything else about."""
         match = self.match
         usual = TOURNAMENT_LENGTH if self.tournament.enabled else 0
         length = usual if match.length is None else match.length

@@ -17,7 +17,7 @@ from controller.table.settings import Settings
 MOST_BYTES = 100_000
 """Fifty times a file that sets every key."""
 MOST_BITS = 512
-"""Of a number. It leaves room for a credential that is all digits."""
+"""The most bits in a number. It leaves room for a credential that is all digits."""
 
 Tree = dict[str, Any]
 
@@ -113,7 +113,7 @@ def _plain_keys(tree: Tree, path: Path) -> Tree:
 
 
 def _too_large(value: object) -> bool:
-    """In hexadecimal, a file can hold a number that is too long to be printed."""
+    """True for a number that is too long to be printed, which a file can hold in hexadecimal."""
     if isinstance(value, list):
         return any(_too_large(list(item.values()) if isinstance(item, dict) else item) for item in value)
     return isinstance(value, int) and value.bit_length() > MOST_BITS

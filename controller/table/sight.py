@@ -14,7 +14,7 @@ LOST_AFTER_S = 2.0
 COVERED_AFTER_S = 8.0
 """Arms that set the checkers up can hide most of the board for nearly as long."""
 VIEW_CHECKED_EVERY_S = 5.0
-"""Soon enough for someone who is moving a lamp."""
+"""The view is judged this often, which is soon enough for someone who is moving a lamp."""
 
 
 class Sight:

@@ -20,7 +20,7 @@ class Snapshot:
     """The whole truth, for the record and the director. Never show it to anyone else."""
     settings: Settings
     profile: Profile | None
-    """As it stood when a game last began or the board was found."""
+    """The profile as it stood when a game last began, or the board was found."""
     views: Mapping[Role, View]
 
     def view(self, role: Role = Role.PLAYER) -> View:

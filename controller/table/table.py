@@ -158,7 +158,7 @@ class Table:
         self._match.finish(self._t)
 
     def obey(self, order: Order, by: Role = Role.PLAYER) -> None:
-        """Raises `Refused`, except for a button, whose refusal is shown at the table."""
+        """Carries an order out. Raises `Refused`, except for a button, whose refusal is shown at the table."""
         check_permission(order, by, tournament=self.settings.tournament.enabled)
         while isinstance(order, orders.Considered):
             order = order.meant(orders.InView(self._sitting, self.state.revision))

@@ -38,7 +38,7 @@ class PublicDelay:
             self._empty_since = observation.t
 
     def until(self, t: float) -> float:
-        """At time `t`, the public knows of no play that ended later than this."""
+        """The time of the latest play that the public may know of at time `t`."""
         while len(self._throws) > 1 and self._throws[1] <= (t // BEAT_S - 1) * BEAT_S:
             self._until = self._throws.pop(0)
         return self._until
@@ -65,7 +65,7 @@ def view_for(role: Role, whole: View, *, silent: bool, restoring: bool, until: f
 
 
 def _unaided(progress: Progress) -> Progress:
-    """Until a turn has ended checkers may be tried anywhere, and to say what fits the dice would be an aid."""
+    """The progress without what would be an aid. Until a turn has ended, checkers may be tried anywhere."""
     if progress.phase is Phase.MOVE:
         return replace(progress, stage=None, lifted=None, fault=None, put_back=(), board=progress.position)
     return progress

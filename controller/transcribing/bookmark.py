@@ -23,15 +23,18 @@ class Mark(BaseModel, frozen=True):
     """The matches stored so far. Their records and observations tell the rest."""
     profile: Profile | None = None
     warnings: tuple[str, ...] = ()
-    """About the part of the recording that has been read."""
+    """The warnings about the part of the recording that has been read."""
     afresh: bool = False
     """True if new matches were asked for, beside any that the library has."""
     finished: str = ""
-    """Once the whole recording is stored, the `seal` of its matches."""
+    """The `seal` of the recording's matches, once the whole of it is stored."""
 
 
 class Bookmark:
-    """While one run holds it, another run of the same request neither reads nor moves it."""
+    """The file that holds a request's `Mark`.
+
+    While one run has it, another run of the same request neither reads nor moves it.
+    """
 
     def __init__(self, folder: Path, request: TranscriptionRequest) -> None:
         self._path = folder / f"{_fingerprint(request)}.json"

@@ -35,12 +35,12 @@ POLL_S = 0.2
 class FolderJob:
     video: Path
     output: Path
-    """For its first match. It is written last, so its presence says that the recording is done."""
+    """The file for the video's first match. It is written last, so its presence says that the recording is done."""
     separator: str = "-"
-    """Before the number of a later match."""
+    """What stands before the number in the file name of a later match."""
 
     def why_skipped(self, paths: Paths) -> str:
-        """Empty if it is to be done."""
+        """Why the video is not to be transcribed, or an empty text if it is."""
         outputs = Outputs(paths.transcribing, [self.video])
         if not os.path.lexists(self.output):
             return ""
@@ -92,7 +92,7 @@ def jobs_in(folder: Path) -> list[FolderJob]:
 @dataclass(frozen=True, slots=True)
 class FolderRun:
     request: TranscriptionRequest
-    """Its videos are left out."""
+    """The request for each recording, which has no videos yet."""
     paths: Paths
     evidence_mb: int
     resume: bool = True

@@ -26,7 +26,7 @@ class Footage:
         self.date = ""
         """The day of filming as YYYY-MM-DD, if the camera noted it."""
         self.losses: list[str] = []
-        """In words, where the files proved to be cut short or damaged."""
+        """Sentences that say where the files proved to be cut short or damaged."""
         self._lengths: list[float | None] = []
         for path in paths:
             with Recording(path) as recording:
@@ -35,7 +35,7 @@ class Footage:
 
     @property
     def length(self) -> float | None:
-        """In seconds, if every file states its own."""
+        """The recording's length in seconds, if every file states its own."""
         return None if None in self._lengths else sum(filter(None, self._lengths))
 
     @property

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 EXIT_INTERRUPTED = 130
-"""As a shell reports a program that Ctrl-C has ended."""
+"""The status with which a shell reports a program that Ctrl-C has ended."""
 
 
 @contextmanager

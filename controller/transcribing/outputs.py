@@ -15,7 +15,7 @@ from controller.record.export import save
 
 
 class _Receipt(BaseModel):
-    """For a file that was written. It holds digests, and so no name."""
+    """A note that a file was written from some videos. It holds digests, and so no name."""
 
     version: Literal[1] = 1
     videos: str

@@ -11,7 +11,7 @@ from vision.photo import Reading, read_photo
 from vision.profile import Seating
 
 OWNED_FROM_MIDDLE = 0.25
-"""In depths of the field: a cube further than this from the middle line lies on one player's side."""
+"""A cube lies on one player's side if it is this far from the middle line, in depths of the field."""
 _POINTS = range(1, BAR + 1)
 
 
@@ -38,7 +38,7 @@ class Photograph:
 
     @property
     def homes(self) -> list[Home]:
-        """The likeliest first, which is the way round that gives the fewest pips."""
+        """Where light's home could be, likeliest first: that is the way round that gives the fewest pips."""
         return sorted(Home, key=lambda home: sum(map(self._position(home).pips, Side)))
 
     @property
@@ -47,12 +47,15 @@ class Photograph:
         return sorted((die.value for die in self.reading.observation.dice), reverse=True)
 
     def situation(self, home: Home, turn: Side = Side.LIGHT, *, played: bool = False) -> Situation:
-        """For money. It has the dice as its roll if there are two, unless they have been `played`."""
+        """The position in a money game.
+
+        It has the dice as its roll if there are two, unless they have been `played`.
+        """
         roll = Roll(*self.dice) if len(self.dice) == 2 and not played else None
         return Situation(self._position(home), turn, roll, Match(cube=self._cube(home)))
 
     def doubtful_points(self, home: Home) -> list[int]:
-        """As light counts them."""
+        """The points whose reading is in doubt, as light counts them."""
         return [point for point in _POINTS if home.seating.place(point, light=True) in self.reading.doubts]
 
     def _position(self, home: Home) -> Position:

@@ -40,14 +40,14 @@ class TranscriptionRequest:
     stop: float | None = None
     """`start` and `stop` are seconds on the recording's clock."""
     split: bool = False
-    """Whether a game after match point begins a new match."""
+    """True if a game after match point begins a new match."""
     corners: Corners | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class TranscribedMatch:
     number: int
-    """In the journal."""
+    """The match's number in the journal."""
     events: tuple[Event, ...]
 
     @property
@@ -61,9 +61,9 @@ class Transcript:
     reached: float
     """The time of the last frame that was looked at."""
     finished: bool
-    """False when it was interrupted."""
+    """True unless the transcription was interrupted."""
     stored: bool = True
-    """False when the journal could not be written."""
+    """True unless the journal could not be written."""
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """What became of matches that the library had already."""

@@ -43,7 +43,7 @@ OFFSET_ERROR_S = 0.1
 
 
 class Transcription:
-    """Raises VideoError, JournalError and TranscriptionError. Close it afterwards."""
+    """One run over a recording. It raises VideoError, JournalError and TranscriptionError. Close it afterwards."""
 
     def __init__(self, request: TranscriptionRequest, paths: Paths, evidence_mb: int, *, resume: bool = True) -> None:
         self.footage = Footage(request.videos)
@@ -71,7 +71,7 @@ class Transcription:
 
     @property
     def numbers(self) -> tuple[int, ...]:
-        """Of the matches that it has stored so far."""
+        """The numbers of the matches that have been stored so far."""
         return tuple(match.number for match in (*self._earlier, *self._in_hand()))
 
     def run(self, go_on: Callable[[float], bool], cores: int | None = None) -> Transcript:
@@ -100,7 +100,7 @@ class Transcription:
 
     @property
     def _options(self) -> Options:
-        """Only the first match can be under way when it is first seen."""
+        """The referee's options. Only the first match can be under way when it is first seen."""
         return replace(RECORDING, joins_mid_game=not self._earlier)
 
     def _begin(self, started: MatchStarted) -> None:
@@ -195,7 +195,7 @@ class Transcription:
         )
 
     def _still_ours(self, mark: Mark) -> bool:
-        """False if a run with other names or terms has taken the place of the match that this request had begun."""
+        """True unless a run with other names or terms has replaced the match that this request had begun."""
         stored = self._archive.journal.match(mark.numbers[0]) if mark.numbers else None
         first, asked = fold(stored.events[:1]) if stored else None, self._request.started
         return first is not None and (first.match, first.light, first.dark) == (asked.match, asked.light, asked.dark)

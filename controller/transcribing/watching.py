@@ -13,7 +13,7 @@ from vision.observation import Count, Hindrance, Observation
 from vision.profile import Corners, Profile
 
 FAULTS_IN_A_ROW = 12
-"""Two seconds of film. Then the fault lies in what vision remembers and not in the frames, so it starts afresh."""
+"""After so many failed frames, which is two seconds of film, vision forgets what it remembers and starts afresh."""
 BLIND_SPELL_S = 5.0
 _CAUSES = {
     Hindrance.NO_BOARD: "the board is out of sight",
@@ -41,7 +41,7 @@ class BlindSpell:
 
 
 class GuardedTracker:
-    """To the referee, a frame that fails is time that was not seen."""
+    """A board tracker that survives its own faults. To the referee, a frame that fails is time that was not seen."""
 
     def __init__(self, profile: Profile | None, corners: Corners | None) -> None:
         self._corners = corners
@@ -49,14 +49,14 @@ class GuardedTracker:
         self.faults: list[float] = []
         """The times of the frames that failed."""
         self.edge_hidden_at: float | None = None
-        """When the bases of some points were first found to be out of sight."""
+        """The time at which the bases of some points were first found to be out of sight."""
         self._in_a_row = 0
         self._spells: list[BlindSpell] = []
         self._blind = False
 
     @property
     def blind_spells(self) -> list[BlindSpell]:
-        """Those long enough to have hidden a turn."""
+        """The blind spells that are long enough to have hidden a turn."""
         return [spell for spell in self._spells if spell.until - spell.since >= BLIND_SPELL_S]
 
     @property

@@ -29,7 +29,7 @@ def by_name(*kinds: type[T]) -> dict[str, type[T]]:
 
 
 def read_order(message: Message, allowed: Mapping[str, type[T]]) -> T:
-    """Raises RequestValidationError, which a page gets as status 422."""
+    """The order in a message. Raises RequestValidationError, which a page gets as status 422."""
     values = dict(message)
     if (kind := allowed.get(name := str(values.pop("do", "")))) is None:
         raise RequestValidationError([{"loc": ("do",), "msg": f"{name!r} is none of {', '.join(allowed)}"}])

@@ -41,7 +41,7 @@ class Seated:
     """Where it stores its matches."""
     simulated: bool = False
     phone_link: str | None = None
-    """For a phone that is to be its camera."""
+    """The link for a phone that is to be the table's camera."""
 
 
 @dataclass
@@ -53,7 +53,7 @@ class House:
     """Ends the table and starts another, if the program can. Its future may hold `CannotStart`."""
     table: Seated | None = None
     engine: Engine = field(default_factory=Engine)
-    """For single positions. A table has its own, so that no page delays a hint."""
+    """The engine for single positions. A table has its own, so that no page delays a hint."""
 
     def __post_init__(self) -> None:
         self.inbox = Inbox(self.library.paths)

@@ -60,7 +60,7 @@ class Site:
         return self.link("/")
 
     def link(self, address: str) -> str:
-        """To a page, with the token."""
+        """The link to a page, with the token."""
         return f"{self.watch_url}{address[1:]}{'&' if '?' in address else '?'}token={self.token}"
 
     def links_text(self, lang: Language) -> str:
@@ -69,15 +69,18 @@ class Site:
 
     @property
     def is_local(self) -> bool:
-        """Whether only this computer can reach it."""
+        """True if only this computer can reach the site."""
         return is_loopback(urlsplit(self.watch_url).hostname or "")
 
 
 class Server:
-    """It listens from when it is first asked to serve until its stack closes. Its methods raise `CannotListen`."""
+    """Serves the site from when it is first asked to until its stack closes. Its methods raise `CannotListen`."""
 
     def __init__(self, stack: ExitStack, house: House, token_file: Path | None = None) -> None:
-        """Without a `token_file`, the table's token opens it, and in a tournament the director's credential."""
+        """The secret in `token_file` opens the site.
+
+        Without one, the table's token does, and in a tournament the director's credential.
+        """
         self.house, self._stack = house, stack
         settings, paths = house.settings, house.library.paths
         self._token = _kept_secret(token_file or paths.token)
@@ -175,7 +178,10 @@ class Server:
         return Site(self._stack.enter_context(served).url, self._token)
 
     def _phone_link(self, *, letting_in: bool) -> str | None:
-        """None while only this computer can reach the site. `letting_in` also listens on the local network."""
+        """The link for a phone, or None while only this computer can reach the site.
+
+        `letting_in` also listens on the local network.
+        """
         site = self._site
         if site and site.is_local:
             if letting_in and not self._for_phones:
@@ -212,7 +218,10 @@ def has_desktop() -> bool:
 
 
 def open_in_browser(link: str) -> None:
-    """Without a desktop, Python would start a text browser over the program's own messages."""
+    """Opens the link if there is a desktop.
+
+    Without one, Python would start a text browser over the program's messages.
+    """
     if has_desktop():
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 

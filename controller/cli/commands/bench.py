@@ -21,11 +21,11 @@ from vision.reader import BoardReader
 
 REPEATS = 15
 FACES = 3 * len(GLANCES)
-"""Two dice and the cube."""
+"""How many crops the face network reads for two dice and the cube."""
 
 
 def _milliseconds(**jobs: Callable[[], object]) -> dict[str, float]:
-    """In processor time. The jobs take turns, so that other work on the machine slows them alike."""
+    """Each job's median processor time. The jobs take turns, so that other work on the machine slows them alike."""
     rounds = [[timeit.timeit(job, number=1, timer=time.thread_time) for job in jobs.values()] for _ in range(REPEATS)]
     return {name: round(1000 * statistics.median(times), 1) for name, *times in zip(jobs, *rounds, strict=True)}
 

@@ -39,7 +39,7 @@ HINDRANCES: dict[Hindrance | None, str] = {
 }
 COVERED = "Part of the board is covered or moving. Take hands and dice cups away."
 MOST_NAMED = 6
-"""With more points wrong than this, it is not the opening position at all."""
+"""With more points wrong than this, the board is not in the opening position at all."""
 REMARK_EVERY_S = 2.0
 ADVICE = {
     ViewFault.SMALL: "The board is too small in the picture to read dice. Lower the camera, or raise its resolution.",

@@ -23,7 +23,7 @@ from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 
 RESTART_S = 3.0
-"""For a Pico to restart and be found on USB again."""
+"""How long a Pico takes to restart and be found on USB again."""
 _STYLES = {Verdict.OK: "green", Verdict.ABSENT: "dim", Verdict.WARNING: "yellow", Verdict.FAULT: "bold red"}
 
 

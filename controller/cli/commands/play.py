@@ -49,7 +49,7 @@ def _can_choose_on_a_page(settings: Settings) -> bool:
 
 
 def _phone_is_wanted() -> bool:
-    """It is offered where there is no camera. It opens a port to the network, so it is never taken unasked."""
+    """Offers a phone if there is no camera. It opens a port to the network, so it is never taken unasked."""
     if finds_a_camera():
         return False
     messages.print("No camera was found. A phone will do, with no app: `gammoneye play --camera phone`.")

@@ -24,7 +24,7 @@ from controller.progress.store import ProgressStore
 
 LISTED_MATCHES = 20
 LISTED_BLUNDERS = 5
-"""On a terminal. The JSON has them all."""
+"""So many blunders are listed on a terminal. The JSON has them all."""
 SUGGESTED_NAMES = 8
 BAR_PR = 1.0
 """What one cell of the terminal's chart stands for."""

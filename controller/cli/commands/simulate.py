@@ -32,9 +32,12 @@ from controller.table.settings_file import SettingsError, load_settings
 from vision.frame import Frame
 
 USUAL_LENGTH = 3
-"""Of a match between virtual players."""
+"""The length of a match between virtual players."""
 MOST_TABLES = 16
-"""In a rehearsal. Each draws and reads its own pictures, and with too few cores they all play more slowly."""
+"""The most tables in a rehearsal.
+
+Each draws and reads its own pictures, and with too few cores they all play more slowly.
+"""
 
 
 def command(
@@ -85,7 +88,7 @@ def command(
 
 
 def _script(match: Path | None, seed: int | None, length: int | None, headless: bool) -> Script | None:
-    """None leaves the playing to the visitor."""
+    """The match that virtual players act out, or None if the playing is left to the visitor."""
     if match is None:
         if seed is not None or (headless and length is not None):
             return play_match(seed or 0, USUAL_LENGTH if length is None else length)

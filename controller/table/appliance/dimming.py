@@ -10,9 +10,9 @@ from vision.observation import BAR_PLACE, POINTS, Observation
 ANSWER_S = 1.0
 """A reading that changes this soon after its LEDs did, with no hand about, was changed by them."""
 REPEAT_S = 60.0
-"""It must happen twice to one point in this time. Once could be a very quick hand."""
+"""The strip is dimmed when it misleads vision twice at one point in this time. Once could be a very quick hand."""
 DIMMEST = 1 / 8
-"""Of the set brightness. Below that the lights could not be seen."""
+"""The least share of the set brightness to which the strip is dimmed. Below that the lights could not be seen."""
 
 
 def _lit_by(lamp: Lamp) -> set[int]:

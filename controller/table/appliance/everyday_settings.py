@@ -16,7 +16,7 @@ from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings, plain_key, read_document, settings_in
 
 SECRETS = ("tournament.director_credential", "hall.password")
-"""They can be set, and are never shown."""
+"""The keys that the page can set, and never shows."""
 LABELS = {
     "language": N_("Language"),
     "table.name": N_("The table's name"),
@@ -66,7 +66,7 @@ def shown_values(settings: Settings) -> dict[str, object]:
 
 
 def stored_settings(path: Path, lang: Language) -> Settings:
-    """Raises `NotSaved`."""
+    """The settings as the file has them now. Raises `NotSaved`."""
     try:
         return load_settings(path) if path.exists() else Settings()
     except SettingsError:
@@ -75,7 +75,10 @@ def stored_settings(path: Path, lang: Language) -> Settings:
 
 
 def change_settings(path: Path, changes: Mapping[str, Value], lang: Language) -> None:
-    """None gives a key its default. Raises `NotSaved`, and leaves the file as it was, unless all is in order."""
+    """Saves the changes, in which None gives a key its default.
+
+    Raises `NotSaved`, and leaves the file as it was, unless all is in order.
+    """
     _ = lang.gettext
     if changes.keys() - LABELS.keys() or changes.get("camera.source") not in (*CAMERAS, None):
         raise NotSaved(_("That can be changed only in the settings file."))

@@ -93,7 +93,7 @@ class Upkeep:
             self._note(display_finding(display.fault))
 
     def try_parts(self) -> None:
-        """For a person to watch and hear."""
+        """Lights each LED and plays a tune, for a person to watch and hear."""
         with self._unwatched(), self.hardware.lamps.lent() as (strip, plain):
             if strip:
                 for index in range(strip.settings.count):
@@ -110,7 +110,7 @@ class Upkeep:
                 self.hardware.buzzer.play(WIN)
 
     def map_leds(self) -> None:
-        """By the camera."""
+        """Finds each LED of the strip with the camera, and saves the map."""
         if (profile := self._loop.table.profile) is None:
             raise NotMapped(phrase("No board has been found. Put it under the camera first."))
         with self._unwatched(), self._strip() as strip:

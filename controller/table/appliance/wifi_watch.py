@@ -17,9 +17,9 @@ from vision.frame import BrokenFrame
 
 LOOK_S = 2.0
 SELDOM_S = 10.0
-"""Between looks during a game, which a table with no network must not slow, and between checks of a network."""
+"""The time between looks during a game, which they must not slow, and between checks of a working network."""
 RETRY_S = 30.0
-"""Before a code that failed is tried again. The phone may still be lying there."""
+"""The time before a code that failed is tried again. The phone may still be lying there."""
 PASS_LASTS_S = 120.0
 
 

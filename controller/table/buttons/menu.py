@@ -19,7 +19,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Menu:
-    """Its items are fixed when it opens, so that they never move under the cursor."""
+    """An open menu. Its items are fixed when it opens, so that they never move under the cursor."""
 
     title: str
     items: tuple[Item, ...]

@@ -10,7 +10,7 @@ from controller.table import orders
 from controller.table.buttons.menu import Menu
 
 NOTICE_S = 6.0
-"""Long enough to look up from the board and read two lines."""
+"""How long a notice stays: enough to look up from the board and read two lines."""
 MENU_S = 30.0
 """A menu that was opened by accident must not hide the game for ever."""
 

@@ -22,7 +22,7 @@ from controller.table.settings import Settings
 OFFER_S = 15.0
 """How long the offer to take a blunder back stands. The computer waits for it."""
 RETRY_S = 10.0
-"""After the engine has failed. Meanwhile a person may move for the computer."""
+"""How long the engine is left alone after it has failed. Meanwhile a person may move for the computer."""
 SLOW_S = 1.0
 """An answer that comes sooner than this is not worth announcing."""
 
@@ -59,7 +59,10 @@ class Assistance:
         self._settled = game.entries[-1] if game else None
 
     def undo(self, t: float, by: Role) -> None:
-        """Against the computer, back to the person's own last decision, or it would only repeat itself."""
+        """Takes a turn back.
+
+        Against the computer it goes back to the person's last decision, or the computer would only repeat itself.
+        """
         while True:
             state = self._match.referee.state
             entries = state.games[-1].entries if state.games else ()
@@ -69,7 +72,7 @@ class Assistance:
                 return
 
     def redo(self, t: float, by: Role) -> None:
-        """Against the computer, its replies come back with the person's own decision."""
+        """Brings a turn back. Against the computer, its replies come back with the person's decision."""
         self._match.obey(orders.Redo(), t, by)
         while self._opponent and (state := self._match.referee.state).undone:
             if (state.on_roll is self._opponent.side) == state.game.doubled:

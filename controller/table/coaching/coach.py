@@ -18,9 +18,9 @@ from controller.table.coaching.consultation import Consultation
 
 class Hint(NamedTuple):
     best: Suggestion | CubeHint
-    """For the display and the LEDs."""
+    """The best choice, for the display and the LEDs."""
     advice: Advice
-    """For a page, which has room for the other choices and their numbers."""
+    """All the choices and their numbers, for a page."""
 
 
 def decision(state: MatchState, progress: Progress) -> Situation | None:
@@ -44,7 +44,7 @@ def last_decision(state: MatchState) -> Game | None:
 
 
 class Coach:
-    """Its methods raise what `Consultation.answer` raises."""
+    """Puts the table's questions to the engine. Its methods raise what `Consultation.answer` raises."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine

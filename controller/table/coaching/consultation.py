@@ -22,7 +22,11 @@ class Consultation:
         self._future: Future[Any] = Future()
 
     def answer(self, ask: Callable[..., Future[Answer]], *about: Hashable) -> Answer:
-        """Raises `Unanswered`, or `Refused` if the engine failed, after which the question is put afresh."""
+        """The engine's answer to `ask(*about)`.
+
+        Raises `Unanswered` until it has come, and `Refused` if the engine failed, after which the question is put
+        afresh.
+        """
         if (ask, about) != self._question:
             self._future.cancel()
             self._question, self._future = (ask, about), ask(*about)

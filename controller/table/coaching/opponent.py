@@ -17,7 +17,7 @@ from controller.table.coaching.consultation import Consultation
 from controller.table.orders import Computer
 
 PACE_S = 1.5
-"""Before it throws or passes, so that a person can read what happened last."""
+"""How long the computer waits before it throws or passes, so that a person can read what happened last."""
 GENEROSITY = 0.02
 """Equity that it gives up to accept a resignation, so that a remote chance of a gammon keeps nobody at the table."""
 
@@ -70,7 +70,10 @@ class Opponent:
         return None
 
     def accepts(self, state: MatchState, win: Win) -> bool:
-        """Whether a resignation gives it what it expects from playing on. Raises what `Consultation.answer` raises."""
+        """True if a resignation gives the computer what it expects from playing on.
+
+        Raises what `Consultation.answer` raises.
+        """
         match, offered = state.match, useful_points(state.match, self.side, win)
         most = useful_points(match, self.side, greatest_win(state.position, self.side))
         if offered >= most or (state.game.doubled and state.on_roll is self.side):

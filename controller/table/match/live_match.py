@@ -66,7 +66,7 @@ class LiveMatch:
         self.director_called = False
         self.calls: tuple[Summons, ...] = ()
         self.restoring = False
-        """Whether the board is to be put back because of an order."""
+        """True while the board is to be put back because of an order."""
         readings = [event for event in events if isinstance(event, ClockRead)]
         self.clock = clock_as_read(readings[-1]) if readings else None
         self.referee = Referee(events, replace(options, clocked=options.clocked or self.clock is not None))
@@ -178,7 +178,7 @@ class LiveMatch:
         self._end_pause(t)
 
     def _let_stand(self, t: float) -> None:
-        """When a director accepts the board as it lies, that is a ruling."""
+        """Records the ruling that a director makes by accepting the board as it lies."""
         state = self.referee.state
         if state.open_illegal and not self.restoring:
             self._rule(Rule(Ruling.STANDS), t)

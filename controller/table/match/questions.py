@@ -16,13 +16,13 @@ from controller.table.snapshot import Snapshot
 class Question(NamedTuple):
     title: str
     words: str
-    """What would follow."""
+    """What would follow from the order."""
     confirm: str
-    """For the button that says yes."""
+    """The label of the button that says yes."""
 
 
 def question_for(lang: Language, snapshot: Snapshot, order: Order) -> Question | None:
-    """None for an order that needs no second thought, or would be refused. It is tried on a copy of the record."""
+    """Tries an order on a copy of the record. Gives None if it needs no second thought, or would be refused."""
     _ = lang.gettext
     view = snapshot.view(Role.DIRECTOR)
     if (after := _tried(snapshot, view, order)) is None:

@@ -14,7 +14,10 @@ class RematchPause:
         self._result_seen = self._dice_cleared = False
 
     def may_begin(self, observation: Observation, *, over: bool, set_up_again: bool) -> bool:
-        """It must be given every observation. Players who throw again are not kept waiting."""
+        """True once the next match may begin.
+
+        Call it with every observation. Players who throw again are not kept waiting.
+        """
         if not over:
             self._over_since, self._result_seen, self._dice_cleared = None, False, False
             return False

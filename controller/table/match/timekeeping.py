@@ -23,5 +23,5 @@ def clock_reading(clock: Clock, t: float) -> ClockRead:
 
 
 def clock_as_read(read: ClockRead) -> Clock:
-    """It stands until a button is pressed, so that nobody pays for a power cut."""
+    """The clock of a reading. It stands until a button is pressed, so that nobody pays for a power cut."""
     return Clock(read.light, read.dark, read.delay, read.turn, delay_used=read.delay_used)

@@ -17,7 +17,7 @@ class Idleness:
         self._since = now()
 
     def holds(self, snapshot: Snapshot) -> bool:
-        """Between games and matches, and during practice. It must be asked every few seconds."""
+        """True between games and matches, and during practice. Call it every few seconds."""
         view = snapshot.view(Role.DIRECTOR)
         if snapshot.events is not self._events:
             self._events, self._since = snapshot.events, self._now()

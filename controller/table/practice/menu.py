@@ -16,7 +16,7 @@ from controller.table.buttons.menu import Item, Menu
 from controller.table.practice.orders import NextPosition, Practise, StopPractice, TryAgain
 
 MOST_PLAYERS = 12
-"""Those who played last. The others start from their own page."""
+"""The menu lists so many of those who played last. The others start from their own page."""
 LONGEST_LABEL = 18
 
 

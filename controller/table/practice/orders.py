@@ -21,7 +21,7 @@ class Practise:
 
 @dataclass(frozen=True, slots=True)
 class NextPosition:
-    """After an answer, or instead of one."""
+    """Goes on to the next position, after an answer or instead of one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ class Practice:
     """Each position is refereed as a match of its own that nobody stores, so the referee guides and checks it."""
 
     def __init__(self, order: Practise, store: ProgressStore, engine: Engine, view: View, waiting: Waiting) -> None:
-        """Raises `Refused` if there is nothing to begin with."""
+        """Chooses the first position. Raises `Refused` if there is none."""
         self.waiting = waiting
         self._store, self._coach = store, Coach(engine)
         self._name, self._cards = _cards_of(order.player, store)
@@ -69,9 +69,9 @@ class Practice:
         self._set_up, self._retry = False, 0.0
         self._pressed = False
         self._clear_since: float | None = None
-        """When the board was first seen clearly after the press."""
+        """The time at which the board was first seen clearly after the press."""
         self._guide: Referee | None = None
-        """After a miss, it follows the board until the best play stands on it."""
+        """A referee that follows the board after a miss, until the best play stands on it."""
         return self._opening_events()
 
     def watch(self, observation: Observation) -> Observation | None:
@@ -216,7 +216,7 @@ class Practice:
 
 
 def _cards_of(player: str, store: ProgressStore) -> tuple[str, dict[str, Flashcard]]:
-    """With the player's name as it was last written."""
+    """The player's name as it was last written, and their cards."""
     try:
         if progress := player_progress(store, player):
             return progress.name, cards_for(progress.blunders, store.attempts(player_key(player)))

@@ -15,7 +15,7 @@ from controller.transcribing.request import Cause
 
 LOOK_S = 1.0
 RETRY_S = 30.0
-"""After a worker has ended without being able to say how, as on a full disk."""
+"""The wait after a worker has ended without being able to say how, as on a full disk."""
 STOPPING_S = 20.0
 """How long a worker may take to finish its frame and store what it has."""
 NICENESS = 19
@@ -64,7 +64,10 @@ def background_transcription(inbox: Inbox, evidence_mb: int, on_done: Callable[[
 
 @contextmanager
 def _worker(inbox: Inbox, video: DroppedVideo, evidence_mb: int) -> Iterator[subprocess.Popen[bytes]]:
-    """Out of Ctrl-C's reach, but in our session: Linux shares the processor equally between sessions."""
+    """Runs a worker out of Ctrl-C's reach.
+
+    It stays in our session, since Linux shares the processor equally between sessions.
+    """
     module = "controller.transcribing.inbox.worker"
     command = [sys.executable, "-P", "-m", module, str(inbox.paths.home), video.id, str(evidence_mb)]
     group = None if sys.platform == "win32" else 0

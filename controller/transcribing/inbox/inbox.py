@@ -17,7 +17,7 @@ from controller.record.evidence import jpeg
 from controller.transcribing.inbox.video import ENTRY, FRAME, Asked, DroppedVideo, Run, Stage, VideoEntry, working_lock
 
 MOST_BYTES = 50 * 10**9
-"""Two hours of 4K video from a phone."""
+"""The largest upload, which is two hours of 4K video from a phone."""
 SPARE_BYTES = 200 * 10**6
 """What an upload leaves free, for the match, its pictures and its analysis."""
 ABANDONED_S = 600
@@ -25,7 +25,7 @@ ABANDONED_S = 600
 RELEASE_S = 30.0
 """How long deleting a video waits for the worker to let go of it."""
 GLANCES = (0.0, 0.1, 0.5)
-"""Shares of a video's length, at which a board is looked for."""
+"""A board is looked for at these shares of a video's length."""
 FRAME_WIDTH_PX, FRAME_QUALITY = 960, 80
 VIDEO_ID = "[0-9a-f]{12}"
 
@@ -37,7 +37,7 @@ class NoRoom(Exception):
 
 
 class Inbox:
-    """Safe to use from any thread. Methods that write raise OSError."""
+    """The dropped videos, safe to use from any thread. Methods that write raise OSError."""
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
@@ -46,7 +46,7 @@ class Inbox:
         """The size that each upload will have."""
 
     def videos(self) -> list[DroppedVideo]:
-        """The newest first."""
+        """All the videos, newest first."""
         found = filter(None, map(DroppedVideo.read, self.paths.videos.glob("*/")))
         return sorted(found, key=lambda video: -video.entry.dropped)
 
@@ -54,7 +54,7 @@ class Inbox:
         return DroppedVideo.read(self.paths.videos / video_id) if re.fullmatch(VIDEO_ID, video_id) else None
 
     def pending(self) -> list[DroppedVideo]:
-        """In the order in which they are transcribed. The first is under way."""
+        """The videos that wait, in the order in which they are transcribed. The first is under way."""
         pending = (video for video in self.videos() if video.stage is Stage.PENDING)
         return sorted(pending, key=lambda video: video.entry.asked.time if video.entry.asked else 0)
 
@@ -66,7 +66,7 @@ class Inbox:
         return max(0, shutil.disk_usage(nearest).free - to_come - SPARE_BYTES)
 
     def check_room(self, size: int) -> None:
-        """Raises NoRoom."""
+        """Raises NoRoom unless an upload of this size fits on the disk."""
         self._sweep()
         if size > (free := self.free()):
             raise NoRoom(free)
@@ -101,7 +101,7 @@ class Inbox:
         return video
 
     def start(self, video: DroppedVideo, length: int, light: str, dark: str) -> None:
-        """With the same answers as before, a transcription goes on where it stopped."""
+        """Puts a video in the queue. With the same answers as before, its transcription goes on where it stopped."""
         video.report(Run(reached=video.run.reached, matches=video.run.matches))
         video.change(asked=Asked(length=length, light=light, dark=dark, time=time.time()), cancelled=False)
 
@@ -114,7 +114,7 @@ class Inbox:
         shutil.rmtree(sequel.folder)
 
     def delete(self, video: DroppedVideo) -> None:
-        """Its matches stay."""
+        """Deletes a video. Its matches stay."""
         under_way = [each.id for each in self.pending()[:1]] == [video.id]
         with suppress(OSError):  # A disk too full to note this is just when a video must go.
             video.change(cancelled=True)

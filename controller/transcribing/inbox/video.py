@@ -25,15 +25,18 @@ class Asked(BaseModel, frozen=True):
     light: str
     dark: str
     time: float
-    """Seconds since 1970. The video that has waited longest is transcribed first."""
+    """When the answers were given, in seconds since 1970. The video that has waited longest is transcribed first."""
 
 
 class VideoEntry(BaseModel, frozen=True):
     version: Literal[1] = 1
     files: tuple[str, ...]
-    """Of one recording, in order. A copy that was uploaded is named from the folder, and any other absolutely."""
+    """The files of one recording, in order.
+
+    An uploaded copy is named from the video's folder, and any other absolutely.
+    """
     dropped: float
-    """Seconds since 1970."""
+    """When the video was dropped, in seconds since 1970."""
     duration: float | None = None
     outline: tuple[tuple[float, float], ...] | None = None
     """The board's corners, as shares of the frame's width and height."""
@@ -46,7 +49,7 @@ class Run(BaseModel, frozen=True):
 
     version: Literal[1] = 1
     reached: float = 0.0
-    """In the recording, in seconds."""
+    """The time in the recording that has been reached, in seconds."""
     left_s: float | None = None
     matches: tuple[int, ...] = ()
     finished: bool = False
@@ -57,7 +60,7 @@ class Run(BaseModel, frozen=True):
 
 class Stage(StrEnum):
     NEW = "new"
-    """It waits for the length and the names."""
+    """The video waits for its length and its players' names."""
     PENDING = "pending"
     CANCELLED = "cancelled"
     FAILED = "failed"
@@ -72,7 +75,7 @@ class DroppedVideo:
 
     @classmethod
     def read(cls, folder: Path) -> "DroppedVideo | None":
-        """None if the folder holds none. A run that is missing or damaged is at the beginning."""
+        """The video in a folder, or None. A run that is missing or damaged is at the beginning."""
         try:
             entry = VideoEntry.model_validate_json((folder / ENTRY).read_bytes())
         except (OSError, ValueError):
@@ -108,14 +111,14 @@ class DroppedVideo:
         return TranscriptionRequest(self.paths, MatchStarted(0.0, match, asked.light, asked.dark))
 
     def change(self, **changes: object) -> None:
-        """Raises OSError."""
+        """Stores changes to the video's entry. Raises OSError."""
         write_whole(self.folder / ENTRY, self.entry.model_copy(update=changes).model_dump_json())
 
     def report(self, run: Run) -> None:
-        """Raises OSError."""
+        """Stores how far the transcription has got. Raises OSError."""
         write_whole(self.folder / _RUN, run.model_dump_json())
 
 
 def working_lock(paths: Paths) -> FileLock:
-    """Held while a worker has a video open."""
+    """The lock that a worker holds while it has a video open."""
     return FileLock(paths.videos / "working.lock")

@@ -30,7 +30,7 @@ _AGREEMENTS = {
 
 
 def typed_choices(lang: Language, game: Game, start: int, stop: int, side: Side, text: str) -> list[Json]:
-    """For text such as `62` or `62 24/18`, to take the place of entries `start` to `stop`. `0` is no roll."""
+    """The plays that fit text such as `62` or `62 24/18`, to replace entries `start` to `stop`. `0` is no roll."""
     _ = lang.gettext
     before = up_to(game, start).position
     if text.strip() == "0":
@@ -58,7 +58,7 @@ def typed_choices(lang: Language, game: Game, start: int, stop: int, side: Side,
 
 
 def why_none(lang: Language, text: str) -> str:
-    """For text to which `typed_choices` has no answer."""
+    """Says why `typed_choices` has no answer to the text."""
     _ = lang.gettext
     if typed := _TYPED.fullmatch(text):
         return _("{moves} is no play of {roll} in this position.", moves=typed[3].strip(), roll=typed[1] + typed[2])
@@ -97,7 +97,7 @@ def _written(before: Position, side: Side, roll: Roll, moves: str) -> Judgement 
 
 
 def _begins_with(play: Play, moves: str) -> bool:
-    """Whether each typed word begins one of the play's moves, joined as players write them or die by die."""
+    """True if each typed word begins one of the play's moves, joined as players write them or die by die."""
     words = " ".join([notation(play.moves), *(notation([move]) for move in play.moves)]).replace("*", "").split()
     typed = re.sub(r"\b(25|b)/", "bar/", re.sub(r"/0\b", "/off", moves.replace("*", "").replace("-", "/")))
     return all(any(word.startswith(begun) for word in words) for begun in typed.split())

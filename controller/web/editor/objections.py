@@ -32,7 +32,7 @@ def warnings(lang: Language, state: MatchState, order: orders.Edit) -> list[str]
 
 
 def _later_games_text(lang: Language, before: MatchState, after: MatchState, corrected: int) -> str:
-    """Empty unless a game that has been played would begin at another score."""
+    """A warning if a game that has been played would begin at another score, and otherwise an empty text."""
     for number, (was, now) in enumerate(zip(before.games, after.games, strict=False), 1):
         if number > corrected + 1 and was.entries and was.opening.score != now.opening.score:
             old, new = ("{}-{}".format(*game.opening.score) for game in (was, now))

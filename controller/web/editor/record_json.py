@@ -16,7 +16,10 @@ from controller.web.matches.turns_json import entry_json, game_heading_json, not
 
 
 def record_json(lang: Language, match: OpenedMatch, only: int | None = None) -> Json:
-    """With `only`, it has that game alone, so that a long match can be shown before all of it has come."""
+    """The match for the editor.
+
+    With `only` it has that game alone, so that a long match can be shown before all of it has come.
+    """
     state = match.state
     games = state.games if state.over and state.games else (*state.past, state.game)
     opening, played = games[0].opening, time_of_play(state, match.started)

@@ -22,7 +22,7 @@ from controller.web.forms import Message, read_order
 from controller.web.matches.finder import MatchFinder, OpenedMatch
 
 LONGEST_PLAY = 100
-"""Letters. Four moves with hits take 40."""
+"""The most letters in a typed play. Four moves with hits take 40."""
 MOST_CLIPS = 100_000
 """Nine days of video."""
 

@@ -16,9 +16,9 @@ from controller.devices.video import USUAL_FPS, Recording, VideoError
 from controller.match.details import SourceFile
 
 CLIP_S = 8
-"""Short enough to be made while the transcriber reads the turn, long enough to show most turns whole."""
+"""The length of a clip. It is made while the transcriber reads the turn, and shows most turns whole."""
 CLIP_WIDTH_PX = 1280
-"""As for the evidence: enough to read the dice of a board that fills the view."""
+"""Clips are this wide, which is enough to read the dice of a board that fills the view."""
 MOST_FPS = 30
 CLIPS_KEPT = 50
 BROWSER_TYPES = {".mp4": "video/mp4", ".m4v": "video/mp4", ".mov": "video/mp4", ".webm": "video/webm"}

@@ -16,7 +16,7 @@ from controller.match.transcript import Json
 from controller.rules import Side
 
 MOST_ALERTS = 20
-"""Of one match, the newest, besides all that are new. The table's own page has them all."""
+"""A card shows so many of a match's latest alerts, besides all that are new. The table's own page has them all."""
 _TONES = {Concern.UNSURE: "warn", Concern.CALL: "info"}
 _TROUBLES = {
     Trouble.CAMERA_DEAD: N_("no camera"),

@@ -57,7 +57,7 @@ def _stack(side: Side, point: int, count: int) -> Stack:
 
 
 def spot(stack: Stack, height: int) -> Spot:
-    """Of the checker that is so far up the stack, counted from 0."""
+    """The place of the checker that is so far up the stack, counted from 0."""
     return Spot(stack.x, stack.y + min(height, TALLEST - 1) * (STEP if stack.downwards else -STEP))
 
 

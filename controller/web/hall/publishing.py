@@ -38,18 +38,18 @@ class Choices(Form):
     """What the director makes public. Pictures and the notes of rulings never are."""
 
     shown: dict[int, Literal["replay", "result", "nothing"]]
-    """By the match's number. One that is not named shows nothing."""
+    """What is published of each match, by its number. One that is not named shows nothing."""
     files: bool = True
-    """Whether each replay comes with its .mat."""
+    """True if each replay comes with its .mat file."""
     verdicts: bool = False
-    """Whether replays mark illegal and unsure plays, and list the rulings."""
+    """True if replays mark illegal and unsure plays, and list the rulings."""
 
 
 class _Publication(BaseModel):
     version: Literal[1] = 1
     choices: Choices
     extents: dict[int, Extent]
-    """Of the matches that it shows, to tell when one has been corrected since."""
+    """The extent of each published match, which tells when one has been corrected since."""
 
 
 class ReplayStep(NamedTuple):
@@ -89,7 +89,7 @@ class EventPages:
 
     @property
     def choices(self) -> Choices | None:
-        """As they were last time."""
+        """What the director chose at the last publication."""
         return self._last.choices if self._last else None
 
     @property
@@ -98,7 +98,7 @@ class EventPages:
 
     @property
     def outdated(self) -> bool:
-        """Whether a match that is published has changed since."""
+        """True if a published match has changed since it was published."""
         results, last = self._floor.results, self._last
         if results is not self._compared[0] or last is not self._compared[1]:
             changed = last and last.extents.items() - {(kept.number, kept.extent) for kept in results}

@@ -14,12 +14,12 @@ from controller.web.hall.site import open_hall_site
 from controller.web.serving.server import UsualPort
 
 PORT = UsualPort(8766)
-"""Beside a table's, so that one computer can be both."""
+"""The hall's usual port. It is not a table's, so that one computer can be both."""
 
 
 class Hall(NamedTuple):
     floor: Floor
-    """Not yet listening."""
+    """The hall's floor, which does not listen to the broker yet."""
     url: str
 
 

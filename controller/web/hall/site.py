@@ -28,7 +28,7 @@ from controller.web.serving.visitors import Door
 TICK_S = 0.1
 """Pages are brought up to date to this beat, whatever happens: a late or an extra message would be news too."""
 MOST_RESULTS = 300
-"""On the page, the newest. The CSV has them all."""
+"""The page lists so many of the newest results. The CSV has them all."""
 
 
 class HallFeed:

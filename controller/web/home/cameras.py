@@ -19,7 +19,7 @@ WIDTH_PX, QUALITY = 640, 75
 
 
 def possible_cameras(settings: CameraSettings) -> list[str]:
-    """As `camera.source` names them, with the one that the settings name first. Not all need give a picture."""
+    """The cameras as `camera.source` names them, with that of the settings first. Not all need give a picture."""
     named = [] if settings.source.strip().lower() in ("auto", "phone", "webcam") else [settings.source.strip()]
     webcams = sorted(WEBCAMS.glob("*-video-index0")) if sys.platform == "linux" else range(MOST_WEBCAMS)
     return list(dict.fromkeys([*named, *["pi"] * bool(attached_cameras()), *map(str, webcams)]))

@@ -23,7 +23,7 @@ UPLOADS = {"/drop": MOST_BYTES}
 STALLED_S = 120.0
 """An upload that sends nothing for this long has lost its phone."""
 WRITTEN_AT_ONCE = 4 << 20
-"""Bytes."""
+"""An upload is written to the disk in pieces of so many bytes."""
 
 FileName = Annotated[str, Query(min_length=1, max_length=255)]
 

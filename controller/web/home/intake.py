@@ -27,7 +27,7 @@ class Unusable(Exception):
 class Taken:
     kind: Literal["video", "position", "match"]
     link: str
-    """To the page that shows it."""
+    """The address of the page that shows the file."""
     words: str
     findings: tuple[str, ...] = ()
 

@@ -36,9 +36,9 @@ class PhoneLink(Protocol):
 class PlayerCard(NamedTuple):
     progress: PlayerProgress
     due: int
-    """Positions to practise."""
+    """How many positions are due for practice."""
     waiting: bool
-    """Whether some of the player's games are yet to be analysed."""
+    """True if some of the player's games are yet to be analysed."""
 
 
 def home_routes(house: House, finder: MatchFinder, phone_link: PhoneLink) -> APIRouter:
@@ -87,7 +87,7 @@ def home_routes(house: House, finder: MatchFinder, phone_link: PhoneLink) -> API
 
 
 def _players(store: ProgressStore) -> list[PlayerCard]:
-    """Those who played last. Their own page says what is wrong with a store that cannot be read."""
+    """Cards for those who played last. Their own page says what is wrong with a store that cannot be read."""
     cards = []
     with suppress(ProgressError):
         for name in islice(player_names(store.matches()), RECENT_PLAYERS):

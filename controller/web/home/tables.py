@@ -60,7 +60,7 @@ def choosing_routes(house: House, door: Door) -> APIRouter:
 
     @router.get("/sees")
     def sees(request: Request) -> bool:
-        """Whether the table's camera sends pictures."""
+        """True if the table's camera sends pictures."""
         door.require(request, door.keeper)
         loop = house.table and house.table.loop
         return bool(loop and loop.table.frame and Trouble.CAMERA_DEAD not in loop.snapshot.view().troubles)

@@ -15,7 +15,7 @@ from controller.web.position.advice_json import advice_json, mark
 
 
 def stamp(study: Study) -> str:
-    """It changes whenever the page has something new to show."""
+    """A text that changes whenever the page has something new to show."""
     return f"{study.state.revision}-{len(study.evaluations)}-{len(study.waiting)}"
 
 
@@ -78,13 +78,13 @@ def _turns(lang: Language, game: GameToAnalyse, episode: Episode, evaluation: Ev
 
 
 def _xgids(episode: Episode) -> dict[int, str]:
-    """Of the turn, or of the double and its answer, under their places in the game."""
+    """The XGID of the turn, or of the double and its answer, each under its index in the game."""
     situations = (episode.situation, replace(episode.situation, doubled=True))[: len(episode.actions)]
     return {index: write_xgid(situation) for index, situation in enumerate(situations, episode.first)}
 
 
 def _losses(made: list[Decision]) -> Json:
-    """Of one entry. A turn can lose on the cube as well, by a double that was missed."""
+    """What one entry lost. A turn can lose on the cube as well, by a double that was missed."""
     loss = max((each.solution.loss for each in made), default=0.0)
     cube = sum(each.solution.loss for each in made if each.situation.roll is None)
     return {"loss": round(loss, 3), "mark": mark(loss), "cube_loss": round(cube, 3), "cube_mark": mark(cube)}

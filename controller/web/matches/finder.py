@@ -23,7 +23,7 @@ Number = int | Literal["current"]
 @dataclass(frozen=True, slots=True)
 class OpenedMatch:
     number: int | None
-    """None for a match that has not yet been worth keeping."""
+    """The match's number in the journal, or None while it has not been worth keeping."""
     events: tuple[Event, ...]
     state: MatchState
     started: datetime | None

@@ -30,5 +30,5 @@ def page_modules() -> dict[str, str]:
 
 @cache
 def edition() -> str:
-    """It changes with any of the scripts, so a browser may keep what it got under it for good."""
+    """A digest of all the scripts, so that a browser may keep for good what it got under it."""
     return hashlib.sha256(repr(page_modules()).encode()).hexdigest()[:12]

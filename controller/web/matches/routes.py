@@ -96,7 +96,7 @@ def record_routes(finder: MatchFinder, store: ProgressStore) -> APIRouter:
 
     @router.get("/{number}/analysis")
     def analysis(request: Request, match: Match, known: str = "") -> Response:
-        """Null if it still has the stamp that is `known`."""
+        """The match's analysis, or null if it still has the stamp that is `known`."""
         require_student(door, request)
         found = study(match)
         return JSONResponse(None if stamp(found) == known else analysis_json(door.language(request), found))

@@ -15,7 +15,7 @@ from calibration.whole_file import PRIVATE, write_whole
 LIFETIME = timedelta(days=820)
 """Apple's systems refuse a server's certificate that lasts over 825 days, or lacks the extensions added below."""
 MARGIN = timedelta(days=2)
-"""For a phone whose clock is behind, and for a table that stays switched on."""
+"""A certificate is valid from this long ago, for a phone whose clock is behind, and is renewed this early."""
 
 
 def keep_certificate(path: Path, names: Iterable[str], now: datetime | None = None) -> None:

@@ -20,9 +20,9 @@ from controller.web.serving.visitors import Door
 @dataclass(frozen=True, slots=True)
 class PhoneLink:
     url: str
-    """With the token."""
+    """The address of the phone's page, with the token."""
     fingerprint: str
-    """Of the certificate."""
+    """The fingerprint of the site's certificate."""
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from controller.rules import Play, notation
 
 
 def cube_json(situation: Situation) -> Json | None:
-    """None in a game without the cube."""
+    """The cube as the pages draw it, or None in a game without one."""
     match, offered = situation.match, situation.doubled
     cube: Json = {"value": match.cube.value << offered, "owner": match.cube.owner, "offered": offered}
     return cube if match.terms.cube and not match.crawford else None

@@ -25,7 +25,7 @@ KEPT = 24
 PHOTO_ID = "[0-9]{13}-[0-9a-f]{4}"
 """The time in milliseconds comes first, so that names sort by age."""
 WIDTH_PX, HEIGHT_PX, MARGIN_PX = 1000, 820, 90
-"""Of the straightened picture. The margin shows the frame and what lies beside it."""
+"""The size of the straightened picture. The margin shows the frame and what lies beside it."""
 QUALITY = 82
 
 
@@ -34,7 +34,7 @@ class NoBoard(Exception):
 
 
 class Photographs:
-    """Safe to use from any thread."""
+    """The folder of photographs, safe to use from any thread."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -63,7 +63,7 @@ class Photographs:
         return self._folder / f"{photo_id}.jpg"
 
     def reading(self, photo_id: str) -> Json | None:
-        """As the position page takes it. None if it is no longer kept."""
+        """What was read in a photograph, as the position page takes it. None if it is no longer kept."""
         try:
             reading: Json = json.loads((self._folder / f"{photo_id}.json").read_bytes())
         except (OSError, ValueError):

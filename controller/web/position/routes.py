@@ -34,7 +34,7 @@ def position_routes(house: House, door: Door) -> APIRouter:
 
     @router.get("/setting")
     def setting(request: Request, xgid: Annotated[str, Query(max_length=LONGEST_XGID)] = "") -> Setting:
-        """Of an XGID or a GNU Backgammon ID. With none, the opening position."""
+        """The setting of an XGID or a GNU Backgammon ID. With none, the opening position."""
         require_student(door, request)
         try:
             return Setting.of(read_id(xgid) if xgid.strip() else Situation(OPENING, Side.LIGHT))

@@ -12,7 +12,7 @@ from controller.rules import Cube, Match, Roll, Score, Side, Terms
 from controller.web.forms import Form
 
 HIGHEST_CUBE_POWER = 15
-"""As in an XGID."""
+"""An XGID allows no higher cube than two to this power."""
 
 
 class Setting(Form):
@@ -46,7 +46,7 @@ class Setting(Form):
         )
 
     def situation(self) -> Situation:
-        """Raises FormatError, with a phrase, if there is nothing to decide in it."""
+        """The situation that is set. Raises FormatError, with a phrase, if there is nothing to decide in it."""
         terms = Terms(self.length) if self.length else Terms(jacoby=self.jacoby, beavers=self.beavers)
         match = Match(
             terms, Score(*self.score), Cube(2**self.cube_power, self.owner), self.crawford and not terms.money

@@ -34,7 +34,7 @@ class RatingChart:
 
 
 def rating_chart(matches: Sequence[PlayerMatch], part: Callable[[Rating], float | None]) -> RatingChart | None:
-    """None if no match has that part of a rating."""
+    """The chart of one part of a rating, or None if no match has that part."""
     rated = [(match, pr) for match in matches if (pr := part(match.rating)) is not None][-MOST_CHARTED:]
     if not rated:
         return None

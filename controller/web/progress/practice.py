@@ -34,7 +34,7 @@ Xgid = Annotated[str, Field(max_length=LONGEST_XGID)]
 class Sitting(Form):
     player: Annotated[str, Field(max_length=LONGEST_PLAYER)]
     xgid: Xgid = ""
-    """Of one position. Empty asks for the next that is due."""
+    """The XGID of one position. An empty one asks for the next that is due."""
 
 
 class Asking(Sitting):

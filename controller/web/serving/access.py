@@ -30,7 +30,7 @@ GUESS_WINDOW_S = 60.0
 MOST_SESSIONS = 200
 """Sign-ins that a key remembers. One more ends the oldest."""
 PASS_ROUNDS = 20_000
-"""Of PBKDF2. A pass stays in a browser's history, and must not make the credential easy to guess."""
+"""The rounds of PBKDF2 in a pass. It stays in a browser's history, and must not make the credential easy to guess."""
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'",
@@ -98,7 +98,7 @@ class Guard:
 
 
 class TooManyGuesses(Exception):
-    """This visitor must wait before trying a key again."""
+    """A visitor must wait before trying a key again."""
 
 
 class Key:
@@ -115,7 +115,7 @@ class Key:
         self._secret = secret
         self._lasting = lasting
         self._visits: dict[str, Channel[None]] = {}
-        """By its ticket, each sign-in that still counts, oldest first. Its channel closes when it ends."""
+        """A channel for each sign-in that still counts, by ticket and oldest first. It closes when the sign-in ends."""
         self._spent_passes: set[str] = set()
         self._now = now
         self._lock = threading.Lock()
@@ -123,7 +123,7 @@ class Key:
         """Each visitor's recent wrong tries, with the visitor who erred longest ago first."""
 
     def matches(self, text: str, request: Request) -> bool:
-        """Whether the text is the secret. Raises `TooManyGuesses` after several that were not."""
+        """True if the text is the secret. Raises `TooManyGuesses` after several that were not."""
         with self._lock:
             return self._tried(text, lambda: self._secret, request)
 
@@ -132,7 +132,7 @@ class Key:
         return self._pass(new_token(), address, word)
 
     def accepts_pass(self, text: str, address: str, word: str, request: Request) -> bool:
-        """Whether the text is an unused pass for this server. Raises `TooManyGuesses` after several that were not."""
+        """True if the text is an unused pass for this server. Raises `TooManyGuesses` after several that were not."""
         with self._lock:
             salt = text.partition(".")[0]
             right = text not in self._spent_passes and self._tried(
@@ -142,7 +142,7 @@ class Key:
             return right
 
     def opens(self, request: Request) -> bool:
-        """Whether the visitor's cookie holds a ticket. A stale one, sent with every request, is one wrong try."""
+        """True if the visitor's cookie holds a ticket. A stale one, sent with every request, is one wrong try."""
         if not (ticket := request.cookies.get(self._cookie(request), "")):
             return False
         with self._lock:
@@ -156,7 +156,7 @@ class Key:
             return False
 
     def was_given(self, request: Request) -> bool:
-        """Whether the visitor has a ticket at all, good or stale."""
+        """True if the visitor has a ticket at all, good or stale."""
         return self._cookie(request) in request.cookies
 
     def must_wait(self, request: Request) -> bool:

@@ -20,14 +20,17 @@ from controller.table.settings import WebSettings
 from controller.web.serving.connections import Listener
 
 HTTPS_SHARE = 0.1
-"""Of the most connections. HTTPS serves only a phone as the camera, beside the table's own server."""
+"""The share of the most connections that HTTPS gets. It serves only a phone as the camera."""
 MOST_WORKERS = 6
 """Threads for requests that read the disk. They stay once started, and more would only slow the referee."""
 FAREWELL_S = 1
 """How long a stopping server waits for a viewer that has stopped reading."""
 LAST_PORT = 65535
 PORTS_TRIED = 20
-"""In a row, so that a link stays the same from day to day. After them, any free port is taken."""
+"""So many ports are tried in a row, so that a link stays the same from day to day.
+
+After them, any free port is taken.
+"""
 _ANY_OUTSIDE_ADDRESS = ("192.0.2.1", 9)
 """Reserved for documentation. Only the route to it is looked up; nothing is sent."""
 

@@ -18,7 +18,7 @@ from controller.web.serving.assets import render_page
 from controller.web.serving.event_streams import Channel
 
 LANGUAGE_COOKIE = "gammoneye-language"
-"""Set by the page itself."""
+"""The cookie in which a page stores the language that its visitor chose."""
 _RANKS = (Role.SPECTATOR, Role.PLAYER, Role.DIRECTOR)
 
 
@@ -30,10 +30,10 @@ class Credential(Form):
 class Door:
     table_key: Key
     director_key: Key | None = None
-    """Only a tournament has one."""
+    """The key to the director's pages. Only a tournament has one."""
     usual_language: str = "en"
     has_table: bool = True
-    """False when only stored matches are served."""
+    """True if a table is running, and not only stored matches are served."""
     has_setup: bool = False
     """True for a real table, which has settings and devices to look after."""
 
@@ -62,7 +62,7 @@ class Door:
             raise HTTPException(403, refusal_text(self.language(request), objection))
 
     def visit(self, request: Request) -> Channel[None] | None:
-        """For a director, a channel that closes at signing out."""
+        """A channel that closes when this director signs out. Other visitors have none."""
         return self.director_key.visit(request) if self.director_key else None
 
     def language(self, request: Request) -> Language:

@@ -28,7 +28,7 @@ from vision.profile import Corners
 WIDTH_PX = 1280
 QUALITY = 78
 SMALLEST_FIELD = 0.02
-"""Of the picture's area. Corners that enclose less were not meant."""
+"""The least share of the picture's area that corners may enclose."""
 
 _NO_PICTURE = {Trouble.CAMERA_DEAD, Trouble.CAMERA_FROZEN, Trouble.CAMERA_STARTING}
 Width = Annotated[int, Query(ge=160, le=WIDTH_PX)]
@@ -46,7 +46,7 @@ class Monitor:
 
     @property
     def frame(self) -> Frame | None:
-        """None rather than an old one, which would pass for live."""
+        """The camera's present frame. While it gives none there is None, since an old one would pass for live."""
         return None if _NO_PICTURE & set(self._loop.snapshot.view().troubles) else self._loop.table.frame
 
     async def picture(self, width: int, *, reading: bool) -> Response:

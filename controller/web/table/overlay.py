@@ -27,7 +27,10 @@ def overlay_routes(loop: Loop, door: Door) -> APIRouter:
 
     @router.get("/chances")
     async def winning_chances(request: Request) -> dict[Side, int] | None:
-        """Of this game, in per cent. They are for the position that spectators see, so they give no verdict away."""
+        """Each side's chance in this game, in per cent.
+
+        They are for the position that spectators see, so they give no verdict away.
+        """
         door.require(request, door.keeper)
         state = loop.snapshot.view(Role.SPECTATOR).state
         if state.over or not state.game.last_turn:

@@ -109,7 +109,7 @@ def turns_json(view: View) -> Json:
 
 
 def alerts_json(view: View) -> Json:
-    """Also what a ruling needs in order to name the turn and the revision that the director had in view."""
+    """The alerts, and what a ruling needs to name the turn and the revision that the director had in view."""
     lang, state = view.language, view.state
     last = last_play(state)
     return {
