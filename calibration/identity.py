@@ -13,13 +13,13 @@ from vision.profile import Corners
 from vision.reader import BoardReader, differences
 
 SAME_PLACE_PX = 6.0
-"""In view pixels, a quarter of a point."""
+"""Two boards are in the same place within so many view pixels, which is a quarter of a point."""
 PLAYED_AT_ONCE, PLAYED_A_SECOND = 8, 0.5
 """The checkers that play may have added and taken away: one turn's, and more for the time that was not seen."""
 SAME_CONTRAST, SAME_CAST = 0.3, 0.35
 """Logarithms of how far another lamp or camera can shift the points against the field, and red against blue."""
 PLAINLY_NEARER = 6
-"""By how many checkers a position must match better upside down to show that the picture is."""
+"""The picture is upside down if the position matches better that way by so many checkers."""
 TURNED = 0.7
 """The cosine of the angle between two rows from which the picture has turned."""
 
@@ -27,7 +27,7 @@ TURNED = 0.7
 class Likeness(Enum):
     SAME = auto()
     TWIN = auto()
-    """It only looks the same, as all the boards of a tournament may."""
+    """The board only looks the same, as all the boards of a tournament may."""
     OTHER = auto()
 
 
@@ -41,13 +41,13 @@ def likeness(known: BoardReader, found: BoardReader, t: float) -> Likeness:
 
 
 def lacks_checkers(known: BoardReader, found: BoardReader, t: float) -> bool:
-    """Whether more have gone from the places in view than play can have taken. Then something lies over them."""
+    """True if more checkers have gone from the places in view than play can have taken, so something covers them."""
     pairs = zip(known.places, found.observation.places, strict=True)
     return sum(sum(old.count) - sum(new.count) for old, new in pairs if not new.hidden) > _played(known, t) / 2
 
 
 def upside_down(known: BoardReader, found: BoardReader) -> bool:
-    """Whether the found board's top row is the known one's bottom row, going by the checkers."""
+    """True if the found board's top row is the known one's bottom row, going by the checkers."""
     places = found.observation.places
     upright, turned = _apart(known.places, places), _apart(known.places, (*places[POINTS - 1 :: -1], places[BAR_PLACE]))
     if abs(_cosine(known.straight.corners, found.straight.corners)) < TURNED:
@@ -69,7 +69,7 @@ def _played(known: BoardReader, t: float) -> float:
 
 
 def _same_game(known: tuple[Place, ...], seen: tuple[Place, ...]) -> bool:
-    """Two tables have nearly the same position only soon after the opening, so a later one is proof enough."""
+    """True if the positions are nearly alike and well past the opening, as those of two tables never are."""
     developed = np.abs(np.sum(OPENINGS, axis=2) - [sum(place.count) for place in known])[:, :POINTS].sum(axis=1).min()
     in_view = sum(sum(place.count) for place in seen if not place.hidden)
     return bool(developed >= 2 * PLAYED_AT_ONCE and in_view >= A_SIDE and _apart(known, seen) <= PLAYED_AT_ONCE / 2)
@@ -93,7 +93,7 @@ def _same_colours(known: BoardReader, found: BoardReader) -> bool:
 
 
 def _colours(reader: BoardReader) -> Array:
-    """Of the field and of the two kinds of point, where nothing lies on them."""
+    """The colours of the field and of the two kinds of point, where nothing lies on them."""
     view, (top, bottom) = cv2.blur(reader.view, (3, 3)), reader.lattice.bases
     on_points = np.vstack([top + (bottom - top) * 0.1, bottom + (top - bottom) * 0.1])
     free = np.array([not (place.hidden or any(place.count)) for place in reader.observation.places[:POINTS]])

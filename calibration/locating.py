@@ -17,21 +17,21 @@ MOST_ROUNDS = 7
 SETTLED_PX = 4.0
 """Straightening and fitting take turns until no corner moves further than this."""
 LEAST_SCORE = 0.25
-"""Of a lattice, below which there is no board."""
+"""A lattice that scores less than this is no board."""
 GOOD_SCORE = 0.55
-"""From which no other guess is tried."""
+"""Once a lattice scores this, no other guess is tried."""
 PLAIN_SCORE = 0.62
-"""From which a lattice between given corners needs no second witness."""
+"""A lattice between given corners that scores this needs no second witness."""
 ON_AXIS = 0.45
 """The share of a point's contrast with its two sides that must be the same on both."""
 PLAINLY_BETTER = 0.1
-"""By how much given corners must outscore the best outline near them to hold against it."""
+"""Given corners hold against the best outline near them if they outscore it by this much."""
 IN_PLACE_PX = 1.2
-"""In view pixels: how far bases stray from one reading to the next."""
+"""How far bases stray from one reading to the next, in view pixels."""
 UNLIKE_MIDDLE = 0.25
 """How much a row must differ from the middle of the field, as a share of how much it varies along."""
 LEAST_SHARE = 0.02
-"""Of the finder's square that a field must fill."""
+"""The least share of the finder's square that a field must fill."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,10 @@ def locate(picture: Array, like: Corners | None = None) -> Located | None:
 
 
 def in_place(picture: Array, known: Located) -> bool:
-    """Whether a board's points are just where that one's were. This is much cheaper than finding one."""
+    """True if the picture has a board's points just where the known board's were.
+
+    This is much cheaper than a search.
+    """
     if picture.shape[1::-1] != known.straight.picture_size:
         return False
     drift = known.lattice.drift(board_maps(known.straight.view(picture))[Board.BASE])
@@ -98,7 +101,7 @@ def find_given(picture: Array, corners: Corners, rival: Located | None = None) -
 
 
 def _fits_points(picture: Array, found: Located) -> bool:
-    """Whether a point lies on each axis. In an outline around half the board, the network sees twice too many bases."""
+    """True if a point lies on each axis. In an outline around half the board, the network sees twice too many bases."""
     lattice = found.lattice
     if not LEAST_SCORE / 2 <= lattice.score < PLAIN_SCORE:
         return lattice.score >= PLAIN_SCORE
@@ -135,7 +138,7 @@ def _same_place(found: Located) -> bool:
 
 
 def _apart(straight: Straightener, corners: Corners) -> float:
-    """In view pixels, from the straightener's own corners."""
+    """How far the corners are from the straightener's own, in view pixels."""
     return float(np.abs(transform(np.linalg.inv(straight.to_picture), [straight.corners, corners]).T @ (1, -1)).max())
 
 

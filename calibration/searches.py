@@ -16,7 +16,7 @@ KEPT_FOR_CUTS = 3
 THUMBNAIL = (32, 18)
 CHANGED_LEVELS = 10
 SOME, MOST = 0.01, 0.4
-"""Shares of a thumbnail."""
+"""A picture is partly new when the first share of its thumbnail has changed, and wholly new at the second."""
 SAME_PICTURE_S = 20.0
 """How long a picture in which nothing was found is not searched again. Focus can change without showing."""
 

@@ -19,7 +19,7 @@ from vision.profile import Corners, Palette, Profile
 from vision.reader import BoardReader
 
 BETTER = 0.04
-"""By how much another fit must outscore the one that is held."""
+"""Another fit replaces the one that is held if it scores this much more."""
 PALETTE_DRIFT = 0.25
 """The share of the contrast between the sides by which a colour must change for the profile to follow."""
 TURNED_S = 5.0
@@ -27,7 +27,7 @@ TURNED_S = 5.0
 PATIENCE_S = {Likeness.TWIN: 20.0, Likeness.OTHER: 600.0}
 """How long another board is ignored during a match. A twin may be ours, seen from elsewhere after a break."""
 REFIT_S = 30.0
-"""Between fits of a board whose edge is hidden."""
+"""The time between fits of a board whose edge is hidden."""
 SETTLED_REPEATS = 2
 """After a picture has come this often again, there is nothing more to learn from it."""
 
@@ -59,15 +59,18 @@ class BoardTracker:
         """The last frame, if it showed the board."""
         self._repeats, self._refit_at = 0, math.inf
         self._covered = False
-        """Whether the board that is missed was found to be still in its place, under something large."""
+        """True if the missing board was found to be still in its place, under something large."""
 
     @property
     def edge_hidden(self) -> bool:
-        """Whether the bases of some points are cut off by the picture's edge, or under a banner or the like."""
+        """True if the bases of some points are cut off by the picture's edge, or lie under a banner or the like."""
         return bool(self._reader and self._reader.edge_hidden)
 
     def look(self, frame: Frame) -> Observation | None:
-        """None until a board has been found. While that board is out of sight, every place is hidden."""
+        """What the frame shows, or None until a board has been found.
+
+        While that board is out of sight, every place is hidden.
+        """
         self._repeats = self._repeats + 1 if self._last and frame.repeats(self._last[0]) else 0
         if self._last and self._repeats > SETTLED_REPEATS:
             return replace(self._last[1], t=frame.t)

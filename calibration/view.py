@@ -10,14 +10,14 @@ from vision.geometry import field_to_picture, resample, scaling
 from vision.profile import Corners
 
 LEAST_WIDTH_PX = 600
-"""Of the field. A die is a 37th of it, and needs 16 px."""
+"""The least width of the field in the picture. A die is a 37th of it, and needs 16 px."""
 LEAST_SIDE_RATIO = 0.8
-"""Between opposite sides of the field: about 25 degrees of tilt from the usual height."""
+"""The least ratio between opposite sides of the field: about 25 degrees of tilt from the usual height."""
 LEAST_BRIGHTNESS = 60
 """The grey level that the brightest twentieth of the field must reach."""
 BLACK_LEVEL, LIT_SHARE = 16, 0.03
 GLARE_SHARE = 0.04
-"""Of the field, burnt out in patches wider than a checker."""
+"""There is glare if this share of the field is burnt out, in patches wider than a checker."""
 LEAST_SHARPNESS = 1.45
 """How much steeper the steepest edges are than after a further blur of 1.5 px, at LEAST_WIDTH_PX."""
 
@@ -33,7 +33,7 @@ class ViewFault(StrEnum):
 
 
 def too_dark(frame: Frame) -> bool:
-    """Whether nothing can be made out: the lamp is off or the lens covered. A caption or a lit LED does not count."""
+    """True if nothing can be made out: the lamp is off or the lens covered. A caption or a lit LED does not count."""
     return bool(np.mean(frame.glance[::4, ::4] > BLACK_LEVEL) < LIT_SHARE)
 
 

@@ -14,11 +14,14 @@ MOST_STEPS = 12
 SETTLED_CELLS = 0.04
 """A step of the fit that moves no corner further than this is the last."""
 GOOD_AGREEMENT, PLAINLY_BETTER = 0.75, 0.05
-"""Below this the fit may have stuck a point away from the truth, and others are begun from the best overall shift."""
+"""A fit that agrees less than the first may have stuck a point away from the truth.
+
+Others are then begun from the best overall shift, and must agree better by the second.
+"""
 TURNS = (0, 2.5, -2.5)
-"""In degrees: the turns for which that shift is sought."""
+"""The turns, in degrees, for which the best overall shift is sought."""
 MOST_ZOOM = 0.06
-"""From one frame to the next, as a camera dips or its lens focuses."""
+"""The most zoom from one frame to the next, as a camera dips or its lens focuses."""
 
 
 class Alignment(NamedTuple):
@@ -49,7 +52,7 @@ class Aligner:
         self._tolerance = (0.5 * (np.abs(self._values) + np.hypot(across, down)) + 0.01) ** 2
 
     def fit(self, picture: Array, *, far: bool) -> Alignment:
-        """With `far`, also a push of several points is looked for."""
+        """How the picture lies against the reference. With `far`, a push of several points is looked for too."""
         detail = _detail(picture)
         best = self._refined(detail, np.eye(3))
         for degrees in TURNS if far else ():

@@ -18,11 +18,11 @@ TRUSTED = 3
 NEW_THING = 0.3
 """The height that a new thing of a die's size is given on the map of dice: enough to be looked at, not believed."""
 ORNAMENT_SHARE = 0.85
-"""Of a supposed hand or cup that must look like the ground to be ornament. Dice may lie on the rest."""
+"""A supposed hand or cup is ornament if this share of it looks like the bare board. Dice may lie on the rest."""
 
 
 class Background:
-    """It begins as the first view. After that only verified turns add to it."""
+    """A picture of the bare board. It begins as the first view, and after that only verified turns add to it."""
 
     def __init__(self, view: Array, bare: Array) -> None:
         self._picture = _shrunk(view)

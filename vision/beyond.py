@@ -8,28 +8,31 @@ from vision.geometry import Array, field_to_picture, scaling, transform
 from vision.straight import Straightener
 
 NEAR, FAR, TOP, BOTTOM = 0.15, 0.33, 0.25, 0.75
-"""In field coordinates, from an end of the field: the patch that is watched. It begins past the tray."""
+"""The patch that is watched, in field coordinates from an end of the field. It begins past the tray."""
 CHANGE_LEVELS, CHANGE_SHARE = 12, 0.25
 """A spot shows something else when one of its colours differs by these levels and this share of its brightness."""
 HAND_SHARE = 0.07
-"""Of the patch: two fingers. A clock's digits are less."""
+"""A hand changes this share of the patch with two fingers. A clock's digits change less."""
 SETTLED_S = 4.0
 """What stays this long is part of the table."""
 
 _ACROSS, _DOWN = np.linspace(NEAR, FAR, 9), np.linspace(TOP, BOTTOM, 20)
 _SPOTS = np.array([[(x, y) for x in xs for y in _DOWN] for xs in (-_ACROSS, 1 + _ACROSS)])
-"""For each end, in field coordinates."""
+"""The spots that are sampled beyond each end, in field coordinates."""
 
 
 class BeyondEnds:
     def __init__(self) -> None:
         self._straight: Straightener | None = None
         self._spots = np.zeros(_SPOTS.shape, np.float32)
-        """In the glance."""
+        """The sampled spots, in pixels of the glance."""
         self._usual, self._usual_at = np.zeros((*_SPOTS.shape[:2], 3), np.float32), [-np.inf, -np.inf]
 
     def look(self, frame: Frame, straight: Straightener, light: Array) -> tuple[bool, bool]:
-        """Whether something has come beyond the left end, and the right. `light` is the logarithm of each gain."""
+        """For the left end and the right, True if something has come beyond it.
+
+        `light` is the logarithm of each gain.
+        """
         if straight is not self._straight:
             to_glance = scaling(*np.divide(frame.glance.shape[1::-1], straight.picture_size).tolist())
             self._straight = straight

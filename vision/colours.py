@@ -11,7 +11,7 @@ from vision.ground import Light
 from vision.profile import Palette
 
 LEAST_CONTRAST = 14.0
-"""Between two checkers' descriptions, below which they are the same colour in different light."""
+"""Two checkers whose descriptions are nearer than this have the same colour in different light."""
 A_SIDE = 15
 OVERFULL = 0.92
 """What each checker too many for one side leaves of a split's merit."""
@@ -31,7 +31,7 @@ SURENESS = 22.0
 STRANGENESS = 3.0
 """How fast the leaning shrinks for a checker of neither colour: it is halved at a third of the contrast."""
 ZONES = 3
-"""Of a checker's top. The sides of some sets differ only at the rim."""
+"""How many rings of a checker's top are described. The sides of some sets differ only at the rim."""
 
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _RINGS = np.array([0.15, 0.35, 0.5, 0.62, 0.76, 0.82])[:, None, None] * np.column_stack(
@@ -45,7 +45,7 @@ def to_lab(colours: Array) -> Array:
 
 
 def describe(view: Array, spots: Array, radius: float, light: Light | None = None) -> Array:
-    """For each checker the colour of each zone from middle to rim, as if the light were even and of usual strength."""
+    """Each checker's colour in each zone from middle to rim, as if the light were even and of usual strength."""
     if not len(spots):
         return np.zeros((0, 3 * ZONES))
     xs, ys = (spots[:, None, :2] + _RINGS.reshape(-1, 2) * radius).astype(np.float32).transpose(2, 0, 1).copy()
@@ -119,7 +119,7 @@ def follow(known: Palette | None, descriptions: Array, rows: Array | None = None
 
 
 def _sorts_cleanly(palette: Palette, descriptions: Array) -> bool:
-    """Whether nearly every checker has one of its two colours, and neither side has too many."""
+    """True if nearly every checker has one of the palette's two colours, and neither side has too many."""
     apart = _distances(descriptions, (palette.light, palette.dark))
     sides = np.bincount(apart.argmin(axis=1))
     return bool(sides.max() <= A_SIDE + 1 and np.mean(apart.min(axis=1) < 0.45 * contrast(palette)) > 0.7)
@@ -151,7 +151,7 @@ def light_odds(descriptions: Array, palette: Palette | None) -> Array:
 
 
 def leaning(descriptions: Array, palette: Palette) -> Array:
-    """From -0.5 at dark's colour to 0.5 at light's, and nearer to 0 for a checker that is like neither."""
+    """How light each checker is, from -0.5 at dark's colour to 0.5 at light's. One like neither is nearer to 0."""
     strange = nearest(descriptions, (palette.light, palette.dark)) / contrast(palette)
     return np.asarray(_along(descriptions, palette) / (1 + STRANGENESS * strange))
 

@@ -26,7 +26,7 @@ FAINTEST = 0.1
 EVEN_PEAK = 0.44
 """The height of a peak that is as likely a checker as not."""
 ODDS_A_HEIGHT = 16.4
-"""It and the height above are fitted by `vision.training.confidence`."""
+"""The log-odds that a peak gains with its height. This and `EVEN_PEAK` are fitted by `vision.training.confidence`."""
 PLAINEST = 9.5
 """The largest log-odds that a checker is there."""
 UNSEEN = 1e-4
@@ -41,7 +41,7 @@ UNDER_THE_FIRST = 0.95
 """The chance of a checker where there is room for it, out of sight, between the base and the first that shows."""
 FULL_ROW = 5
 OVERLAP = 0.68
-"""In diameters: two checkers whose middles are nearer lie one on the other."""
+"""Two checkers lie one on the other if their middles are nearer than so many diameters."""
 MIXED = 0.01
 """How much rarer two colours on a point are than one."""
 
@@ -54,16 +54,16 @@ class Weights(NamedTuple):
     colour: float = 1.0
     levels: float = 0.0
     pattern: float = 0.0
-    """It and `levels` are how unlike the bare board the spot looks."""
+    """The weight of how unlike the bare board the spot's pattern is. `levels` is the same for its brightness."""
     overlapped: float = 0.0
     besides: float = 0.0
 
 
 AT_FIRST_SIGHT = Weights()
 ON_KNOWN_GROUND = Weights(height=0.64, row=0.34, colour=0.35, levels=0.84, pattern=2.92, overlapped=1.9, besides=-2.74)
-"""Once a verified position has shown the bare board. They are fitted by `vision.training.confidence`."""
+"""The weights once a verified position has shown the bare board. `vision.training.confidence` fits them."""
 ODDS_A_LEANING = 24.0
-"""For light, once the bare board shows in what light a checker lies. It is fitted with them."""
+"""The log-odds for light that a checker gains with its leaning, on known ground. It is fitted with the weights."""
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,10 @@ class Checkers:
     descriptions: Array
     diameter: float
     unfound: Mapping[int, tuple[float, ...]]
-    """For the points that have room for checkers that were not found, the chance of each."""
+    """For each point that has room for checkers that were not found, the chance of each such checker."""
     weights: Weights = AT_FIRST_SIGHT
     witnesses: Array | None = None
-    """For each, what the weights were multiplied by. Its colour is not yet among them."""
+    """For each spot, the evidence that the weights were multiplied by. Its colour is not yet among them."""
 
     @property
     def plain(self) -> Array:
@@ -88,12 +88,12 @@ class Checkers:
 
     @property
     def rows(self) -> Array:
-        """For each plain one, a number that it shares with those on its point. The bar holds both colours."""
+        """A number for each plain checker, shared with the others on its point. The bar holds both colours."""
         return np.where(self.places == BAR_PLACE, BAR_PLACE + np.arange(len(self.places)), self.places)[self.plain]
 
     @property
     def overlapped(self) -> Array:
-        """Which lie on or under a likelier one."""
+        """For each spot, True if it lies on or under a likelier one."""
         return _overlapped(self.spots, self.odds, self.diameter)
 
 
@@ -149,7 +149,7 @@ def _unfound(first: float | None, lost: float) -> tuple[float, ...]:
 
 
 def _parting(ys: Array, descriptions: Array, ends: list[float], diameter: float) -> float:
-    """Two facing rows part at a wide gap between checkers or where their colour changes, and rather near the middle."""
+    """The height at which two facing rows part: at a wide gap or a change of colour, and rather near the middle."""
     stops = np.array([ends[0] - diameter / 2, *ys, ends[1] + diameter / 2])
     middles, merits = (stops[:-1] + stops[1:]) / 2, np.diff(stops)
     merits[1:-1] += diameter * np.minimum(np.linalg.norm(np.diff(descriptions, axis=0), axis=1) / (2 * SAME_COLOUR), 1)
@@ -242,7 +242,7 @@ def count_places(checkers: Checkers, palette: Palette | None, known: Iterable[Ar
 
 @lru_cache(maxsize=512)
 def _place(members: tuple[tuple[float, float], ...], *, on_bar: bool) -> Place:
-    """From each one's chances of being there and of being light."""
+    """The chance of each count in a place, from each member's chances of being there and of being light."""
     chances = {(0, 0): 1.0}
     for there, light in members:
         grown: dict[tuple[int, int], float] = defaultdict(float)

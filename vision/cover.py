@@ -12,12 +12,12 @@ from vision.networks import STRIDE, Board
 from vision.observation import POINTS
 
 LEAST_CELLS = 60
-"""Of a hand or a cup: about two checkers' area. Smaller patches are grain or glare."""
+"""The fewest cells in a hand or a cup: about two checkers' area. Smaller patches are grain or glare."""
 WHOLE_HAND_CELLS = 180
 EDGE_CELLS = 8
-"""Less than a whole hand can only be fingers, which come in over the view's edge."""
+"""A patch that is smaller than a whole hand must come this near to the view's edge, as fingers do."""
 PLAIN_SHARE = 0.25
-"""Of a patch, which the network must be fairly certain of."""
+"""The share of a patch of which the network must be fairly certain."""
 HIDING_CELLS = 2
 
 
@@ -46,7 +46,7 @@ def _too_few(heat: Array) -> bool:
 
 
 def _reach_edge(labels: Array, areas: Array) -> Array:
-    """For each patch, whether it does."""
+    """For each patch, True if it comes in over the view's edge."""
     inside = np.bincount(labels[EDGE_CELLS:-EDGE_CELLS, EDGE_CELLS:-EDGE_CELLS].ravel(), minlength=len(areas))
     return np.asarray(inside < areas)
 
@@ -60,7 +60,7 @@ def _patches(heat: Array) -> tuple[Array, Array, Array]:
 
 
 class Zones:
-    """For each place, the cells that must be in view to count it: its checkers and the room for one more."""
+    """The cells that must be in view to count each place: its checkers, and the room for one more."""
 
     def __init__(self, lattice: Lattice, checkers: Checkers, shape: tuple[int, ...]) -> None:
         xs, ys = lattice.bases.reshape(-1, 2).T
@@ -78,7 +78,7 @@ class Zones:
         )
 
     def hidden(self, unseen: Array) -> Array:
-        """For each place, whether those cells hide it."""
+        """For each place, True if the unseen cells hide it."""
         sums = cv2.integral(unseen.view(np.uint8))[self._rows[:, None], self._columns]
         return np.asarray(sums[1, 1] - sums[0, 1] - sums[1, 0] + sums[0, 0] >= HIDING_CELLS)
 

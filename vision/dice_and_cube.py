@@ -25,7 +25,7 @@ legible. So from this share of the die's height, the crop is made for a side of 
 ODD_DIE = 1.5
 """The log-odds that a die needs when it has no partner, or was found only as one."""
 SIDE_FACE = 1.5
-"""By how much, in log-odds, an odd die must be weaker than one that it touches to be taken for that one's side."""
+"""An odd die is taken for the side of one that it touches if it is this much weaker, in log-odds."""
 LEANING_REACH, WIDE_BAR = 1.1, 1.2
 """How far the top of a cocked die may be from what it leans on, in its sides. A wide bar, in checkers."""
 IN_THE_OPEN = 3.0
@@ -33,7 +33,7 @@ IN_THE_OPEN = 3.0
 MOST = 14
 """Candidates looked at in one picture: two pairs of dice, the cube and some ornament."""
 BEYOND_FIELD = 0.025
-"""In field coordinates: how far the top of a die against the wall may lean out."""
+"""How far the top of a die against the wall may lean out of the field, in field coordinates."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def candidates(maps: Array) -> Array:
 def read_block(
     frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, spot: Array, like: Block | None = None
 ) -> Block | None:
-    """With `like`, a die of that one's size is looked for, and is expected."""
+    """The die or cube at a candidate's spot, or None. With `like`, a die of that one's size is expected."""
     x, y, height = spot.tolist()
     cell = (x + 0.5) / STRIDE - 0.5, (y + 0.5) / STRIDE - 0.5
     die_heat, cube_heat, cup, size = (
@@ -99,7 +99,7 @@ def read_block(
 
 
 def _may_lean(straight: Straightener, checkers: Checkers, middle: Array, side: float) -> bool:
-    """Whether a wall, the bar or a checker is near enough to hold a die up."""
+    """True if a wall, the bar or a checker is near enough to hold a die up."""
     across, down = np.abs(middle - straight.origin - straight.extent / 2)
     to_wall = min(*(straight.extent / 2 - (across, down)), across - checkers.diameter * WIDE_BAR / 2)
     apart = np.linalg.norm(checkers.spots[checkers.odds > 0] - middle, axis=1).min(initial=np.inf)

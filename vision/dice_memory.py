@@ -19,7 +19,7 @@ PLAIN_ODDS = 4.0
 class DiceMemory:
     def __init__(self) -> None:
         self._spots: dict[tuple[int, int], Block | None] = {}
-        """By cell, also those that proved to be nothing."""
+        """What was read at each candidate's cell. None stands for a spot that proved to be nothing."""
         self._believed: dict[tuple[int, int], Block] = {}
 
     def update(

@@ -15,15 +15,15 @@ from vision.networks import Board
 from vision.straight import Straightener, sample
 
 STEPS = 140
-"""From one base to the base opposite."""
+"""The number of steps from one base to the base opposite."""
 BY_THE_WALL, MOST_LOST = 22, 34
-"""In steps: what is not compared, as checkers and shadows lie there, and the largest loss that is looked for."""
+"""The steps by the wall that are not compared, as checkers and shadows lie there, and the largest loss sought."""
 MIRRORED, PLAINLY_BETTER = 0.3, 0.4
 """A loss is believed if it leaves less than this share of the rows unlike, and this share of what no loss leaves."""
 NOTICEABLE = 0.35
-"""In points' widths: a loss from which a checker at the base may be missed. Less is within the error of measuring."""
+"""A checker at the base may be missed if so many points' widths are lost. Less is within the error of measuring."""
 AT_PICTURES_EDGE = 0.4
-"""In points' widths: what a point is taken to have lost if its base is at the very edge of the picture."""
+"""A point whose base is at the very edge of the picture is taken to have lost so many points' widths."""
 FADED, UNDER_COVER = 0.25, 2.0
 """Where a quarter's bases show less than this share of the plainest quarter's, so many points' widths count as lost."""
 
@@ -77,7 +77,7 @@ def _point_shown(view: Array, maps: Array, axes: Array, pitch: float) -> tuple[A
 
 
 def _shift(shown: Array, columns: Array) -> int:
-    """By how many steps the upper row is the longer. 0 where the points cannot tell."""
+    """The number of steps by which the upper row is the longer, or 0 where the points cannot tell."""
     shifts, steps = np.arange(-MOST_LOST, MOST_LOST + 1), np.arange(BY_THE_WALL, STEPS - BY_THE_WALL)
     opposite = STEPS - 1 + shifts[:, None] - steps
     compared = (opposite >= BY_THE_WALL) & (opposite < STEPS - BY_THE_WALL)

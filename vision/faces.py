@@ -19,16 +19,16 @@ SHARPNESS = 0.95
 """The factor on the classes' logits. It and the next two are fitted by `vision.training.confidence`."""
 COCKED_SLOPE, EVEN_COCKED = 1.18, -0.29
 OFTEN_ORNAMENT = 0.63
-"""In log-odds: on photographs, what is looked at is so much more often nothing than in training. It is set by hand."""
+"""The log-odds by which a crop from a photograph is more often nothing than one in training. It is set by hand."""
 RARELY_COCKED = 1.8
-"""In log-odds: cocked dice are so much rarer at a table than among the drawn ones."""
+"""The log-odds by which cocked dice are rarer at a table than among the drawn ones."""
 CENTRED = 0.12
-"""In sides of the die: an offset that does not matter to the reading."""
+"""An offset of less than this share of the die's side does not matter to the reading."""
 MOST_MOVES = 3
 PLAINLY_NOTHING = -0.03
 """The logarithm of a chance."""
 PERSPECTIVE_WEIGHT = 10.0
-"""With which perspective outweighs the foot of the picture as the camera's side from a tilt of about ten degrees."""
+"""At this weight, perspective says which side faces the camera from a tilt of about ten degrees."""
 
 
 class FaceReading(NamedTuple):

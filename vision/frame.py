@@ -12,7 +12,7 @@ Picture = NDArray[np.uint8]
 """Rows of blue, green and red."""
 
 GLANCE_WIDTH_PX = 320
-"""About the least at which a die still changes a few pixels."""
+"""The width of a glance, which is about the least at which a die still changes a few pixels."""
 
 
 def glance_size(width: int, height: int) -> tuple[int, int]:
@@ -32,7 +32,7 @@ class Frame:
         self.source = source
 
     def repeats(self, other: "Frame") -> bool:
-        """Whether it is known, without looking, to show the same picture."""
+        """True if the frames are known, without looking, to show the same picture."""
         return self.source is other.source
 
     @cached_property

@@ -38,7 +38,7 @@ def scaling(x: float, y: float, left: float = 0.0, top: float = 0.0) -> Array:
 
 
 def resizing(x: float, y: float) -> Array:
-    """From a picture's pixels to those of a copy so many times as wide and as high, whose edges are the same."""
+    """Maps a picture's pixels to those of a copy so many times as wide and as high, whose edges are the same."""
     return scaling(x, y, x / 2 - 0.5, y / 2 - 0.5)
 
 

@@ -13,17 +13,17 @@ ALONG, ACROSS = 64, 12
 FEWEST_ALIKE = 2
 """Points of a kind that must show a spot bare before it is known for the others."""
 WITHIN, BESIDE = (0.08, 0.2, 0.3, 0.4, 0.48), (0.62, 0.75, 0.9, 1.1)
-"""In diameters: the rings on which a spot is seen, and the board beside it."""
+"""The radii, in diameters, of the rings on which a spot is sampled, and of those on the board beside it."""
 CHECKERS_REACH = 0.58
-"""In diameters, with its side and the shadow at its foot."""
+"""How far a checker reaches from its middle, in diameters, with its side and the shadow at its foot."""
 ENOUGH = 0.3
 """The share of a spot that must be known."""
 EVEN_PATTERN = 0.4
 """The share of the detail that has changed on a spot which is as likely bare as not."""
 STRAY_LEVEL = 0.06
-"""Of white: the misfit at which a sample has half its say about the light."""
+"""A sample that misses the fitted light by this share of white has half its say."""
 PLAIN_LIGHT = 0.6
-"""In samples: how firmly the light is taken to be as elsewhere, before any has been seen."""
+"""How firmly the light is taken to be as elsewhere before any has been seen, counted in samples."""
 
 _TURNS = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
@@ -39,11 +39,11 @@ class Ground(NamedTuple):
     seen: Array
     """1 where `here` is the spot's own picture."""
     to_pixels: Array
-    """From view pixels."""
+    """The homography from view pixels to those of these pictures."""
 
 
 class Light(NamedTuple):
-    """For each spot: its levels are `gain` times those of the same thing elsewhere, and `veil` more."""
+    """The light at each spot: its levels are `gain` times those of the same thing elsewhere, and `veil` more."""
 
     gain: Array
     veil: Array
@@ -88,9 +88,9 @@ class Testimony(NamedTuple):
     """What the bare board says of each spot where a checker may lie."""
 
     light: Light
-    """Against the like spots of other points."""
+    """The light at each spot, measured against the like spots of other points."""
     unlike: Array
-    """Two logarithms of how unlike the bare board the spot looks, in its levels and in its pattern. 0 where unknown."""
+    """The logarithms of how unlike the bare board each spot is in its levels and in its pattern, or 0 where unknown."""
 
 
 def testify(ground: Ground, view: Array, spots: Array, taken: int, diameter: float) -> Testimony:

@@ -23,9 +23,9 @@ class Illumination(NamedTuple):
     """Logarithms of how much brighter a picture is than its reference."""
 
     overall: Array
-    """For blue, green and red."""
+    """The gain of the whole picture, in blue, green and red."""
     bands: Array | None = None
-    """For each cell, besides."""
+    """The further gain of each cell, if the lamp flickers."""
 
     @property
     def cast(self) -> float:

@@ -14,7 +14,7 @@ from vision.straight import Straightener, cell_at, peaks, sample
 
 COLUMNS = np.arange(12)
 WIDE_SLACK_PX, SLACK_PX = 42.0, 14.0
-"""In view pixels: how far off a first guess may be, and how far corners that were given or fitted."""
+"""How far off a first guess at the corners may be, and how far given or fitted corners, in view pixels."""
 BARS = np.arange(0, 3.1, 0.1)
 """The widths of the bar that are tried, in points. Padding beside the bar counts as bar."""
 UNEQUAL_BARS = 6.0
@@ -32,7 +32,7 @@ SNAP_PX = 6.0
 """How far from its place in an even row a base may be found."""
 FEWEST_BASES = 10
 MIDDLE_BAND = (0.36, 0.64)
-"""In depths of the field: where bare field shows between the points, and the walls and the bar beside it."""
+"""The band in which bare field shows between the points, in depths of the field."""
 OTHER_COLOUR = 0.4
 """The logarithm of a gain, in any channel, from which two colours are wholly unlike."""
 NO_FIELD, LOPSIDED, BASE_ON_BAR = 1.0, 1.5, 0.5
@@ -58,12 +58,12 @@ class Lattice:
 
     @cached_property
     def bar(self) -> float:
-        """In points."""
+        """The width of the bar, in points."""
         return max(0.0, float(np.mean(self.bases[:, 6, 0] - self.bases[:, 5, 0])) / self.pitch - 1)
 
     @cached_property
     def score(self) -> float:
-        """That of the weaker row."""
+        """The mean strength of the bases in the weaker row."""
         return float(self.strength.mean(axis=1).min())
 
     def axes(self, shares: Array) -> Array:

@@ -11,7 +11,7 @@ APART_CELLS = 3
 RECHECK_S = 1.5
 """How long a slight change waits to be read while something else moves."""
 UNCOVER_S = 5.0
-"""Between looks at something that rests over the board. In time it may prove to be part of it."""
+"""The time between looks at something that rests over the board. In time it may prove to be part of it."""
 SLIGHT = 0.4
 """Where an arm has passed, this share of a change is enough: a dark checker on a dark point changes little."""
 RESTLESS_S, PAUSE_S = 1.5, 0.5
@@ -26,7 +26,7 @@ COVER_REACH_CELLS = 5
 
 
 class Motion:
-    """Its masks have one entry for each cell, and describe the last frame."""
+    """Follows change from frame to frame. Its masks have one entry for each cell, and describe the last frame."""
 
     def __init__(self, watched: Array, t: float, cells: Array) -> None:
         """Begins with a first frame, which is about to be read."""
@@ -34,7 +34,7 @@ class Motion:
         self._edge = watched & grown(~watched, 2)
         nothing = np.zeros_like(watched)
         self.changed = watched
-        """Unlike what is remembered."""
+        """The cells that are unlike what is remembered."""
         self.covered = nothing
         """Found to be under something, and not seen since."""
         self.unsettled = nothing
@@ -106,7 +106,7 @@ class Motion:
         return grown(self.changed if self._blurred else self.changed | self._read_blurred, 1)
 
     def due(self) -> bool:
-        """Whether to read now."""
+        """True if the last frame is worth a reading."""
         waited, pending = abs(self._t - self._read_at), self._unread & ~self._reaching
         if waited > UNCOVER_S and self.covered.any():
             return True

@@ -42,7 +42,7 @@ class Board(IntEnum):
     HAND = 4
     CUP = 5
     SIZE = 6
-    """At a die or the cube, the logarithm of its side over TYPICAL_SIDE_PX."""
+    """The logarithm of a die's or the cube's side over TYPICAL_SIDE_PX, where one lies."""
 
 
 TYPICAL_SIDE_PX = 10.0
@@ -54,7 +54,7 @@ class Finder(IntEnum):
     FIELD = 0
     COS = 1
     SIN = 2
-    """Of twice the angle of the rows in the picture."""
+    """`COS` and `SIN` are those of twice the angle of the rows in the picture."""
 
 
 class Face(IntEnum):
@@ -67,11 +67,11 @@ class Face(IntEnum):
     COCKED = 14
     RIGHT = 15
     DOWN = 16
-    """From the middle of the crop to that of the top face, in OFFSET_UNITs."""
+    """`RIGHT` and `DOWN` lead from the middle of the crop to that of the top face, in OFFSET_UNITs."""
 
 
 OFFSET_UNIT = 0.1
-"""Of the crop's side."""
+"""The unit of the face network's offsets, as a share of the crop's side."""
 
 
 def as_input(name: str, pictures: Array) -> Array:

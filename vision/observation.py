@@ -98,7 +98,7 @@ class Observation:
     """One look at the table. Dice and cube are listed only while they are still and in plain view."""
 
     t: float
-    """Seconds on the frame source's clock."""
+    """The time in seconds on the frame source's clock."""
     places: tuple[Place, ...]
     """The 24 points, then the bar."""
     dice: tuple[Die, ...] = ()
@@ -109,9 +109,9 @@ class Observation:
     """The chances of each count of checkers borne off: in the trays, or beside the board. None when that cannot be
     told; hidden like a point."""
     hindrance: Hindrance | None = None
-    """Set while most places are hidden, or all."""
+    """Why the board cannot be read, while most or all places are hidden."""
     beyond: tuple[bool, bool] = (False, False)
-    """Whether a hand, or anything else, has just come beyond the left end of the board, and the right."""
+    """For the left end of the board and the right, True if a hand or anything else has just come beyond it."""
 
     @classmethod
     def blind(cls, t: float, places: tuple[Place, ...], hindrance: Hindrance) -> "Observation":
@@ -121,9 +121,9 @@ class Observation:
 
     @property
     def clear(self) -> bool:
-        """Whether every point and the bar can be seen."""
+        """True if every point and the bar can be seen."""
         return not any(place.hidden for place in self.places)
 
     def hides(self, x: float, y: float) -> bool:
-        """Whether a die or the cube could lie at this spot without being listed."""
+        """True if a die or the cube could lie at this spot without being listed."""
         return (int(x // COVER_CELL), int(y // COVER_CELL)) in self.unseen

@@ -23,11 +23,11 @@ PIECE = 0.25
 PATCH_CELLS, STRANGE_SHARE = 7, 0.6
 """An obstacle begins where this share of such a square is unexplained. That is more than any one piece changes."""
 REACH_CELLS = 14
-"""From there it takes in whatever else has changed, this far."""
+"""An obstacle takes in whatever else has changed within so many cells of where it begins."""
 MORE, A_PEAK = 1.25, 2.0
 """The sum over a patch of a map has plainly grown when it has by this factor, and by part of one peak."""
 FIELD = ((0.0, -0.05), (1.0, 1.05))
-"""In field coordinates. Trays hold heaps that no map explains."""
+"""Where obstacles are looked for, in field coordinates. Trays hold heaps that no map explains."""
 HARMLESS_S, LONGEST_S = 15.0, 180.0
 """What stays this long may be sunlight or a new lamp, and is taken for the board: soon if no checker is missing."""
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))

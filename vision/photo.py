@@ -27,9 +27,9 @@ class Reading:
     counts: tuple[Count, ...]
     """The likeliest position, with the number of checkers a side as evidence."""
     doubts: dict[int, Count | None]
-    """For each place in doubt, what else it may hold; None when it is hidden."""
+    """What else each doubtful place may hold, or None for one that is hidden."""
     edge_hidden: bool = False
-    """Whether the bases of some points are cut off or covered."""
+    """True if the bases of some points are cut off or covered."""
 
     @property
     def covered(self) -> bool:
@@ -41,7 +41,7 @@ class Reading:
 
     @property
     def miscounted(self) -> bool:
-        """Whether a side has too many, or seems to lack some while it is still spread over the board."""
+        """True if a side has too many checkers, or seems to lack some while it is still spread over the board."""
         quarters = np.reshape(self.counts[:POINTS], (4, 6, 2)).any(axis=1).sum(axis=0) + self.counts[BAR_PLACE]
         whole = max(self.totals) if max(self.totals) <= SMALL_SET else A_SIDE
         return any(

@@ -46,4 +46,4 @@ class Profile:
     palette: Palette | None = None
     seating: Seating | None = None
     by_hand: bool = False
-    """Whether a person gave the corners. They then hold even where the board could not be found unaided."""
+    """True if a person gave the corners. They then hold even where the board could not be found unaided."""

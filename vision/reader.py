@@ -38,27 +38,30 @@ SAME_PEAK, CERTAIN_PEAK = 0.12, 0.8
 PILED = 2.5
 """The most log-odds for a checker on a pile. The shadow between two checkers can look like one."""
 WITH_SHADOW = 0.75
-"""In diameters from a checker's middle: how far the board beside it is not learned as bare."""
+"""The board is not learned as bare within so many diameters of a checker's middle."""
 KNOWN_CHECKERS = 90
 AT_ONCE_S, MOST_AT_ONCE = 0.7, 11
 """Hands cannot add and take away more checkers in this time. A film that cuts to a like table can."""
 HINDERED_PLACES = 18
 """With so many places hidden, the observation says why."""
 EDGES_EVERY_S = 10.0
-"""Between looks for a banner, while there is none."""
+"""The time between looks for a banner, while there is none."""
 _OPENING_STACKS = np.sum(OPENINGS, axis=2)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class BoardReader:
-    """Its memory is a patchwork: each cell holds what was read there when it was last still and uncovered."""
+    """Reads one board frame by frame.
+
+    Its memory is a patchwork: each cell holds what was read there when it was last still and uncovered.
+    """
 
     view: Array
     """The straightened board, as remembered."""
     places: tuple[Place, ...]
     """What is remembered of each, whether or not something covers it now."""
     arm_in_view: bool
-    """Whether the first frame showed one."""
+    """True if the first frame showed an arm."""
     _background: Background
     _checkers: Checkers
 
@@ -66,9 +69,9 @@ class BoardReader:
         """Reads that frame."""
         self.lattice, self.palette = lattice, palette
         self.astray = False
-        """Whether a reading showed that this is not the board as it was known. It then reads no more."""
+        """True once a reading has shown that this is not the board as it was known. The reader then reads no more."""
         self.whole_at = frame.t
-        """When every place was last in view."""
+        """The time at which every place was last in view."""
         self.ground: Ground | None = None
         """The bare board, once a position has been borne out."""
         self.known_colours = np.zeros((0, 3 * ZONES))
@@ -91,20 +94,20 @@ class BoardReader:
         self._edges, self._edges_at = WHOLE, -np.inf
         self._read_first(frame)
         self.observation = self._observe(frame.t, (False, False))
-        """The last one."""
+        """The observation of the last frame."""
 
     @property
     def straight(self) -> Straightener:
-        """It goes with the board when that is pushed, or the camera sways."""
+        """The straightener, which goes with the board when that is pushed or the camera sways."""
         return self._steadier.straight
 
     @property
     def edge_hidden(self) -> bool:
-        """Whether the bases of some points are cut off, or covered for good."""
+        """True if the bases of some points are cut off, or covered for good."""
         return bool(self._edges.lost.any())
 
     def look(self, frame: Frame) -> Observation | None:
-        """None if the frame does not show this board."""
+        """What the frame shows, or None if it does not show this board."""
         if self.astray or (cells := self._steadier.steadied(frame)) is None:
             return None
         if self.ground is None:
@@ -156,7 +159,7 @@ class BoardReader:
         return np.asarray(self._maps[Board.CHECKER])
 
     def _read_first(self, frame: Frame) -> None:
-        """With nothing to remember, even what is covered is taken as it reads."""
+        """Reads the whole board. With nothing to remember, even what is covered is taken as it reads."""
         everywhere = np.ones_like(self._steadier.watched)
         self.view, maps, _ = self.straight.window(frame, everywhere)
         self._maps = maps
@@ -267,7 +270,7 @@ def _cover(maps: Array) -> Array:
 
 
 def _peaks_differ(one: Array, other: Array) -> bool:
-    """Whether either map has a peak that the other lacks, a cell's shift apart."""
+    """True if either map has a peak that the other lacks, allowing for a shift of one cell."""
     one, other = np.minimum(one, CERTAIN_PEAK), np.minimum(other, CERTAIN_PEAK)
     lost, gained = one - cv2.dilate(other, _NEIGHBOURS), other - cv2.dilate(one, _NEIGHBOURS)
     return bool(max(lost.max(), gained.max()) > SAME_PEAK)

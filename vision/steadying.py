@@ -13,7 +13,7 @@ from vision.networks import STRIDE
 from vision.straight import FROM_CELLS, TO_CELLS, Straightener
 
 WATCHED = ((-0.13, 0.015), (1.12, 0.985))
-"""In field coordinates: field and trays, without the rails, where LEDs blink."""
+"""The part of the view that is watched, in field coordinates: field and trays, but not the rails, where LEDs blink."""
 STEADY_CELLS = 0.15
 """A smaller motion, of a picture that is not swaying, is within the error of measuring it."""
 BLURRING_CELLS = 0.5
@@ -22,7 +22,7 @@ LEAST_AGREEMENT = 0.42
 OTHER_COLOURS = 0.3
 """The logarithm of a change in colour balance that may as well be another board."""
 BRIEFLY_S, RETURNED_CELLS = 1.0, 1.5
-"""After a longer absence, a board is taken for the same without more ado only if it is this near its old place."""
+"""A board that was gone for longer than the first is taken for the same only within the second of its old place."""
 NEW_LIGHT = 0.3
 """The logarithm of a change in brightness from which the reference takes on the new light."""
 CALM_LEVELS, CALM_SHARE = 3, 0.6
@@ -44,16 +44,16 @@ class Steadier:
 
     def __init__(self, straight: Straightener, frame: Frame) -> None:
         self.straight = straight
-        """It goes with the board."""
+        """The straightener, which goes with the board."""
         width, height = straight.size
         centres = (np.indices((height // STRIDE, width // STRIDE))[::-1].transpose(1, 2, 0) + 0.5) * STRIDE - 0.5
         self.field = straight.to_field(centres)
         """Each cell's field coordinates."""
         self.watched = np.asarray(((self.field > WATCHED[0]) & (self.field < WATCHED[1])).all(axis=2))
         self.light = Illumination(np.zeros(3))
-        """Of the last frame."""
+        """The light of the last frame."""
         self.blurred = False
-        """Whether the last frame was taken in quick motion."""
+        """True if the last frame was taken in quick motion."""
         self._swayed_at, self._usual_light = -np.inf, 0.0
         self._glance_shape, self._seen_at = frame.glance.shape, frame.t
         self.reference = self._cells(frame.softened, straight)
@@ -68,7 +68,7 @@ class Steadier:
         return bool(abs(self._seen_at - self._swayed_at) < SWAY_S)
 
     def steadied(self, frame: Frame) -> Array | None:
-        """None if the frame does not show this board anywhere near."""
+        """The frame's cells, or None if it does not show this board anywhere near."""
         if frame.glance.shape != self._glance_shape:
             return None
         settled = min(abs(frame.t - self._seen_at) / SETTLING_S, 1)
@@ -95,7 +95,7 @@ class Steadier:
         return light.removed_from(cells)
 
     def tolerance(self) -> Array | float:
-        """By how many grey levels a cell of the last frame may differ from another's without having changed."""
+        """The grey levels by which a cell of the last frame may differ from another's without having changed."""
         levels: Array | float = NOISE_LEVELS + CHANGE_SHARE * sum(cv2.mean(self.reference)) / 3
         if self.swaying:
             levels = levels + SWAY_ERROR * self._contrast()
@@ -104,7 +104,7 @@ class Steadier:
         return levels
 
     def remember(self, cells: Array, where: Array, changed: Array) -> None:
-        """Those cells of a steadied frame become the reference."""
+        """Makes some cells of a steadied frame the reference."""
         cv2.copyTo(cells, where.view(np.uint8), self.reference)
         things = cv2.erode((changed & where).view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
         if things.any():
@@ -122,7 +122,7 @@ class Steadier:
 
     @cached_property
     def _meter(self) -> LightMeter:
-        """Like `_edges`, it is made for the second frame, which a photograph never has."""
+        """The light meter. It is made only for a second frame, which a photograph never has."""
         return LightMeter(transform(self.straight.to_picture, self._centres), self.watched)
 
     @cached_property

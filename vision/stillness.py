@@ -13,7 +13,7 @@ from vision.steadying import CHANGE_SHARE, NOISE_LEVELS, WATCHED
 
 
 def look_alike(one: Frame, other: Frame, profile: Profile | None) -> bool:
-    """Once the board's place is known, the players around it and a clock's digits beside it make no difference."""
+    """True if the frames are alike on the board and beyond its ends. Until its place is known, all of them counts."""
     if one.size != other.size:
         return False
     height, width = one.softened.shape[:2]

@@ -34,7 +34,7 @@ CONTEXT_CELLS = 7
 ASPECTS = (0.85, 1.8)
 """The narrowest and widest fields, width over depth."""
 TO_CELLS = resizing(1 / STRIDE, 1 / STRIDE)
-"""From pixels to the cells of a network's maps."""
+"""The homography from pixels to the cells of a network's maps."""
 FROM_CELLS = np.linalg.inv(TO_CELLS)
 
 

@@ -15,13 +15,13 @@ from vision.profile import Palette
 from vision.straight import SIZE_STEP_PX, Straightener, peaks
 
 BEYOND_POINTS = 0.8
-"""In points, from the axis of the last one: where the field ends and a tray may begin."""
+"""The field ends and a tray may begin so many points' widths beyond the axis of the last point."""
 OVERLAP_PX, OVERHANG_PX = 8, 20
 """How far a tray's strip reaches into the field, and past its top and bottom: what is tall leans out."""
 PLAIN_PEAK = 0.45
 """The height on the checker map from which one that lies flat is counted."""
 CUBE_REACH = 0.8
-"""In diameters: how far from the cube its edges may pass for checkers on edge."""
+"""The cube's edges may pass for checkers on edge within so many diameters of it."""
 STRANGE_COLOUR = -2.0
 """The log-odds by colour below which a round thing beside the board is a coin or a button."""
 FAINT_EDGE = 0.18
@@ -32,9 +32,9 @@ EVEN_WITHIN, EVEN_AT_END = 0.4, 0.68
 """The share of its row's usual height at which a peak is as likely a checker as not. An end's may be a face."""
 ODDS_A_HEIGHT = 18.0
 ROW_GAP = 0.5
-"""In diameters: checkers on edge that are further apart belong to different rows."""
+"""Checkers on edge that are more diameters apart than this belong to different rows."""
 MISCOUNT_BY_HEIGHT = (0.6, 0.9), (0.2, 0.04)
-"""By a row's usual height, the chance that it has one more than the map shows. One fewer is as likely."""
+"""Two usual heights of a row, and for each the chance that it has one more than the map shows, or one fewer."""
 EDGE_COLOUR = 0.2
 """What is left of a colour's log-odds on a checker's edge. Some sets have one rim for both sides."""
 MISREAD = 0.02
@@ -63,7 +63,7 @@ class TrayReader:
         reach = BEYOND_POINTS * lattice.pitch
         self._left, self._right = lattice.bases[:, 0, 0].min() - reach, lattice.bases[:, -1, 0].max() + reach
         self._xs = (np.arange(straight.size[0] // STRIDE) + 0.5) * STRIDE - 0.5
-        """Of each column of cells, in view pixels."""
+        """The x of each column of cells, in view pixels."""
         self._ends = np.array([self._xs < self._left, self._xs > self._right])
         self._on_edge, self._outdated = [np.zeros((0, 3))] * 2, np.zeros(2, bool)
         self.used = np.zeros(len(self._xs), bool)
