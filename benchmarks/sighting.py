@@ -12,14 +12,13 @@ from functools import partial
 import typer
 
 from calibration.tracker import BoardTracker
-from controller.referee.model.account import FULL_ROW
 from controller.referee.referee import Referee
 from controller.simulation.acting import act
 from controller.simulation.generator import Trial
 from controller.simulation.marking import mark
 from controller.simulation.sighting import SIZE, Sighting, true_counts
 from vision.frame import Frame
-from vision.observation import Observation
+from vision.observation import FULL_ROW, Observation
 from vision.synthetic.scene import Dimensions, Scene
 from vision.synthetic.studio import Studio
 

@@ -1,5 +1,6 @@
 """Fixtures for what lies outside the repository. A user may lack it; CI may not."""
 
+import logging
 import os
 import shutil
 import sys
@@ -18,6 +19,15 @@ def missing(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def no_swallowed_errors(caplog):
+    """The product logs an exception and goes on, which must not let a test pass. One that expects it clears the log."""
+    yield
+    for record in (*caplog.get_records("setup"), *caplog.get_records("call")):
+        if record.exc_info or any(isinstance(value, Exception) for value in record.args or ()):
+            pytest.fail(logging.Formatter().format(record))
 
 
 @pytest.fixture(scope="session")

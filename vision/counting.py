@@ -18,7 +18,7 @@ from vision.geometry import Array
 from vision.ground import Ground, testify
 from vision.lattice import Lattice
 from vision.networks import sigmoid
-from vision.observation import BAR_PLACE, NEVER, Count, Place
+from vision.observation import BAR_PLACE, FULL_ROW, NEVER, Count, Place
 from vision.profile import Palette
 from vision.straight import peaks
 
@@ -39,7 +39,6 @@ UNSEEN_AT_EDGE = 0.1
 """The same where a point seems bare, but its base is out of sight. Most checkers that are cut in half are missed."""
 UNDER_THE_FIRST = 0.95
 """The chance of a checker where there is room for it, out of sight, between the base and the first that shows."""
-FULL_ROW = 5
 OVERLAP = 0.68
 """Two checkers lie one on the other if their middles are nearer than so many diameters."""
 MIXED = 0.01

@@ -13,6 +13,8 @@ POINTS = 24
 """Places 0 to 11 are the top row, left to right, and 12 to 23 the bottom row, left to right."""
 BAR_PLACE = 24
 """The bar's index among the places."""
+FULL_ROW = 5
+"""More checkers than this on a point lie on top of others."""
 
 NEVER = 1e-6
 """The chance of a count that vision did not even consider."""

@@ -20,6 +20,8 @@ from vision.profile import SEATINGS
 
 UNEXPLAINED = 7.0
 """A board that costs more than this against every part of a legal play is none."""
+NO_HAND = 2.5
+"""What it costs for a checker to be held while no hand is in view."""
 
 
 def progress(search: Search, record: MatchState, *, restoring: bool, hands: bool) -> Progress:
@@ -40,7 +42,9 @@ def progress(search: Search, record: MatchState, *, restoring: bool, hands: bool
     hidden = (
         hands and still.rest >= Rest.PAUSED and (no_roll or (bool(still.board.hidden) and (awaited or last_unsure)))
     )
-    return replace(_phase(search, record, restoring), hidden=hidden and not record.open_illegal, dice_lying=lying)
+    return replace(
+        _phase(search, record, restoring, hands), hidden=hidden and not record.open_illegal, dice_lying=lying
+    )
 
 
 def seen(state: State, moment: Moment) -> Position:
@@ -66,10 +70,12 @@ def _setting_up(state: State, moment: Moment, record: MatchState) -> Progress:
     )
 
 
-def _phase(search: Search, record: MatchState, restoring: bool) -> Progress:
+def _phase(search: Search, record: MatchState, restoring: bool, hands: bool) -> Progress:
     state, moment = search.best.state, search.moment
     side, seating, before, roll = state.side, state.seating, state.position, verdicts.roll_in_hand(search)
-    nearest = _nearest_stage(state, moment, side, roll) if side and roll and state.stage is Stage.PLAYING else None
+    nearest = (
+        _nearest_stage(state, moment, side, roll, hands) if side and roll and state.stage is Stage.PLAYING else None
+    )
     moving = _moving(state, moment, side, roll, nearest) if side and roll and nearest else None
     if state.stage is Stage.PLAYING and (wrong := verdicts.misplay(search)):
         there = stands_wrong(state, moment)
@@ -117,7 +123,7 @@ def _is_meddled_with(state: State, moment: Moment, side: Side) -> bool:
     )
 
 
-def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll) -> Position:
+def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll, hands: bool) -> Position:
     """The part of a legal play that the board fits best."""
     own, theirs, stages = (
         moment.fit(state, side, MOVING),
@@ -128,7 +134,13 @@ def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll) -> Posi
     def misfit(stage: Position) -> tuple[float, ...]:
         """A pile may hide checkers at no cost, so between equals the one that is as read comes first."""
         counts = stage.of(side)
-        return own.cost(counts), theirs.cost(stage.of(side.opponent)), own.strays(counts), len(stages[stage].moves)
+        held = 0 if hands else sum(fit.answers.count(HELD) for fit in own.fits(counts))
+        return (
+            own.cost(counts) + NO_HAND * held,
+            theirs.cost(stage.of(side.opponent)),
+            own.strays(counts),
+            len(stages[stage].moves),
+        )
 
     return min(stages, key=misfit)
 

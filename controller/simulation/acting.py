@@ -16,6 +16,7 @@ from controller.rules import (
     CubeAction,
     Ending,
     Position,
+    Roll,
     Side,
     find_play,
     legal_plays,
@@ -197,10 +198,10 @@ class _Actor:
             yield from self.play(turn, tried)
             yield from table.wait(GLANCE_S * 2)
             yield from self.take_back(turn)
+        following = next((each for each in to_come[:1] if isinstance(each, Turn) and not manners.shared_dice), None)
         if turn.illegal is Illegal.CORRECTED and turn.attempt:
-            yield from self.err(turn, turn.attempt)
-        following = to_come[0] if to_come else None
-        if isinstance(following, Turn) and not manners.shared_dice and self.table.happens(manners.premature):
+            yield from self.err(turn, turn.attempt, following)
+        if following and not self._thrown_early and self.table.happens(manners.premature):
             yield from self.play_interrupted(turn, following)
         else:
             yield from self.play(turn, turn.after)
@@ -238,16 +239,18 @@ class _Actor:
             yield from self.play(turn, turn.after)
             return
         self._on_breach(Breach.PREMATURE_ROLL, eager)
-        self._thrown_early = True
-        coming = [position for position in (turn.after, following.after, following.attempt) if position]
         yield from table.carry(turn.side, with_hits(turn.side, play.moves[:1]))
+        yield from self.throw_early(turn, following, following.roll)
+        yield from table.carry(turn.side, with_hits(turn.side, play.moves[1:]))
+
+    def throw_early(self, turn: Turn, following: Turn, roll: Roll) -> Frames:
+        """The next turn's roll is thrown before this turn's checkers are in place."""
+        eager, self._thrown_early = following.side, True
+        coming = [position for position in (turn.after, following.after, following.attempt) if position]
         if self.manners.left_lying:
             yield from self.thrower.collect(eager)
-        yield from self.thrower.throw(
-            eager, self.thrower.dice([(eager, following.roll.high), (eager, following.roll.low)], coming)
-        )
-        yield from table.wait(GLANCE_S * 1.5)
-        yield from table.carry(turn.side, with_hits(turn.side, play.moves[1:]))
+        yield from self.thrower.throw(eager, self.thrower.dice([(eager, roll.high), (eager, roll.low)], coming))
+        yield from self.table.wait(GLANCE_S * 1.5)
 
     def double_in_vain(self, side: Side) -> Frames:
         table = self.table
@@ -259,7 +262,7 @@ class _Actor:
             yield from table.move_cube(side, (cube.x, cube.y), cube.value)
             yield from table.wait(GLANCE_S)
 
-    def err(self, turn: Turn, attempt: Position) -> Frames:
+    def err(self, turn: Turn, attempt: Position, following: Turn | None) -> Frames:
         """With shared dice, half a play looks like thinking; so the opponent gets as far as collecting them."""
         table, dice = self.table, self.table.scene.dice
         yield from self.play(turn, attempt)
@@ -271,7 +274,9 @@ class _Actor:
         if lifted:
             yield from self.thrower.collect(turn.side)
         yield from table.wait(NOTICING_S)
-        if lifted and dice and self.happens(0.7):
+        if following and following.roll and table.happens(self.manners.corrected_late):
+            yield from self.throw_early(turn, following, following.roll)
+        elif lifted and dice and self.happens(0.7):
             yield from table.put_dice(turn.side, dice)
         yield from self.take_back(turn)
         yield from table.wait(GLANCE_S)

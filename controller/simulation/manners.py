@@ -35,6 +35,8 @@ class Manners:
     """A die lands on a checker, and both are thrown again."""
     premature: float = 0.0
     """With their own dice, the opponent throws while the play is half made. The roll stands."""
+    corrected_late: float = 0.0
+    """Per correction, with their own dice: the opponent has already thrown. The roll stands."""
     out_of_turn: float = 0.0
     """Whoever has just played throws again, and picks the dice up. Never against a player on the bar."""
     forbidden_double: float = 0.0
@@ -145,7 +147,15 @@ CUSTOMS = {
     "seats and breaks": Custom(0.3, {"reseated": 1.0, "breaks": 0.02}),
     "casual cube": Custom(0.3, {"casual_cube": 1.0}, casual=True),
     "lapses": Custom(
-        0.4, {"premature": 0.04, "out_of_turn": 0.04, "forbidden_double": 0.04, "before_answer": 0.5, "perched": 0.03}
+        0.4,
+        {
+            "premature": 0.04,
+            "out_of_turn": 0.04,
+            "forbidden_double": 0.04,
+            "before_answer": 0.5,
+            "perched": 0.03,
+            "corrected_late": 0.5,
+        },
     ),
 }
 

@@ -10,9 +10,9 @@ from itertools import zip_longest
 from controller.match.events import Breach, Event, Flagged, Played, revised_entries
 from controller.match.state import MatchState
 from controller.match.turns import CubeCall, Entry, Illegal, Turn
-from controller.referee.model.account import FULL_ROW
 from controller.rules import Position, Side
 from controller.rules.restoring import displaced
+from vision.observation import FULL_ROW
 
 
 @dataclass(frozen=True, slots=True)

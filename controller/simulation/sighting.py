@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.observation import BAR_PLACE, COVER_CELL, Count, CubeSighting, Die, Observation, Place
+from vision.observation import BAR_PLACE, COVER_CELL, FULL_ROW, Count, CubeSighting, Die, Observation, Place
 from vision.synthetic.scene import Checker, Dimensions, Hand, Scene, SceneCube, SceneDie
 
 SIZE = Dimensions()
@@ -21,7 +21,6 @@ BEYOND = 0.65
 """Field widths from the middle at which a hand is beyond the board."""
 PHANTOM_S = 37.0
 """How long an ornament goes on passing for a die, or not."""
-FULL_ROW = 5
 GARBLED = 0.15
 """The share of glitches that are more than one checker out."""
 CELLS = [(column, row) for column in range(-3, 19) for row in range(-1, 17)]

@@ -12,6 +12,7 @@ from controller.referee.model.chances import Answer
 from controller.referee.model.timeline import Charge, Fact, Link
 from controller.referee.stills.dice import LyingDie
 from controller.rules import BAR, Counts, Cube, Position, Roll, Side
+from vision.observation import FULL_ROW
 from vision.profile import Seating
 
 
@@ -24,8 +25,6 @@ class Stage(Enum):
 
 KINDS: dict[type, str] = {Turn: "turn", CubeCall: "cube action"}
 """The sign that every entry has. All others are signs of trouble."""
-FULL_ROW = 5
-"""More checkers than this on a point lie on top of others."""
 
 
 class Past(StrEnum):
@@ -223,13 +222,14 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     yield KINDS.get(type(link.fact), KINDS[Turn])
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
-    if link.shaken and any(state.misread):
+    if link.shaken:
         yield "shaken"
     if link.parent and link.parent.guessed:
         yield "after a guess"
     for misread in state.misread:
         plain = [each for each in misread if each.true <= FULL_ROW and each.slot != BAR - 1]
-        yield from (f"misread, {each.past}" for each in plain)
+        if any(each.past is Past.FRESH for each in plain):
+            yield "fresh misreading"
         if any(each.true > FULL_ROW for each in misread):
             yield "misread pile"
         if any(one.error * other.error < 0 for one in plain for other in plain):

@@ -13,10 +13,11 @@ from itertools import compress, pairwise, permutations
 from operator import ne
 from typing import NamedTuple
 
-from controller.referee.model.account import FULL_ROW, Misreading, Misreadings, Past, State
+from controller.referee.model.account import Misreading, Misreadings, Past, State
 from controller.referee.model.chances import Answer, Costs
 from controller.referee.stills.cutting import Still
 from controller.rules import BAR, Counts, Side
+from vision.observation import FULL_ROW
 from vision.profile import Seating
 
 BAR_SLOT = BAR - 1

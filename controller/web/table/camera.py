@@ -119,7 +119,6 @@ def camera_routes(loop: Loop, door: Door) -> APIRouter:
             "words": view_fault_text(view) if view.view_faults else _("The board has been found."),
             "tone": "warn" if view.view_faults else "good",
             "corners": [(x / width, y / height) for x, y in profile.corners],
-            "by_hand": profile.by_hand,
         }
 
     @router.post("/corners")

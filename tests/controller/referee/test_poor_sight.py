@@ -122,7 +122,7 @@ def test_a_wrong_play_under_a_hidden_die_is_on_record_once_the_die_shows():
     club = with_one_die(Club().opened(), LIGHT, 2).move(LIGHT, "13/7 24/21", wait=2)
     club.dice = (*club.dice, die(0.8, 0.7, 6))
     turn = club.wait(2).move(LIGHT, "21/22").lift().last
-    assert (turn.roll, turn.illegal, turn.unsure) == (Roll(6, 2), Illegal.CORRECTED, False)
+    assert (turn.roll, turn.illegal) == (Roll(6, 2), Illegal.CORRECTED)
 
 
 def test_the_last_checkers_come_off_even_if_the_recording_ends_with_a_die_unseen():
