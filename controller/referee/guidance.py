@@ -1,6 +1,7 @@
 """Works out what to show of the turn in progress, from the likeliest state of the table."""
 
 from dataclasses import replace
+from itertools import product
 
 from controller.match.events import Breach
 from controller.match.state import MatchState
@@ -73,10 +74,10 @@ def _setting_up(state: State, moment: Moment, record: MatchState) -> Progress:
 def _phase(search: Search, record: MatchState, restoring: bool, hands: bool) -> Progress:
     state, moment = search.best.state, search.moment
     side, seating, before, roll = state.side, state.seating, state.position, verdicts.roll_in_hand(search)
-    nearest = (
-        _nearest_stage(state, moment, side, roll, hands) if side and roll and state.stage is Stage.PLAYING else None
-    )
-    moving = _moving(state, moment, side, roll, nearest) if side and roll and nearest else None
+    nearest, moving = None, None
+    if side and roll and state.stage is Stage.PLAYING:
+        nearest, terms = _nearest_stage(state, moment, side, roll, hands)
+        moving = _moving(state, moment, side, roll, nearest, terms)
     if state.stage is Stage.PLAYING and (wrong := verdicts.misplay(search)):
         there = stands_wrong(state, moment)
         if there or (wrong.illegal and not (moving and moving.stage)):
@@ -123,30 +124,23 @@ def _is_meddled_with(state: State, moment: Moment, side: Side) -> bool:
     )
 
 
-def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll, hands: bool) -> Position:
-    """The part of a legal play that the board fits best."""
-    own, theirs, stages = (
-        moment.fit(state, side, MOVING),
-        moment.fit(state, side.opponent),
-        partial_plays(state.position, side, roll),
-    )
+def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll, hands: bool) -> tuple[Position, Terms]:
+    """The part of a legal play that the board fits best, and whether checkers are then taken to be in the hand."""
+    theirs, stages = moment.fit(state, side.opponent), partial_plays(state.position, side, roll)
+    own = {terms: moment.fit(state, side, terms) for terms in (MOVING, Terms(played=True))}
 
-    def misfit(stage: Position) -> tuple[float, ...]:
+    def misfit(choice: tuple[Position, Terms]) -> tuple[float, ...]:
         """A pile may hide checkers at no cost, so between equals the one that is as read comes first."""
-        counts = stage.of(side)
-        held = 0 if hands else sum(fit.answers.count(HELD) for fit in own.fits(counts))
-        return (
-            own.cost(counts) + NO_HAND * held,
-            theirs.cost(stage.of(side.opponent)),
-            own.strays(counts),
-            len(stages[stage].moves),
-        )
+        stage, terms = choice
+        fit, counts = own[terms], stage.of(side)
+        cost = fit.cost(counts) + NO_HAND * (terms.held and not hands)
+        return cost, theirs.cost(stage.of(side.opponent)), fit.strays(counts), len(stages[stage].moves)
 
-    return min(stages, key=misfit)
+    return min(product(stages, own), key=misfit)
 
 
-def _moving(state: State, moment: Moment, side: Side, roll: Roll, position: Position) -> Progress:
-    fit, stages = moment.fit(state, side, MOVING), partial_plays(state.position, side, roll)
+def _moving(state: State, moment: Moment, side: Side, roll: Roll, position: Position, terms: Terms) -> Progress:
+    fit, stages = moment.fit(state, side, terms), partial_plays(state.position, side, roll)
     progress, counts = Progress(Phase.MOVE, side, state.seating, state.position, position, roll), position.of(side)
     held = [slot for slot, count in enumerate(counts) if count and HELD in fit.slot(slot, count).answers]
     if sum(each.cost for each in fit.fits(counts) if each.onset) > UNEXPLAINED:

@@ -198,8 +198,10 @@ class Search:
                 objections[link] = gap, disputed(link, theirs)
             elif twin in rival.leads:
                 objections[link] = gap + rival.leads[twin][0], rival.leads[twin][1]
-        if not mine and shared and shared.parent and any(isinstance(link.fact, CubeCall) for link in theirs):
-            objections[shared] = gap, Doubt.CUBE  # What is left out is marked where it would stand.
+        if not mine and shared and shared.parent:  # What is left out for good is marked where it would stand.
+            kinds = {type(link.fact) for link in theirs}
+            if CubeCall in kinds or (Turn in kinds and winner.handled and isinstance(self.moment.still.cue, End)):
+                objections[shared] = gap, Doubt.CUBE if CubeCall in kinds else Doubt.BOARD
         closer = {link: each for link, each in objections.items() if each[0] < leads.get(link, (WIDTH,))[0]}
         return {**leads, **closer} if closer else leads
 

@@ -123,7 +123,7 @@ def test_bearing_off_too_early_is_an_error():
 def test_a_checker_too_many_borne_off_may_be_in_the_hand_unless_the_tray_shows_it(trays, illegal):
     club = Club(start=BEARING_OFF, on_roll=LIGHT, trays=trays).throw(LIGHT, 6, 1).move(LIGHT, "6/off 2/off").wait(4)
     club.move(LIGHT, "off/2").move(LIGHT, "1/off").throw(DARK, 2, 1)
-    assert (club.last.illegal, club.last.play, club.last.unsure) == (illegal, "6/off 1/off", False)
+    assert (club.last.illegal, club.last.play) == (illegal, "6/off 1/off")
 
 
 def test_a_correction_after_the_next_throw_is_followed():

@@ -134,12 +134,12 @@ def test_the_last_checkers_come_off_even_if_the_recording_ends_with_a_die_unseen
     "answer", [CubeAction.TAKE, pytest.param(CubeAction.DROP, marks=short_of("it is an unsure resignation"))]
 )
 def test_a_cube_that_is_never_read_on_offer_is_an_unsure_double(answer):
-    club = Club().opened()
+    club = Club().opened().turn(LIGHT, "65", "24/13").turn(DARK, "21", "13/10")
     club.cube = None
     club.wait(2)
     club.take(DARK, 64) if answer is CubeAction.TAKE else club.put_cube(-0.07, 0.53, 64).set_up()
-    assert [(call.side, call.action) for call in club.entries[2:]] == [(LIGHT, CubeAction.DOUBLE), (DARK, answer)]
-    assert club.entries[2].unsure
+    assert [(call.side, call.action) for call in club.entries[4:]] == [(LIGHT, CubeAction.DOUBLE), (DARK, answer)]
+    assert club.entries[4].unsure
 
 
 @pytest.mark.parametrize("end", [Club.set_up, Club.finish])
@@ -220,7 +220,7 @@ def test_turns_stay_unsure_while_a_pile_may_hold_the_checker_that_seemed_borne_o
     showing(club, 1, {5: 1.0}).turn(LIGHT, "31", "4/1 4/3").turn(DARK, "21", "13/10").turn(LIGHT, "31", "4/1 4/3")
     showing(club, 1, {6: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "24/21")
     showing(club, 1, {5: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "21/18")
-    showing(club, 1, {6: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "18/15")
+    showing(club, 1, {6: 1.0}).turn(DARK, "21", "13/10").turn(LIGHT, "21", "18/16 3/2")
     assert [turn.unsure for turn in club.entries] == [True] * 9
 
 
