@@ -6,5 +6,8 @@ from wakepy import keep
 
 
 def kept_awake(*, screen: bool) -> AbstractContextManager[object]:
-    """While the block runs; with `screen`, the screen stays on too. Without a desktop, as on a Pi, it does nothing."""
+    """Keeps the computer awake while the block runs, and with `screen` its screen on.
+
+    Without a desktop it does nothing.
+    """
     return keep.presenting(on_fail="pass") if screen else keep.running(on_fail="pass")

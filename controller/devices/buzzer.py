@@ -24,7 +24,7 @@ class Buzzer:
             self._player.start()
 
     def wait(self) -> None:
-        """Until the sound has ended."""
+        """Returns when the sound has ended."""
         if player := self._player:
             player.join()
 

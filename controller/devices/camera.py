@@ -26,7 +26,7 @@ __all__ = ["Camera", "CameraError", "CameraState", "CameraStatus", "finds_a_came
 SILENCE_S = 3.0
 """No picture for this long is a dead camera."""
 WARM_UP_S = 10.0
-"""For the first picture after connecting. A Pi 4 that is still booting takes several seconds."""
+"""How long the first picture may take after connecting. A Pi 4 that is still booting takes several seconds."""
 RETRY_S = 1.0
 
 
@@ -52,7 +52,7 @@ def open_camera(settings: CameraSettings, source: str | None = None) -> "Camera"
 
 
 def finds_a_camera() -> bool:
-    """Whether `auto` would find one at this moment."""
+    """True if the source `auto` would find a camera at this moment."""
     return bool(attached_cameras()) or webcam_is_attached()
 
 
@@ -100,7 +100,7 @@ class AnyCamera(Source):
 
 
 def same_picture(one: Picture | bytes, other: Picture | bytes) -> bool:
-    """Whether they are equal to the last bit, which two exposures of a working sensor never are."""
+    """True if two pictures are equal to the last bit, which two exposures of a working sensor never are."""
     if isinstance(one, bytes) or isinstance(other, bytes):
         return type(one) is type(other) and one == other
     return np.array_equal(one, other)
@@ -130,7 +130,7 @@ class Camera:
 
     @property
     def locked(self) -> bool:
-        """Whether focus, exposure and white balance are fixed at present."""
+        """True if focus, exposure and white balance are fixed at present."""
         return self._exposure.locked
 
     def start(self, on_frame: Callable[[Frame], object], on_status: Callable[[CameraStatus], object]) -> None:
@@ -165,7 +165,7 @@ class Camera:
                 self._closed.wait(RETRY_S)
 
     def _read(self) -> None:
-        """One connection, until it fails, freezes or is closed."""
+        """Takes pictures from one connection, until it fails, freezes or is closed."""
         self._exposure.meter_afresh()
         self._changed_at = time.monotonic()
         with closing(self.source.pictures()) as pictures:

@@ -16,7 +16,7 @@ PING_S = 1.0
 RETRY_S = 1.0
 TRIES = 3
 PATIENCE_S = 3.0
-"""For one reply, however much else arrives meanwhile."""
+"""How long one reply may take, however much else arrives meanwhile."""
 RESTART = b"\r\x03\x02\x04"
 """Brings MicroPython from either of its prompts to a soft reset, which runs the firmware again."""
 

@@ -21,7 +21,7 @@ JUMP = 1.25
 DEFOCUS = 0.6
 """The share of their steepness that edges must keep through locking."""
 BLACK_LEVEL = 8.0
-"""Of 255. Added before comparing, so that noise in a dark picture is no change of light."""
+"""A grey level that is added before comparing, so that noise in a dark picture is no change of light."""
 
 
 class _Look(NamedTuple):
@@ -37,7 +37,7 @@ class Exposure:
 
     def __init__(self, source: Source) -> None:
         self.jumped = False
-        """Whether locking spoilt the picture. It is not tried again."""
+        """True if locking spoilt the picture. It is not tried again."""
         self._source = source
         self._due: float | None = None
         self._locked_at: _Look | None = None
@@ -49,7 +49,7 @@ class Exposure:
         return self._locked_at is not None
 
     def meter_afresh(self) -> None:
-        """For a new connection, or another light."""
+        """Forgets the metered light, as after a new connection or a change of light."""
         self._source.unlock()
         self._locked_at = self._due = None
 

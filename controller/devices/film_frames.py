@@ -20,7 +20,7 @@ _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 MOST_STRETCH = 3
 """No anamorphic lens or format squeezes more, so a file that says so is wrong."""
 HDR_WHITE = 0.04
-"""Of the 10,000 nits that HDR10 can code: twice the level of white paper, which leaves room for gloss."""
+"""White as a share of HDR10's 10,000 nits: twice the level of white paper, which leaves room for gloss."""
 
 
 def _hdr10_to_ordinary() -> Picture:
@@ -115,7 +115,7 @@ class FilmFrame(Frame):
 
     @cached_property
     def _to_decoded(self) -> Array:
-        """From the upright picture's pixels to those of the frame as it was stored."""
+        """The transform from the upright picture's pixels to those of the frame as it was stored."""
         decoded, (width, height) = self._decoded_frame, self._size
         to_middle = scaling(1 / width, 1 / height, (1 / width - 1) / 2, (1 / height - 1) / 2)
         from_middle = scaling(decoded.width, decoded.height, (decoded.width - 1) / 2, (decoded.height - 1) / 2)

@@ -16,7 +16,7 @@ from vision.frame import Picture
 from vision.geometry import OUTSIDE_GREY, Array, resample, resizing
 
 _RED_AND_BLUE = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
-"""Their shares of the brightness, by FFmpeg's number for the colour space: BT.709, and BT.2020 twice."""
+"""Red's and blue's shares of the brightness, by FFmpeg's number for the colour space: BT.709, and BT.2020 twice."""
 _UNSTATED = (0.299, 0.114)
 """BT.601, as FFmpeg assumes."""
 _PAIRED_BITS = {"nv12": 8, "p010le": 16}
@@ -41,7 +41,7 @@ class Planes:
 
     @staticmethod
     def of(decoded: av.VideoFrame) -> Planes | None:
-        """None for the rare formats that are laid out otherwise."""
+        """The planes of a decoded frame, or None for the rare formats that are laid out otherwise."""
         layout = decoded.format
         usual = layout.name.startswith("yuv") and len(decoded.planes) == 3 and not layout.is_big_endian
         return Planes(decoded) if usual or layout.name in _PAIRED_BITS else None
@@ -61,7 +61,7 @@ class Planes:
 
 @cache
 def _colour_matrix(colour_space: int, bits: int, full_range: bool) -> tuple[Array, list[float]]:
-    """From Y, U, V and 1 to blue, green and red from 0 to 255. Also the Y, U and V of what lies outside a picture."""
+    """The matrix from Y, U, V and 1 to blue, green and red. Also the Y, U and V of what lies outside a picture."""
     red, blue = _RED_AND_BLUE.get(colour_space, _UNSTATED)
     green = 1 - red - blue
     mix = np.array([[1, 1 - blue, 0], [1, -blue * (1 - blue) / green, -red * (1 - red) / green], [1, 0, 1 - red]])

@@ -30,7 +30,7 @@ class GpioFault(Exception):
 
 
 def pi_model() -> str | None:
-    """Such as 'Raspberry Pi 5 Model B Rev 1.0'; None on any other computer."""
+    """The Pi's model, such as 'Raspberry Pi 5 Model B Rev 1.0', or None on any other computer."""
     try:
         model = MODEL.read_text(encoding="ascii", errors="replace").strip("\0\n")
     except OSError:
@@ -39,7 +39,7 @@ def pi_model() -> str | None:
 
 
 def pi_memory() -> str:
-    """Such as '2GB', from the board's revision code."""
+    """The Pi's memory, such as '2GB', from the board's revision code."""
     with _importing("rpi-lgpio"):
         import RPi.GPIO
     return str(RPi.GPIO.RPI_INFO["RAM"])
@@ -58,7 +58,7 @@ def _importing(library: str) -> Iterator[None]:
 
 
 def has_pins() -> bool:
-    """Whether this is a Pi, or gpiozero has been given pins some other way, such as its mock or remote ones."""
+    """True on a Pi, or if gpiozero has been given pins some other way, such as its mock or remote ones."""
     return _pins_are_given() or pi_model() is not None
 
 

@@ -30,7 +30,7 @@ class Wiring:
     buzzer: Buzzer | None = None
     buttons: dict[Button, gpiozero.Button] = field(default_factory=dict)
     faults: list[Phrase] = field(default_factory=list)
-    """Each is made of a `part` and a `fault`."""
+    """The parts that could not be opened. Each phrase is made of a `part` and a `fault`."""
 
     @contextmanager
     def opening(self, part: str) -> Iterator[None]:

@@ -17,7 +17,10 @@ from vision.profile import Spot
 LedMap = Mapping[Lamp, tuple[int, ...]]
 
 BAR_WIDTH = 0.068
-"""Of a usual field's width. Boards range from 0.04 to 0.10, which moves no point by a quarter of its width."""
+"""The bar's share of a usual field's width.
+
+Boards range from 0.04 to 0.10, which moves no point by a quarter of its width.
+"""
 POINT_WIDTH = (1 - BAR_WIDTH) / 12
 POINT_AXES = tuple((column + 0.5) * POINT_WIDTH + (BAR_WIDTH if column > 5 else 0) for column in range(12))
 POINT_REACH = 0.38 * POINT_WIDTH

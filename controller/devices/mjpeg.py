@@ -7,9 +7,9 @@ SCAN_MARKER = 0xDA
 SIZE_MARKERS = (0xC0, 0xC1, 0xC2)
 """Baseline, extended and progressive."""
 MOST_HEADERS = 100
-"""Before the size. Cameras and browsers write fewer than ten."""
+"""The most JPEG headers that may come before the picture's size. Cameras and browsers write fewer than ten."""
 LONGEST_JPEG = 32 << 20
-"""In bytes: three times the noisiest picture from the largest sensor. Anything longer is garbage."""
+"""The most bytes of a JPEG: three times the noisiest picture from the largest sensor. Anything longer is garbage."""
 
 
 class JpegSplitter:

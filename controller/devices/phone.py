@@ -12,7 +12,7 @@ from controller.formats.errors import phrase
 from vision.frame import Frame
 
 MOST_BYTES = 4_000_000
-"""Of one frame. The page's are a tenth of this."""
+"""The most bytes of one frame. The page's are a tenth of this."""
 MOST_SIDE_PX = 4096
 """The page sends at most 2304."""
 MOST_PER_S = 60

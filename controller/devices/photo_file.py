@@ -60,7 +60,7 @@ def open_photo(path: Path) -> Photo:
 
 
 def is_photo(path: Path) -> bool:
-    """Whether the file begins as a still picture does."""
+    """True if the file begins as a still picture does."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS):
             return True

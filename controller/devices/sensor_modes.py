@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 WHOLE_SENSOR = 0.99
-"""Of the widest mode's area. Some modes lose a few rows at the edge, and nothing else."""
+"""A mode with this share of the widest mode's area spans the sensor. Some lose a few rows at the edge."""
 TALL_ENOUGH = 0.9
-"""Of the wanted height. Module 2's 1232 rows do for 1296, and its next mode has four times the pixels."""
+"""The share of the wanted height that will do.
+
+Module 2's 1232 rows do for 1296, and its next mode has four times the pixels.
+"""
 LEAST_BITS = 10
-"""With fewer, dark checkers on dark points lose their edges."""
+"""The fewest bits a pixel. With fewer, dark checkers on dark points lose their edges."""
 
 _CAMERA = re.compile(r"(?m)^\d+ : .*")
 _MODE = re.compile(

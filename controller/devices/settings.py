@@ -8,7 +8,7 @@ from controller.devices.lampnames import LampName
 from controller.formats.errors import BadSetting, phrase
 
 UNWIRED = 0
-"""In place of a pin. GPIO0 itself is reserved for add-on boards."""
+"""Stands for a pin that is not wired. GPIO0 itself is reserved for add-on boards."""
 SPI_PINS = {7: "CE1", 8: "CE0", 9: "MISO", 10: "MOSI", 11: "SCLK"}
 """SPI0 takes all five, though the strip is wired to MOSI and SCLK alone."""
 MOST_LEDS = 600

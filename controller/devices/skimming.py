@@ -41,9 +41,9 @@ class Pace(NamedTuple):
     origin: int
     tick: float
     step: float
-    """From one frame of the film to the next."""
+    """Seconds from one frame of the film to the next."""
     interval: float
-    """From one wanted frame to the next."""
+    """Seconds from one wanted frame to the next."""
 
     def seconds(self, stamp: int | None) -> float:
         return -math.inf if stamp is None else (stamp - self.origin) * self.tick

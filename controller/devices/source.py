@@ -21,7 +21,7 @@ class Source:
     connects_itself = False
     """A phone does, whenever its owner is ready, and it sends a picture only when it has a new one."""
     locks_as_metered = False
-    """Whether `lock` sets known values, so that its effect on the picture needs no check."""
+    """True if `lock` sets known values, so that its effect on the picture needs no check."""
 
     def pictures(self) -> Generator[Frame | Picture | bytes]:
         """Connects, and yields pictures or JPEGs as they come, or frames if it knows when each was taken.

@@ -22,7 +22,7 @@ NETWORK_TIMEOUT_MS = 5000
 WEBCAMS = Path("/dev/v4l/by-id")
 """Lists USB cameras only. On a Pi, /dev/video0 may be a video decoder."""
 GLANCE_S = 0.002
-"""Between two grabs of frames that are not due. DirectShow's grab waits for nothing, and would keep a core busy."""
+"""The pause between two grabs of frames that are not due. DirectShow's grab never waits, and would fill a core."""
 
 
 class Driver(NamedTuple):
@@ -43,7 +43,7 @@ DRIVERS = {
     "win32": Driver(cv2.CAP_DSHOW, {cv2.CAP_PROP_AUTO_EXPOSURE: (1, 0), cv2.CAP_PROP_AUTOFOCUS: (1, 0)}),
 }
 DRIVER = DRIVERS.get(sys.platform, Driver(cv2.CAP_ANY, {}))
-"""On macOS, OpenCV offers no controls."""
+"""This system's way to a webcam. On macOS, OpenCV offers no controls."""
 
 
 def _newest(capture: cv2.VideoCapture, fps: float) -> Generator[Picture | bytes]:
@@ -64,7 +64,7 @@ def _first_webcam() -> int | str:
 
 
 def webcam_is_attached() -> bool:
-    """Whether the first webcam can be opened."""
+    """True if the first webcam can be opened."""
     capture = open_capture(_first_webcam(), DRIVER.backend)
     try:
         return capture.isOpened()
@@ -119,7 +119,7 @@ class Webcam(Source):
 
 
 class NetworkCamera(Source):
-    """Its exposure can be locked only in the app that sends it."""
+    """A camera that streams over the network. Its exposure can be locked only in the app that sends it."""
 
     def __init__(self, settings: CameraSettings, url: str) -> None:
         # The name is shown and logged, and a password may stand before the host or in the query.

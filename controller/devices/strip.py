@@ -7,7 +7,7 @@ from controller.devices.settings import LedSettings
 from controller.feedback.lights import DARK, Colour, Lamp
 
 CHANNEL_MA = 20.0
-"""One colour of one LED at full strength."""
+"""The current of one colour of one LED at full strength."""
 IDLE_MA = 1.0
 """An LED's own chip."""
 FULL_BRIGHTNESS = 31
@@ -29,7 +29,7 @@ def capped(pixels: Sequence[Colour], settings: LedSettings) -> Sequence[Colour]:
 
 
 def encode(pixels: Sequence[Colour], settings: LedSettings) -> bytes:
-    """One frame for the whole chain."""
+    """The SPI bytes of one frame for the whole chain."""
     first, second, third = ("rgb".index(channel) for channel in settings.order)
     header = 0xE0 | settings.brightness
     leds = b"".join(bytes((header, pixel[first], pixel[second], pixel[third])) for pixel in pixels)

@@ -16,7 +16,7 @@ def runs_as_service() -> bool:
 
 
 def writes_to_journal() -> bool:
-    """Whether messages go to systemd's journal, which other users may read and which is pasted into bug reports."""
+    """True if messages go to systemd's journal, which other users may read and which is pasted into bug reports."""
     with suppress(OSError):
         # A terminal inherits the variable from its desktop, so it counts only if it names this very stream.
         stream = os.fstat(2)
@@ -36,7 +36,7 @@ class Notifier:
         self._send(b"READY=1")
 
     def alive(self) -> None:
-        """To be called from the loop whose stall should restart the service, as often as is handy."""
+        """Feeds the watchdog. Call it from the loop whose stall should restart the service, as often as is handy."""
         if (now := time.monotonic()) >= self._next_alive:
             self._next_alive = now + ALIVE_EVERY_S
             self._send(b"WATCHDOG=1")

@@ -25,9 +25,9 @@ from vision.profile import Profile
 READ_AHEAD_PIXELS = 8 * 1920 * 1080
 """25 MB of ordinary video. Vision works in bursts of a second or two of film, and the decoder must not wait."""
 DECODED_PIXELS = 12 * 1920 * 1080
-"""Of the frames that are decoded side by side, one to a decoder, since each decoder keeps several more."""
+"""The most pixels in the frames that are decoded side by side. Each decoder keeps several more frames."""
 MOST_DECODERS = 6
-"""More would only wait for vision, which has one thread."""
+"""The most decoders for one film. More would only wait for vision, which has one thread."""
 MOST_PIXELS = 8192 * 4320
 """8K video. No camera over a table makes more."""
 USUAL_FPS = 25.0
@@ -76,15 +76,15 @@ class Recording:
         fps = float(self._stream.average_rate or self._stream.guessed_rate or 0)
         self._step = 1 / (fps if 0 < fps <= 1000 else USUAL_FPS)
         self.duration = _stated_length(self._container, self._stream, self._step)
-        """In seconds, if the file states it."""
+        """The film's length in seconds, if the file states it."""
         self.length = self.duration
-        """The same, until the file has been read to its end: then the length that it proved to have."""
+        """The stated length until the file has been read to its end, and then the length that it proved to have."""
         self.filmed = _time_of_filming(self._container)
         """When it was filmed, in local time, if the camera noted that."""
         self.reached = 0.0
         """The time of the last frame that was decoded."""
         self.broke_off = False
-        """Whether the frames ran out well before the stated length. Known once they have all been read."""
+        """True if the frames ran out well before the stated length. Known once they have all been read."""
         self._tick, self._origin = float(self._stream.time_base or 0), self._stream.start_time or 0
         self._pixels = max(self._stream.codec_context.width * self._stream.codec_context.height, 1)
         self._room = min(max(READ_AHEAD_PIXELS // self._pixels, 2), 32)
@@ -138,12 +138,15 @@ class Recording:
         self._note_end()
 
     def _own_decoder(self) -> av.VideoCodecContext:
-        """One that is made from the file knows how its frames are to be turned and coloured. It outlives the file."""
+        """A decoder that is made from the file, and so knows how to turn and colour its frames.
+
+        It outlives the file.
+        """
         with self._opened_again() as container:
             return self._prepared(_films_in(container)[0].codec_context, threads=1)
 
     def _prepared(self, decoder: av.VideoCodecContext, threads: int) -> av.VideoCodecContext:
-        """With 0 threads, FFmpeg takes one for each core."""
+        """The decoder, ready for use. With 0 threads, FFmpeg takes one for each core."""
         decoder.thread_type, decoder.thread_count = "AUTO", threads
         if self.duration and self._interval >= SPARE_FRAMES * self._step:
             decoder.skip_frame = "NONREF"
@@ -279,7 +282,7 @@ def _container(path: Path, hardware: HWAccel | None = None) -> InputContainer:
 
 
 def _films_in(container: InputContainer) -> list[av.VideoStream]:
-    """Its video streams, the largest first, without cover pictures."""
+    """The file's video streams, the largest first, without cover pictures."""
     films = [
         stream
         for stream in container.streams.video

@@ -16,7 +16,7 @@ from vision.frame import Picture
 PROGRAM = "nmcli"
 _SERVICE = "org.freedesktop.NetworkManager"
 JOINING_S = 45
-"""For the access point to be found, to accept the password and to give an address."""
+"""How long it may take to find the access point, have the password accepted and get an address."""
 LONGEST_NAME_BYTES = 32
 _WPA2, _WPA3, _OPEN = ("", "WPA", "WPA2"), ("WPA3", "SAE"), "NOPASS"
 """The words of the codes."""
@@ -80,12 +80,12 @@ def read_code(picture: Picture) -> str:
 
 
 def manages_wifi() -> bool:
-    """Only the service does. A laptop's networks are its owner's business."""
+    """True if gammoneye runs as the service. A laptop's networks are its owner's business."""
     return runs_as_service() and shutil.which(PROGRAM) is not None
 
 
 def is_connected() -> bool:
-    """By Wi-Fi or cable, with or without the internet. The general state will not do: it counts the loopback device."""
+    """True if Wi-Fi or a cable is connected. NetworkManager's general state will not do, as it counts loopback."""
     devices = _nmcli("--get-values", "TYPE,STATE", "device").splitlines()
     return any(device.startswith(("wifi:connected", "ethernet:connected")) for device in devices)
 
@@ -97,7 +97,7 @@ def remember(network: WifiNetwork) -> None:
 
 
 def join(network: WifiNetwork) -> None:
-    """Only a way that works is kept, since the password may be wrong."""
+    """Joins the network. Only a connection that works is kept, since the password may be wrong."""
     failures = []
     for key_management in network.key_managements:
         identifier = _add_connection(network, key_management)

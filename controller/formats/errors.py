@@ -25,7 +25,7 @@ def phrase(template: str, /, **values: object) -> Phrase:
 
 
 class BadSetting(ValueError):
-    """Its message names keys, for whoever edits the settings file. `words` say the same to somebody at a form."""
+    """A setting cannot be used. The message names keys of the file, and `words` say the same to somebody at a form."""
 
     def __init__(self, message: str, words: Phrase) -> None:
         super().__init__(message)

@@ -81,7 +81,7 @@ def read_match(path: Path) -> Replay:
 
 
 def read_position(path: Path) -> Situation:
-    """From eXtreme Gammon's .xgp file. The error's message names the file."""
+    """The position in eXtreme Gammon's .xgp file. The error's message names the file."""
     return _read_file(path, xg_reader.read_xgp, phrase("an .xgp file"))
 
 

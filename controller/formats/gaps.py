@@ -20,7 +20,7 @@ Player = Callable[[list[Entry]], GameReplay]
 
 
 def play_with_gaps(play: Player, entries: list[Entry], claim: Claim | None) -> GameReplay:
-    """Without a `claim` the game was not resigned, so it has no debris."""
+    """Replays a game past its missing plays. Without a `claim` it was not resigned, so it has no debris."""
     entries, debris = _without_garble(entries) if claim else (entries, [])
     game = play(entries)
     while claim and len(debris) < LAST_CELLS and (index := _debris_at(game, entries, claim.winner)) is not None:
@@ -62,7 +62,7 @@ def _debris_at(game: GameReplay, entries: list[Entry], winner: Side | None) -> i
 
 
 def _unchecked_nonsense(game: GameReplay, entry: Entry) -> bool:
-    """Whether a play that follows an impossible one does not fit the last known board either."""
+    """True if a play that follows an impossible one does not fit the last known board either."""
     if not (game.lost and isinstance(entry, WrittenPlay) and entry.roll):
         return False
     return judge_hops(game.position, entry.side, entry.roll, entry.hops).after is None

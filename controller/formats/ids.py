@@ -14,7 +14,7 @@ _DESCRIPTION = re.compile(rf"[XO]\s?:.*\s[XO]\s?:|score is\b|{DRAWING.pattern}",
 
 
 def is_xgid(text: str) -> bool:
-    """Whether the text is meant as an XGID, usable or not."""
+    """True if the text is meant as an XGID, usable or not."""
     if "XGID" in text.upper() or WHOLE_XGID.search(text):
         return True
     is_gnubgs = any(form.search(text) for form in (JOINED_IDS, _LABELLED_POSITION, _LABEL))
@@ -46,6 +46,6 @@ def split_ids(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _completes(first: str, line: str) -> bool:
-    """Whether the line is meant as the Match ID of a Position ID that stands alone on the line before."""
+    """True if the line is meant as the Match ID of a Position ID that stands alone on the line before."""
     alone = LONE_POSITION_ID.search(first) and not LONE_MATCH_ID.search(first) and not is_xgid(first)
     return bool(alone and (LONE_MATCH_ID.search(line) or _LABEL.search(line)))

@@ -24,7 +24,7 @@ RIGHT_COLUMN_GAP = 14
 """Blanks before a lone cell that put it in the right column. Left cells have up to 8 and right ones 26 or more."""
 KEPT_TAGS = {tag.lower(): tag for tag in ("Event", "Site", "Round", "EventDate", "EventTime", "Transcriber")}
 CRAWFORD_GAME = "Crawford game"
-"""In the tag of a score that was ruled. Whether it is that game does not follow from the scores before it."""
+"""The words by which a ruled score's tag marks the Crawford game. That does not follow from earlier scores."""
 
 _LENGTH = re.compile(r"\s*([0-9]{1,4})\s+points?\s+match\b", re.IGNORECASE)
 _GAME = re.compile(r"\s*game\s+([0-9]{1,6})\s*$", re.IGNORECASE)

@@ -66,7 +66,7 @@ class Cell:
         return what == "match" or (self.words["resigns"].lower() == "forfeit" and not what)
 
     def read(self, line: int, side: Side) -> Entry | Claim | None:
-        """None for a bare `Resigns`, since the `Wins` that follows says it all."""
+        """The cell's entry, or None for a bare `Resigns`, since the `Wins` that follows says it all."""
         words = self.words
         if words is None or self.garble:
             return GarbledCell(line, f"cannot read {quoted(self.garble)}. A play looks like '31: 8/5 6/5'")
@@ -116,7 +116,7 @@ def cut_row(text: str, start: int) -> tuple[list[Cell], str]:
 
 @lru_cache(8192)
 def read_hops(text: str) -> tuple[Move, ...]:
-    """Such as `bar/22* 13/7/5(2)`."""
+    """The hops in a play's text, such as `bar/22* 13/7/5(2)`."""
 
     def point(word: str) -> int:
         if word in POINT_WORDS:

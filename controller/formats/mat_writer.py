@@ -18,7 +18,7 @@ TAG_ORDER = (
     "Site", "Event", "Round", "Player 1", "Player 2", "EventDate", "EventTime", "Variation", "Crawford", "Jacoby",
     "Beaver", "AutomaticDoubles", "CubeLimit", "Transcriber",
 )  # fmt: skip
-"""As eXtreme Gammon writes them. Any others follow."""
+"""The tags in the order in which eXtreme Gammon writes them. Any others follow."""
 
 
 def write_mat(record: MatchRecord) -> str:
@@ -44,7 +44,7 @@ def _deciding_game(record: MatchRecord) -> int | None:
 
 
 def _name(name: str) -> str:
-    """Without the characters that the format gives a meaning to."""
+    """The name without the characters that the format gives a meaning to."""
     plain = one_line(re.sub(r'[:;#()\[\]{}"]|,(?=\s*[0-9+])', " ", name))
     return plain.encode()[:LONGEST_NAME_BYTES].decode(errors="ignore").strip()
 
@@ -71,7 +71,7 @@ def _tags(record: MatchRecord, names: dict[Side, str]) -> Iterator[tuple[str, st
 
 
 def _rulings(record: MatchRecord, names: dict[Side, str]) -> Iterator[tuple[str, str]]:
-    """They are tags, because gnubg complains of any comment inside a game."""
+    """The rulings as tags, because gnubg complains of any comment inside a game."""
     for number, game in enumerate(record.games, 1):
         if game.score_ruled:
             yield f"Game {number} Score", "Set by a ruling" + f", {CRAWFORD_GAME}" * game.match.crawford
@@ -111,7 +111,7 @@ def _open_row(lines: list[list[str] | str]) -> list[str] | None:
 
 
 def _set_position(set_up: SetUp, cube: Cube) -> str:
-    """Where the board has been made fit for other programs, the true one follows. gnubg skips the rest of this line."""
+    """The `Set Pos` line. If its board was made fit for other programs, the true one follows, which gnubg skips."""
     position, power = (
         set_up.position,
         {Side.LIGHT: -1, None: 0, Side.DARK: 1}[cube.owner] * (cube.value.bit_length() - 1),

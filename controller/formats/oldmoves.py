@@ -61,7 +61,7 @@ def _read_action(game: GameSheet, line: int, action: re.Match[str], x_side: Side
 
 
 def _hops(text: str) -> tuple[Move, ...]:
-    """Both players' points are numbered from one end, so the direction of a hop tells whose numbers they are."""
+    """A listing's hops. Both players' points are numbered from one end, so a hop's direction tells whose they are."""
     hops = read_hops(text)
     if hops and not 0 < hops[0].start - hops[0].end <= max(FACES):
         return tuple(Move(_mirrored(hop.start), _mirrored(hop.end)) for hop in hops)

@@ -11,9 +11,9 @@ class Turn:
 
     side: Side
     roll: Roll | None
-    """None when nothing was thrown, as by a closed-out player, or when the throw is not known."""
+    """The roll, or None when nothing was thrown, as by a closed-out player, or when the throw is not known."""
     after: Position | None
-    """None when the roll was never played, or the board is not known. It is known again from the next `after` on."""
+    """The position after the play, or None if the roll was never played or the board is not known."""
     hops: tuple[Move, ...] | None = None
     """The play as a file gives it, where it cannot be followed on the board. None if it is not given either."""
 
@@ -46,14 +46,14 @@ class GameRecord:
 
 @dataclass(frozen=True, slots=True)
 class MatchRecord:
-    """In a file, light is the left column of a .mat and White of an .sgf."""
+    """A match as a file holds it. Light is the left column of a .mat and White of an .sgf."""
 
     terms: Terms
     light: str
     dark: str
     games: tuple[GameRecord, ...] = ()
     tags: tuple[tuple[str, str], ...] = ()
-    """Such as ("Event", "Club night")."""
+    """The file's tags, such as ("Event", "Club night")."""
     undecided: bool = False
     """True if the points that would win the match are in doubt. A file then gives them, and names no winner."""
 
@@ -62,7 +62,7 @@ class MatchRecord:
 
     @property
     def score(self) -> Score:
-        """After the last game, capped at the match length."""
+        """The score after the last game, capped at the match length."""
         if not self.games:
             return Score()
         match, result = self.games[-1].match, self.games[-1].result

@@ -26,7 +26,7 @@ class Replay:
 
 
 def replay(sheet: MatchSheet) -> Replay:
-    """Where the file does not say whether the Jacoby rule was used, the reading with fewer faults is taken."""
+    """Checks a sheet against the rules. If it is silent on the Jacoby rule, the reading with fewer faults is taken."""
     if not sheet.games:
         raise FormatError(phrase("it holds no game. Export the match again"))
     first = _MatchReplay(sheet, sheet.terms).run()

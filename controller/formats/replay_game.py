@@ -39,7 +39,7 @@ class Finding:
 
     game: int
     line: int | None
-    """None in a binary file."""
+    """The line of the file, or None in a binary file."""
     what: str
     fault: Fault | None = None
     """For a play, why it is illegal."""
@@ -48,7 +48,7 @@ class Finding:
 
     @property
     def place(self) -> Phrase:
-        """Such as `game 2, line 15`."""
+        """Where the finding is, such as `game 2, line 15`."""
         if self.line:
             return phrase("game {game}, line {line}", game=self.game, line=self.line)
         if self.turn:
@@ -57,7 +57,7 @@ class Finding:
 
 
 def is_blank(entry: Entry) -> bool:
-    """Whether it is a roll with no hops after it."""
+    """True if the entry is a roll with no hops after it."""
     return isinstance(entry, WrittenPlay) and not entry.hops
 
 
@@ -70,11 +70,11 @@ class GameReplay:
         self.start = self.position = start
         self.actions: list[Turn | CubeTurn] = []
         self.result: Result | None = None
-        """Only one that follows from the board or a drop."""
+        """The game's result, if it follows from the board or a drop."""
         self.illegal: list[Finding] = []
         self.warnings: list[str] = []
         self.lost = False
-        """Whether a play was not recorded or could not be applied, so that the board is no longer known."""
+        """True once a play was not recorded or could not be applied, so that the board is no longer known."""
         self.faulty: dict[int, Finding] = {}
         """The last finding against each entry that broke a rule, by its index."""
         self._on_roll: Side | None = None

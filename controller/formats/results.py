@@ -88,7 +88,7 @@ def _most_at_stake(game: GameReplay, winner: Side) -> int:
 
 
 def _is_forfeit(game: GameReplay, winner: Side, claim: Claim, written: GameSheet) -> bool:
-    """Whether the match is given to a player who could not have won it in this game."""
+    """True if the match is given to a player who could not have won it in this game."""
     needed, points = _needed(game, winner), claim.points
     if needed <= _most_at_stake(game, winner):
         return False
@@ -100,7 +100,10 @@ def _is_forfeit(game: GameReplay, winner: Side, claim: Claim, written: GameSheet
 
 
 def _resigned(game: GameReplay, winner: Side, claim: Claim, *, last: bool) -> Result:
-    """As in GNU Backgammon, an odd number is rounded up to a single game, a gammon or a backgammon."""
+    """A resignation's result.
+
+    As in GNU Backgammon, odd points are rounded up to a single game, gammon or backgammon.
+    """
     match = game.match
     claimed = _needed(game, winner) if claim.points is None and claim.match_won else claim.points or 0
     points = match.points(next((win for win in Win if match.points(win) >= claimed), Win.BACKGAMMON))

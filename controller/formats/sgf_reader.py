@@ -29,7 +29,7 @@ TAGS = {"EV": "Event", "PC": "Site", "RO": "Round", "DT": "EventDate", "AN": "Tr
 UNKNOWN_PLAY, TRUE_BOARD = "XU", "XB"
 """Our own properties: a turn whose play is not known, and a board with two colours on one point."""
 SCORE_RULED, OVERRULED = "XS", "XO"
-"""More of our own: a score that was set by a ruling, and the text of a node that the game's result overrules."""
+"""Our own properties for a score that a ruling set, and for a node that the game's result overrules."""
 BACKGAMMON = "6"
 MOST_TOKENS = 50_000
 """Nodes, properties and values in one game. An analysed game of 200 turns has about 4,000."""

@@ -65,7 +65,7 @@ def _standing(game: GameRecord) -> list[str]:
 
 
 def _nodes(game: GameRecord) -> Iterator[tuple[int, str]]:
-    """Each with the number of its step."""
+    """The game's nodes, each with the number of its step."""
     written = [step for step, _ in steps(game)]
     for index, (step, following) in enumerate(zip(written, [*written[1:], None], strict=False)):
         colour = COLOURS[step.side]

@@ -18,7 +18,7 @@ class Blank(Enum):
     """Nothing: most programs write a dance so, and some transcribers a play that they missed."""
     CANNOT_MOVE = auto()
     UNKNOWN = auto()
-    """Such as `???`."""
+    """The file has a mark such as `???`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class WrittenPlay:
     line: int
     side: Side
     roll: Roll | None
-    """None for `00:` or `??:`."""
+    """The roll, or None for `00:` or `??:`."""
     hops: tuple[Move, ...] = ()
     blank: Blank = Blank.EMPTY
 
@@ -39,9 +39,9 @@ class BoardPlay:
     side: Side
     roll: Roll
     after: Position | None
-    """None for a play that the file only calls illegal."""
+    """The position after the play, or None if the file only calls the play illegal."""
     marked: bool = True
-    """Whether the file itself calls it illegal."""
+    """True if the file itself calls the play illegal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,30 +78,30 @@ class Claim:
 
     line: int
     winner: Side | None
-    """None when the file has lost the columns that would tell."""
+    """The winner, or None when the file has lost the columns that would tell."""
     points: int | None
     match_won: bool = False
-    """Whether it adds `and the match`."""
+    """True if the result adds `and the match`."""
     settled: bool = False
-    """Whether the players agreed on the points, which may then be any number."""
+    """True if the players agreed on the points, which may then be any number."""
 
 
 @dataclass(slots=True)
 class GameSheet:
     line: int
-    """Where the score before the game is given."""
+    """The line that gives the score before the game."""
     score: Score | None = None
     crawford: bool | None = None
-    """None when it follows from the scores."""
+    """True if the file calls this the Crawford game. None when that follows from the scores."""
     entries: list[Entry] = field(default_factory=list)
     claim: Claim | None = None
     number: int | None = None
-    """As the file gives it."""
+    """The game's number as the file gives it."""
     match_resigned: bool = False
-    """Whether the file says in words that the whole match was given up."""
+    """True if the file says in words that the whole match was given up."""
     score_ruled: bool = False
     result_ruled: bool = False
-    """Whether the file marks the entries that end the game as overruled by its claim."""
+    """True if the file marks the entries that end the game as overruled by its claim."""
 
 
 @dataclass(slots=True)

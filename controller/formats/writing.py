@@ -15,9 +15,9 @@ class Step:
     """Among the game's actions."""
     side: Side
     roll: Roll | None
-    """None only if the play is not known either."""
+    """The roll, which is None only if the play is not known either."""
     moves: tuple[Move, ...] | None
-    """None if the play was illegal, was never made or is not known."""
+    """The moves, or None if the play was illegal, was never made or is not known."""
     illegal_board: Position | None = None
 
 
@@ -30,7 +30,7 @@ class SetUp:
 
 
 def steps(game: GameRecord) -> Iterator[tuple[Step | SetUp | CubeTurn, Match]]:
-    """Each with the cube as it stands afterwards. A closed-out turn with no throw leaves no trace."""
+    """The game's steps, each with the cube as it stands afterwards. A closed-out turn with no throw leaves no trace."""
     position: Position | None = game.start
     match, first = game.match, game.actions[0] if game.actions else None
     # An illegal first play would be taken for a way to set the board up, unless that has been done.

@@ -36,7 +36,7 @@ MONEY = 99_999
 """The length of a money session."""
 HIGHEST_CUBE_POWER = 15
 HIGHEST_NUMBER = 999_999
-"""Of a score or a game."""
+"""The highest score or game number that is believed."""
 VARIATIONS = {0: "backgammon", 1: "nackgammon", 2: "hypergammon", 3: "longgammon"}
 TAGS = {"Event": (622, 24), "Site": (1396, 24), "Round": (1654, 24), "Transcriber": (1960, 30)}
 """Where each text lies in the match header, and the first version of the format that has it."""
@@ -94,7 +94,7 @@ class _Record:
         return str(self.data[at + 1 : at + 1 + min(self.data[at], 40)], "cp1252", "replace").strip()
 
     def board(self, at: int, viewer: Side = Side.LIGHT) -> Position | None:
-        """None for one that is left blank."""
+        """The position at an offset of the record, or None if it is left blank."""
         counts = self.data[at : at + BAR + 1].cast("b")
         if not any(counts):
             return None
@@ -115,7 +115,7 @@ class _Record:
 
     @property
     def cube(self) -> Cube:
-        """Without automatic doubles."""
+        """The cube, without automatic doubles."""
         power = self.number(108 if self.kind == _Kind.ROLL else 32)
         if abs(power) > HIGHEST_CUBE_POWER:
             raise _damaged(f"a cube cannot have been turned {abs(power)} times")
@@ -135,7 +135,7 @@ class _Record:
 class _Game:
     header: _Record
     turns: list[_Record]
-    """One for the cube before every roll, doubled or not, and one for the roll."""
+    """The game's records: one for the cube before every roll, doubled or not, and one for the roll."""
     end: _Record | None = None
 
     @property

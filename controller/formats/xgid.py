@@ -32,7 +32,7 @@ _FIELDS = (
 
 
 def read_board(board: str) -> Position:
-    """From the 26 characters of the board field."""
+    """The position in the 26 characters of an XGID's board field."""
     if board[0].isupper() or board[BAR].islower():
         raise FormatError(phrase("a checker is on the opponent's bar"))
     light = tuple(ord(letter) - ord("A") + 1 if letter.isupper() else 0 for letter in board[1:])

@@ -15,7 +15,7 @@ class Ledger:
         self._new: list[ev.Event] = []
         self._written: Sequence[Game] = ()
         self._pictures: tuple[float, ...] = ()
-        """Of the turn in progress."""
+        """The times of the pictures of the turn in progress."""
 
     def add(self, *events: ev.Event) -> None:
         for event in events:

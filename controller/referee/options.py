@@ -6,13 +6,13 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Options:
     lifting_ends_turn: bool = False
-    """Otherwise dice lifted before the play is finished keep their roll."""
+    """True if lifting the dice ends the turn. Otherwise dice lifted before the play is finished keep their roll."""
     clocked: bool = False
-    """Whether there is a clock. Then pressing it ends the turn, and lifting the dice does not."""
+    """True if there is a clock. Then pressing it ends the turn, and lifting the dice does not."""
     dice_on_checkers: bool = True
-    """Whether a die lying flat on a checker is valid."""
+    """True if a die lying flat on a checker is valid."""
     right_half_only: bool = False
-    """Whether both dice must land in the half on the roller's right."""
+    """True if both dice must land in the half on the roller's right."""
     premature_roll_stands: bool = True
     discreet: bool = False
     """Bearing off the last checker ends the game even if it was illegal, as a score that stood still would tell."""
@@ -25,7 +25,7 @@ class Options:
 
     @property
     def strict_throws(self) -> bool:
-        """Whether the referee, and not the players, says which throws count."""
+        """True if the referee, and not the players, says which throws count."""
         return self.right_half_only or not self.dice_on_checkers
 
 

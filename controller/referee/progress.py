@@ -39,7 +39,7 @@ class Progress:
     lifted: int | None = None
     """The mover's own point from which a checker is in the hand."""
     fault: Fault | None = None
-    """In ILLEGAL, and in MOVE once a position that is no part of a legal play has stood for three seconds."""
+    """Why the board is illegal: in ILLEGAL, and in MOVE once it has stood for three seconds."""
     put_back: tuple[Shift, ...] = ()
     """How to turn `board` into `position`, in SET_UP, RESTORE and with a fault."""
     void: Void | None = None
@@ -47,4 +47,4 @@ class Progress:
     hidden: bool = False
     """Points or dice that matter have been covered for a while, so nothing is announced until they can be seen."""
     dice_lying: bool = False
-    """Whether the roll that is being played lies on the board."""
+    """True if the roll that is being played lies on the board."""

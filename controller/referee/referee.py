@@ -44,7 +44,7 @@ class Referee:
         self.verified: tuple[Count, ...] | None = None
         """What the 25 places hold, if the last observation showed a sure position for the first time."""
         self.set_up_again = False
-        """Whether the opening position stands on the board after the match is over."""
+        """True if the opening position stands on the board after the match is over."""
         self._ledger = Ledger(record := fold(events))
         self._cutter = Cutter(events[-1].t, last_seen(record))
         self.search = Search(
@@ -125,7 +125,7 @@ class Referee:
         return self._ledger.drain()
 
     def finish(self, t: float) -> list[ev.Event]:
-        """No more observations will come."""
+        """Closes the record, as no more observations will come."""
         self._cutter.t = max(self._cutter.t, t)
         with self._guarded():
             self._follow(self._cutter.cut(End()))

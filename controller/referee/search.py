@@ -34,7 +34,7 @@ MOST_SWEPT = 2
 MOST_MISREAD = 6
 """An account that needs more places to be misread at once has lost the board."""
 MOST_STEPS = 5
-"""Between two stills: enough to begin a game and play two turns unseen."""
+"""The most steps between two stills: enough to begin a game and play two turns unseen."""
 LEARNING_LAG = 30
 """Customs are learned from what the best account said this many stills ago, which is two or three turns."""
 FIRM_AFTER, MOST_OPEN = 6, 200

@@ -27,11 +27,14 @@ class Clock:
     since: float | None = None
     """When the clock last started to run; None while it stands."""
     delay_used: float = 0.0
-    """Of this turn's delay, before `since`."""
+    """The seconds of this turn's delay that were used before `since`."""
 
     @classmethod
     def for_match(cls, match: Match, seconds_per_point: float = SECONDS_PER_POINT, delay: float = DELAY_S) -> Clock:
-        """Each point already scored takes half a point's time from both. Money play gets one point's time."""
+        """A match's clock.
+
+        Each point already scored takes half a point's time from both. Money play gets one point's.
+        """
         points = 1.0 if match.terms.money else match.terms.length - sum(match.capped_score) / 2
         return cls(points * seconds_per_point, points * seconds_per_point, delay)
 
@@ -71,7 +74,7 @@ class Clock:
         return self if self.running or self.turn is None or self.flagged(t) else replace(self, since=t)
 
     def stop(self, t: float) -> Clock:
-        """Between games: it is nobody's turn."""
+        """The clock between games, when it is nobody's turn."""
         return replace(self.pause(t), turn=None, delay_used=0.0)
 
     def adjust(self, side: Side, seconds: float, t: float) -> Clock:

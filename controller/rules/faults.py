@@ -15,7 +15,7 @@ from controller.rules.restoring import Shift, changes, shifts
 
 
 class Reason(StrEnum):
-    """Each comment names the data that a `Fault` with this reason carries."""
+    """Why a play is illegal. Each comment names the data that a `Fault` with this reason carries."""
 
     BLOCKED = "blocked"  # point
     ENTER_FIRST = "enter-first"

@@ -110,10 +110,10 @@ class Match:
 
     terms: Terms = field(default_factory=Terms)
     score: Score = field(default_factory=Score)
-    """Before this game. It may pass the length when the match is over: see `capped_score`."""
+    """The score before this game. It may pass the length when the match is over: see `capped_score`."""
     cube: Cube = field(default_factory=Cube)
     crawford: bool = False
-    """Whether this is the Crawford game."""
+    """True if this is the Crawford game."""
 
     @classmethod
     def starting(cls, terms: Terms, score: Score | None = None) -> Match:
@@ -156,7 +156,7 @@ class Match:
         return replace(self, cube=Cube(self.cube.value * 2, self.cube.owner))
 
     def after_cube(self, side: Side, action: CubeAction) -> Match:
-        """After any cube action of the side. A double or a drop leaves the cube as it is."""
+        """The match after a cube action of the side. A double or a drop leaves the cube as it is."""
         if action is CubeAction.TAKE:
             return self.after_take(side)
         if action is CubeAction.BEAVER:

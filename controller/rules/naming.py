@@ -12,7 +12,7 @@ def point_name(point: int) -> str:
 
 
 def notation(moves: Iterable[Move]) -> str:
-    """Such as `bar/22 13/7*/5` or `8/5(2) 6/3*(2)`: a checker's moves are joined, naming only hits on the way."""
+    """The play as players write it, such as `bar/22 13/7*/5` or `8/5(2) 6/3*(2)`, naming only hits on the way."""
     ordered = sorted(moves, key=lambda move: (-move.start, -move.end))
     paths: list[list[int]] = []
     hits = {move.end for move in ordered if move.hit}

@@ -35,7 +35,7 @@ class Stage:
     """A position on the way to a legal play."""
 
     moves: tuple[Move, ...]
-    """One way of getting here."""
+    """One sequence of moves that leads to this stage."""
     remaining: tuple[int, ...]
     """The dice that can and must still be played, high first. Empty when this is a legal play as it stands."""
     next_moves: frozenset[Move]

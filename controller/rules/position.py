@@ -73,12 +73,12 @@ class Position(NamedTuple):
         return Position(self.dark, self.light)
 
     def closed_out(self, side: Side) -> bool:
-        """Whether the side is on the bar against six closed points, and so need not roll."""
+        """True if the side is on the bar against six closed points, and so need not roll."""
         return self.at(side, BAR) > 0 and min(self.of(side.opponent)[:HOME]) >= 2
 
     @property
     def contact(self) -> bool:
-        """Whether a checker can still be hit."""
+        """True if a checker can still be hit."""
         return self.rearmost(Side.LIGHT) + self.rearmost(Side.DARK) > BAR
 
     @property

@@ -35,7 +35,7 @@ from vision.profile import SEATINGS
 from vision.synthetic.scene import Dimensions, Scene
 
 SETTLING_S = 2.0
-"""Before the first throw, so that the board can be found."""
+"""The pause before the first throw, so that the board can be found."""
 NOTICING_S = 4.0
 """How long an illegal play stands before the opponent speaks up."""
 HANDFUL = 4
@@ -222,7 +222,10 @@ class _Actor:
         self._on_press(side)
 
     def throw_out_of_turn(self, side: Side, last: Turn | None) -> Frames:
-        """The same numbers again would be the last roll put back."""
+        """The side throws and picks the dice up.
+
+        It never throws its last roll again, which would be that roll put back.
+        """
         table, roll = self.table, self.luck.choice([roll for roll in ROLLS if not last or roll != last.roll])
         self._on_breach(Breach.ROLL_OUT_OF_TURN, side)
         yield from self.thrower.collect(side)
@@ -263,7 +266,10 @@ class _Actor:
             yield from table.wait(GLANCE_S)
 
     def err(self, turn: Turn, attempt: Position, following: Turn | None) -> Frames:
-        """With shared dice, half a play looks like thinking; so the opponent gets as far as collecting them."""
+        """Makes an illegal play and takes it back.
+
+        The dice are collected after half a play, or it would be thinking.
+        """
         table, dice = self.table, self.table.scene.dice
         yield from self.play(turn, attempt)
         yield from table.wait(GLANCE_S)

@@ -28,7 +28,7 @@ ERRORS = 0.06
 
 
 class Competitors:
-    """`look` shows them the record, and `press` stands for the table's buttons. The referee sees only their scenes."""
+    """Virtual players at a hall's table. `look` shows them the record, and `press` stands for the buttons."""
 
     def __init__(
         self, hands: Hands, look: Callable[[], View], press: Callable[[RefereeOrder], None], luck: Random
@@ -95,7 +95,10 @@ class RehearsalCamera:
         self._luck = luck
 
     def film(self, loop: Loop, nobody: MatchState) -> None:
-        """Until the loop stops. They sit still while the table has the names of `nobody`, its match at the start."""
+        """Plays until the loop stops.
+
+        The players sit still while the table has the names of `nobody`, its first match.
+        """
 
         def look() -> View:
             return loop.snapshot.view(Role.DIRECTOR)

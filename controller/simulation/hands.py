@@ -38,9 +38,9 @@ class Hands:
         self._held = Counter[tuple[Side, int]]()
         """Checkers in the hand, by the point that they came from. `position` still has them there."""
         self.uses_trays = True
-        """Otherwise checkers are borne off onto the table, out of the picture."""
+        """True if checkers are borne off into the trays, and not onto the table out of the picture."""
         self.uses_bar = True
-        """Otherwise hit checkers are put on the table, out of the picture."""
+        """True if hit checkers go on the bar, and not onto the table out of the picture."""
         self.ragged = self.cube_on_bar = False
         self.slowness = 0
         """Frames that a hand takes to travel."""
@@ -53,7 +53,7 @@ class Hands:
         return chance > 0 and self.luck.random() < chance
 
     def wait(self, seconds: float) -> Frames:
-        """With no hands at work."""
+        """Lets time pass with no hands at work."""
         if self.scene.hands != self.resting:
             self.scene = replace(self.scene, hands=self.resting)
         for _ in range(round(seconds / FRAME_S)):
@@ -152,7 +152,7 @@ class Hands:
         return replace(die, x=math.copysign(self.size.width / 2 - 0.7 * self.size.die, die.x), y=0.0, tilt=COCKED_TILT)
 
     def on_a_checker(self, die: SceneDie, avoid: Iterable[Position]) -> SceneDie:
-        """On top of the nearest checker that stays where it is. With none, the die stays where it is."""
+        """The die on top of the nearest checker that stays where it is. With none, the die stays where it is."""
         staying = set(self.scene.checkers).intersection(*map(self._checkers, avoid))
         piled = {checker.x // self.size.pitch for checker in self.scene.checkers if checker.level}
         free = [
@@ -181,7 +181,7 @@ class Hands:
         yield from self.reach(side, (dice[0].x, dice[0].y))
 
     def cube_spot(self, owner: Side | None) -> Spot:
-        """On the bar, or beside the field at the end where no checkers are borne off."""
+        """Where the cube belongs: on the bar, or beside the field at the end where no checkers are borne off."""
         size = self.size
         x = (size.tray_x if size.tray else size.width / 2 + size.rail + size.cube) * (
             1 if self.seating.home_on_left else -1
@@ -189,7 +189,7 @@ class Hands:
         return x * (not self.cube_on_bar), self._towards(owner) * (size.depth / 2 - size.cube) if owner else 0.0
 
     def offer_spot(self) -> Spot:
-        """In the middle of a half that no dice lie in."""
+        """Where the cube is offered: in the middle of a half that no dice lie in."""
         dice = self.scene.dice
         return math.copysign(self.size.width / 4, -dice[0].x if dice else 1.0), 0.0
 

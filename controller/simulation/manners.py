@@ -116,9 +116,9 @@ class Manners:
 
 class Custom(NamedTuple):
     share: float
-    """Of the tables that have it."""
+    """The share of tables that have the custom."""
     manners: Mapping[str, Any]
-    """At its strongest."""
+    """The fields of `Manners` that the custom sets, at its strongest."""
     casual: bool = False
     """True if a tournament's rules forbid it."""
     excludes: tuple[str, ...] = ()

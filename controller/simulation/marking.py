@@ -35,7 +35,7 @@ class Marks:
     stood_caught: int = 0
     games: int = 0
     games_wrong: int = 0
-    """With the wrong winner, or none."""
+    """Games with the wrong winner, or none."""
     scores_silently_wrong: int = 0
     """Games whose winner or points are wrong, with no word of doubt."""
 

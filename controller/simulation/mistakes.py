@@ -53,7 +53,7 @@ KINDS: dict[Callable[[Moves, Roll, Random], Moves], int] = {
     _backwards: 1,
     _hit_forgotten: 2,
 }
-"""With their weights. Most tries of the kinds that pick any checker come to nothing."""
+"""The kinds of mistake, with their weights. Most tries of the kinds that pick any checker come to nothing."""
 
 
 def misplayed(before: Position, side: Side, roll: Roll, play: Play, luck: Random) -> Position | None:

@@ -55,7 +55,7 @@ class Pieces:
     """The checker in the player's fingers. It keeps its place here, but the camera does not see it."""
     dice: tuple[VirtualDie, ...] = ()
     cocking: bool = False
-    """Whether a die of the next throw lands cocked."""
+    """True if a die of the next throw lands cocked."""
     cube_spot: Spot = CUBE_AT_REST
     cube_face: int = 64
     hand: Spot | None = None
@@ -191,7 +191,7 @@ def _place_of(checker: drawn.Checker, dimensions: Dimensions) -> int:
 
 
 def _landing(owner: Side, from_bar: float, luck: Random) -> Spot:
-    """Between the rows, where no checker stands."""
+    """Where a thrown die lands: between the rows, where no checker stands."""
     along = from_bar + luck.uniform(-0.025, 0.025)
     return 0.5 + (along if owner is Side.LIGHT else -along), 0.5 + luck.uniform(-0.015, 0.015)
 

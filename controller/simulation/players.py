@@ -31,9 +31,9 @@ LEFT_STANDING = 0.4
 """The share of illegal plays that the opponent overlooks."""
 DOUBLING_LEAD = 0.15
 DROPPING_LEAD = 0.3
-"""As shares of the leader's pip count."""
+"""The leads at which players double and drop, as shares of the leader's pip count."""
 NOISE = 1.5
-"""On the worth of a play, in blots."""
+"""The noise on the worth of a play, in blots."""
 MISPLACED = ([Move(6, 8)] * 2, [Move(8, 7)] * 3, [Move(13, 8)])
 """Wrong set-ups: the three and the five swapped, a row one point out, and a miscount."""
 

@@ -8,7 +8,7 @@ from vision.frame import Frame
 
 FRAMES_PER_S = 5
 CODECS = {".avi": "MJPG", ".mkv": "mp4v", ".mov": "mp4v", ".mp4": "mp4v"}
-"""Those that every build of opencv-python can write."""
+"""For each ending, a codec that every build of opencv-python can write."""
 
 
 class RecorderError(Exception):

@@ -47,7 +47,7 @@ class Flaw(NamedTuple):
     since: float
     until: float
     share: float
-    """Of the readings that have it."""
+    """The share of the place's readings that have the flaw."""
 
 
 @dataclass(frozen=True, slots=True)

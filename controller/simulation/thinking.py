@@ -52,7 +52,7 @@ class Thinker:
         yield from self.table.wait(min(self.luck.expovariate(2.5 / longest) + 0.4, longest))
 
     def ponder(self, side: Side, coming: Sequence[Position]) -> Frames:
-        """Between the throw and the play. The dice stay clear of the positions that are coming."""
+        """Acts the pause between the throw and the play. The dice stay clear of the positions that are coming."""
         table, fidgets, luck = self.table, self.fidgets, self.luck
         if table.happens(fidgets.counting):
             start = luck.randint(7, BAR - 1)

@@ -17,7 +17,7 @@ from vision.synthetic.studio import Studio
 FRAME_S = 0.1
 SLOWEST_FRAME_S = 30.0
 COLLECTING_S = 0.7
-"""Between picking dice up and throwing them again: quick for a person, and several frames for the camera."""
+"""The pause between picking dice up and throwing them: quick for a person, and several frames for the camera."""
 
 Acting = Iterable[tuple[float, Scene]]
 
@@ -38,7 +38,10 @@ def studio_for(set_number: int) -> Studio:
 
 
 class VirtualTable:
-    """Its methods may be called from any thread. While it is acting, only `take_over` has any effect."""
+    """The simulator's set.
+
+    Its methods may be called from any thread. While it acts, only `take_over` has any effect.
+    """
 
     def __init__(self, pieces: Pieces, luck: Random, acting: Acting | None = None) -> None:
         self.luck = luck

@@ -21,14 +21,14 @@ FONTS, CLIP_ART = Path("/usr/share/fonts"), Path("/usr/share/openclipart/png")
 DRAWING_PX = 160
 """The longer side at which a drawing is kept."""
 LARGEST_FILE = 60_000
-"""In bytes. Larger clip art is slow to decode and no more use."""
+"""The most bytes of a piece of clip art. Larger ones are slow to decode and no more use."""
 FONT_FAMILIES = ("truetype/dejavu", "truetype/liberation", "opentype/urw-base35")
 NOT_LETTERS = ("D050000L", "StandardSymbols", "Math")
 
 
 @cache
 def _load(path: Path) -> Array | None:
-    """As a sprite cropped to its ink. None for one that has no outline to cut along."""
+    """The clip art as a sprite cropped to its ink, or None if it has no outline to cut along."""
     picture = cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
     if picture is None or picture.dtype != np.uint8 or picture.shape[2:] != (4,):
         return None

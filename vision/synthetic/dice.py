@@ -136,7 +136,7 @@ def cube_style(
 
 
 def any_cube_style(rng: Generator, body: Array, fonts: Sequence[str], *, logo: bool) -> BlockStyle:
-    """Also with small numbers, with a dark line along its edges, or as a sharp and matt block."""
+    """A cube's style, which may have small numbers or a dark line along its edges, or be a sharp and matt block."""
     style = cube_style(rng, body, fonts, logo=logo, lettered=pick(rng, [1, rng.uniform(0.6, 1.1)]))
     if rng.random() < 0.2:
         line, width = body * rng.uniform(0.2, 0.8), rng.uniform(0.04, 0.15)

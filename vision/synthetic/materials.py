@@ -139,7 +139,7 @@ class Light:
 
 
 def normals_of(heights: Array) -> Array:
-    """Of a surface whose heights are in pixels."""
+    """The normals of a surface whose heights are in pixels."""
     down, right = np.gradient(heights.astype(np.float32))
     normals = np.dstack([-right, -down, np.ones_like(right)])
     return np.asarray(normals / np.sqrt(right * right + down * down + 1)[..., None])

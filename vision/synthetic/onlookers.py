@@ -51,7 +51,7 @@ def _hair(rng: Generator, shape: tuple[int, int]) -> Array:
 
 
 def _shaded(rng: Generator, colours: Array, mask: Array, light: Light) -> Array:
-    """As a rounded thing with a soft edge."""
+    """The colours shaded as a rounded thing with a soft edge."""
     heights = np.sqrt(cv2.distanceTransform(mask // 200, cv2.DIST_L2, 3)) * rng.uniform(0, 9)
     shading = light.brightness(normals_of(cv2.blur(heights, (5, 5))))
     return as_sprite(colours * shading[..., None], cv2.GaussianBlur(mask, (0, 0), rng.uniform(0.4, 3)) / 255)
@@ -60,7 +60,7 @@ def _shaded(rng: Generator, colours: Array, mask: Array, light: Light) -> Array:
 def _put(
     canvas: Canvas, camera: PinholeCamera, light: Light, sprite: Array, placed: Array, height: float, tag: int
 ) -> None:
-    """With its shadow. `placed` takes millimetres from the sprite's middle to the table."""
+    """Draws a sprite with its shadow. `placed` takes millimetres from the sprite's middle to the table."""
     placed = placed @ np.linalg.inv(Sheet(sprite, UNIT).to_pixels)
     softened = cv2.blur(sprite[..., 3], (round(height / 6) + 1,) * 2) / 255
     shadow = as_sprite(np.zeros_like(sprite[..., :3]), softened * light.shadow * 0.8)

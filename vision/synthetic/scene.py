@@ -73,12 +73,12 @@ class Dimensions:
     """A set's measurements. The defaults are a tournament board's."""
 
     pitch: float = 46.0
-    """From one point to the next."""
+    """Millimetres from one point to the next."""
     depth: float = 520.0
-    """From the top row's base to the bottom row's."""
+    """Millimetres from the top row's base to the bottom row's."""
     bar: float = 40.0
     inset: float = 0.0
-    """Between the walls and the nearest points."""
+    """Millimetres between the walls and the nearest points."""
     rail: float = 14.0
     tray: float = 50.0
     """The width of the tray at each end; 0 for none."""
@@ -91,7 +91,7 @@ class Dimensions:
 
     @property
     def width(self) -> float:
-        """Of the field, bar included."""
+        """The field's width, bar included."""
         return 12 * self.pitch + self.bar + 4 * self.inset
 
     @property

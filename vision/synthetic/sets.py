@@ -28,7 +28,7 @@ LUMA = np.array([0.114, 0.587, 0.299])
 class Set:
     dimensions: Dimensions
     material: str
-    """Of the field: wood, cloth, cork or marble."""
+    """The field's material: wood, cloth, cork or marble."""
     field: Array
     frame: Array
     points: tuple[Array, Array]
@@ -41,9 +41,9 @@ class Set:
     flat: bool = False
     """The checkers are featureless discs."""
     art: Artwork | None = None
-    """With it, a set may have paintings, metalwork and unusual dice. Only training's sets do."""
+    """The paintings, metalwork and unusual dice that the set may have. Only training's sets have any."""
     lookalikes: bool = False
-    """It may have discs or rings where checkers lie."""
+    """True if the set may have discs or rings where checkers lie."""
 
 
 def classic_set() -> Set:

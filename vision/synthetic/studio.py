@@ -19,7 +19,7 @@ from vision.synthetic.stage import SceneRenderer, paint_table
 STREAM = 0x57D10
 """Joined to every seed, so that no studio shows a set that training drew."""
 SENSOR_NOISE = 2.0
-"""In grey levels."""
+"""The sensor's noise, in grey levels."""
 NOISE_ROWS = 16
 
 

@@ -39,9 +39,9 @@ SIDE_MM = 16.0
 STEP = STORED_PX / STORED_SPAN / SIDE_MM
 """Pixels a millimetre in a stored crop."""
 UNKNOWN, NOT_ASKED = -1.0, -2.0
-"""In place of whether a die is cocked: for one that was not drawn, and for a drawn one in a crop that is turned."""
+"""Labels in place of whether a die is cocked: for a photographed die, and for a drawn one in a turned crop."""
 APART_PX = 22
-"""On a drawn table, from every die and the cube, for a crop to show neither."""
+"""How far a crop of a drawn table must be from every die and the cube, to show neither."""
 HALVES = ((0.38, 0.12, 0.12, 0.38), (0.12, 0.38, 0.38, 0.12))
 """The middle of each half, where ornament is, as a blend of the field's corners."""
 RINGED = 0.1
@@ -66,7 +66,7 @@ def _around(picture: Array, x: float, y: float, side: float) -> Array:
 
 
 def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> Iterator[Crop]:
-    """On crops of the table: three times nothing, a hinge, eight dice and six cubes."""
+    """Draws training faces on crops of the table: three times nothing, a hinge, eight dice and six cubes."""
     picture = table.picture
     pieces = np.vstack([table.dice, table.cubes, [(0, 0, 0)]])[:, :2]
 

@@ -128,7 +128,7 @@ def ragged(rng: Generator, size: Dimensions, checkers: list[Checker]) -> list[Ch
 
 
 def _borne_off(rng: Generator, size: Dimensions, *, light: bool) -> list[Checker]:
-    """On edge or flat in a tray, or flat on the table beside a board that has none."""
+    """Borne-off checkers: on edge or flat in a tray, or flat on the table beside a board that has none."""
     x = pick(rng, [-1, 1]) * (size.tray_x + (0 if size.tray else size.checker * rng.uniform(0.55, 1)))
     on_edge = bool(size.tray) and rng.random() < 0.75
     step = size.thickness if on_edge else size.checker * rng.uniform(1, 1.15)

@@ -33,7 +33,7 @@ class TrayStrip:
 
 
 def draw_strips(rng: Generator, table: TrainingPicture) -> Iterator[TrayStrip]:
-    """One from each end of the field, unless the table has checkers on edge of its own there."""
+    """A strip from each end of the field, unless the table has checkers on edge of its own there."""
     depth = FIELD_PX / table.aspect
     for turn in (0, 2):
         to_picture = homography(UNIT_SQUARE * (FIELD_PX, depth), np.roll(table.corners, turn, axis=0))

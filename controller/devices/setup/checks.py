@@ -30,7 +30,7 @@ LEAST_FPS = 3.0
 LEAST_WIDTH_PX = 1200
 """With the board filling a narrower picture, a die is under 20 pixels."""
 BLACK_LEVEL = 16
-"""Of 255: a lens cap or a privacy shutter."""
+"""A picture below this grey level is from under a lens cap or a privacy shutter."""
 LEAST_FREE_BYTES = 200_000_000
 """A day's evidence pictures."""
 UNDER_VOLTAGE, THROTTLED = 0x10001, 0xE000E
@@ -57,7 +57,7 @@ class CheckResult:
 
 
 def wiring_finding(fault: Phrase) -> CheckResult:
-    """For one of `Wiring.faults`."""
+    """The check's result for one of `Wiring.faults`."""
     part, text = (message_of(fault.values[name]) for name in ("part", "fault"))
     return CheckResult(part, Verdict.FAULT, text)
 

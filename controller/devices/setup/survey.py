@@ -15,17 +15,17 @@ from vision.profile import Spot
 SURVEY_WIDTH_PX = 960
 """Neighbouring LEDs of a 60 a metre strip are then about 18 pixels apart."""
 LEAST_GLOW = 24
-"""Of 255. Well above a sensor's noise once it is blurred."""
+"""The grey levels by which a lit LED must show. That is well above a sensor's noise once it is blurred."""
 LARGEST_GLOW = 0.01
-"""Of the picture. More than this changed for another reason, such as a hand."""
+"""The most of the picture that a glow covers. More than this changed for another reason, such as a hand."""
 SLOWEST_S = 3.0
-"""From lighting the strip to seeing it. A phone's stream can lag by a second or two."""
+"""The longest time from lighting the strip to seeing it. A phone's stream can lag by a second or two."""
 LONGEST_GAP = 3
 """Hidden LEDs in a row that are put between their neighbours."""
 SPILL_DEPTH = 0.085
 """A checker's width in field coordinates: the strip of the field beside each rail that the LEDs would tint."""
 MOST_SPILL = 14
-"""Of 255, on average over that strip. Less than a passing shadow does."""
+"""The most grey levels that the strip may add to the field's edge. That is less than a passing shadow does."""
 WHITE = (255, 255, 255)
 
 
@@ -41,7 +41,7 @@ class Survey:
         self._dark = self._small(first)
         self._lag = 0.0
         self.spills = False
-        """Whether the strip lights the checkers enough to change their colour."""
+        """True if the strip lights the checkers enough to change their colour."""
 
     def sees_strip(self) -> bool:
         """Lights every LED, to learn whether and how late the camera shows it. To be called first."""

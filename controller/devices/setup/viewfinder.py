@@ -39,7 +39,7 @@ class Viewfinder:
             return frame
 
     def take(self, frame: Frame | None) -> None:
-        """None says that the camera's status has changed."""
+        """Keeps the camera's newest frame. None says that its status has changed."""
         with self._changed:
             self._newest = frame or self._newest
             self._changed.notify_all()

@@ -33,11 +33,11 @@ class Past(StrEnum):
     FRESH = "fresh"
     """It began at a place that no play had changed, and may be a checker on the move."""
     OLD = "old"
-    """The same, a turn later. Or it was there when the game began."""
+    """The misreading began where no play had changed anything, a turn ago or before the game."""
     PLAYED = "played"
     """It began when a play changed the place."""
     FLAW = "flaw"
-    """It has outlasted such a change."""
+    """The misreading has outlasted a play that changed the place."""
 
 
 class Misreading(NamedTuple):
@@ -56,7 +56,7 @@ Misreadings = tuple[Misreading, ...]
 
 
 class Ended(Enum):
-    """Whether the mover has declared the turn over, and what came of that."""
+    """How the mover has declared the turn over, if at all, and what came of that."""
 
     NO = "no"
     PRESSED = "pressed"
@@ -76,11 +76,11 @@ class Playing(NamedTuple):
     dice: tuple[LyingDie, ...] = ()
     """The best view of its dice. Empty if they were not seen."""
     lying: tuple[LyingDie, ...] = ()
-    """The same dice, where they were last put."""
+    """The turn's dice, where they were last put."""
     thrown: tuple[LyingDie, ...] = ()
-    """The same dice, where they landed."""
+    """The turn's dice, where they landed."""
     roll: Roll | None = None
-    """Set once a person has given the roll, or the account has staked something on it."""
+    """The roll, once a person has given it or the account has staked something on it."""
     by_hand: bool = False
     unseen: bool = False
     """True if it began with no dice in sight."""
@@ -107,7 +107,7 @@ class Ahead(NamedTuple):
     """The opponent's throw or double, made before the turn in hand could be closed."""
 
     throw: Playing | None
-    """None for a double."""
+    """The opponent's throw, or None for a double."""
     early: bool = False
     """True if the play was plainly unfinished."""
     hidden: bool = False
@@ -119,7 +119,7 @@ class State(NamedTuple):
 
     stage: Stage
     position: Position
-    """Before the turn in hand."""
+    """The position before the turn in hand."""
     side: Side | None
     """Whose turn it is, also while their double awaits an answer. None before the opening roll."""
     cube: Cube
@@ -127,7 +127,7 @@ class State(NamedTuple):
     misread: tuple[Misreadings, Misreadings] = ((), ())
     """Light's and dark's."""
     turn: Playing | None = None
-    """While PLAYING. Otherwise a roll that is waiting to be played."""
+    """The turn in hand, or outside PLAYING a roll that is waiting to be played."""
     ahead: Ahead | None = None
     undeclared: bool = False
     """True if the last play is taken for over, though nobody has done anything since to say so."""

@@ -36,7 +36,7 @@ class Fitted(BaseModel, frozen=True):
     """The contents of chances.json."""
 
     rates: dict[str, dict[str, Rate]]
-    """By question, with its words joined by slashes, and then by answer."""
+    """The rates by question, with its words joined by slashes, and then by answer."""
     sureness: dict[str, float] = {LEAD: 2.0}
     """What each adds to the log-odds that an entry is right: its signs, and the logarithm of one plus its lead."""
 

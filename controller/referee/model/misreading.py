@@ -28,7 +28,7 @@ SLOTS = range(BAR)
 HIDDEN_S = (0.5, 1.0, 2.0)
 """The steps in which the time that a place has been hidden is told apart."""
 UNCONFIRMED = 0.3
-"""Of two plays that fit, this prefers the one that leaves hidden places as they were last seen."""
+"""The cost of a change at a hidden place. It prefers the play that leaves such places as they were last seen."""
 HELD: Answer = ("in the hand", "one more")
 KNOCKED, SEEN_MOVED = "knocked", "hidden once it had changed"
 
@@ -66,7 +66,7 @@ class Places:
     """What has been learned of the places."""
 
     haunts: set[tuple[int, Side, bool]] = field(default_factory=set)
-    """Those that have been misread in this match, each with the colour and whether it read too high."""
+    """The places that have been misread in this match, each with the colour and whether it read too high."""
     weighed: dict[Hashable, dict[int, SlotFit]] = field(default_factory=dict)
     """For each reading of a place and all that bears on it, the fit of each count, since anything was last learned."""
 
@@ -115,7 +115,7 @@ class RowFit:
         return [unmoved + sum(map(surcharge, changes)) for changes in plays]
 
     def fits(self, counts: Counts) -> list[SlotFit]:
-        """One for each place that is not simply read right."""
+        """The fit of each place that is not simply read right."""
         if (fits := self._fits.get(counts)) is None:
             weighed = {slot: self.slot(slot, counts[slot]) for slot in compress(SLOTS, map(ne, counts, self._plain))}
             for one, other in pairwise(weighed) if len(weighed) > 1 else ():

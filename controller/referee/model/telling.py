@@ -68,7 +68,7 @@ def doubted(entry: Entry, *doubts: Doubt | None) -> Entry:
 
 
 def _under(entries: list[Entry], wrong: Position, right: Position) -> list[Entry]:
-    """The same plays, made from another set-up."""
+    """The entries with their plays made from the right set-up in place of the wrong one."""
 
     def mended(position: Position) -> Position:
         return carried_over(wrong, position, right) or position

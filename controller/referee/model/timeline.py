@@ -22,7 +22,7 @@ class Began:
     position: Position
     first: Side | None = None
     cube: Cube | None = None
-    """As it lay, in a game that was under way when it was first seen."""
+    """The cube as it lay, in a game that was under way when it was first seen."""
     doubt: Doubt | None = None
     """What the game's first entry inherits."""
     keeps_plays: bool = False

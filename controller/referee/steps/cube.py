@@ -34,7 +34,7 @@ SCORE_FAULTS = (CubeFault.CRAWFORD, CubeFault.DEAD_CUBE)
 
 
 def handled(account: Account, moment: Moment) -> Iterator[Account]:
-    """It means nothing: the cube is found, put back where it belongs, misread or toyed with."""
+    """The cube's move means nothing: it is found, put back where it belongs, misread or toyed with."""
     state, rest = account.state, _cue(moment)
     if not account.link.match.terms.cube or state.seating is None:
         yield account

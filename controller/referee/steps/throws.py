@@ -47,14 +47,14 @@ def unseen_throw(account: Account, moment: Moment) -> Iterator[Account]:
 
 
 def stray(account: Account, moment: Moment) -> Iterator[Account]:
-    """They are no part of the game: toyed with, or not dice."""
+    """The dice are no part of the game: toyed with, or not dice at all."""
     dice = _cue(moment).dice
     step = "stray pair" if len(dice) == 2 and all(die.plain for die in dice) else "stray"
     yield moment.pay(account, (*what_next(account, moment), step), *landing(account, moment, "stray", None))
 
 
 def put_back(account: Account, moment: Moment) -> Iterator[Account]:
-    """They are the last turn's dice, pushed aside or put down again."""
+    """The dice are the last turn's, pushed aside or put down again."""
     side, last = account.last_dice
     if last and not all(die in _cue(moment).others for die in last):
         yield _landed(account, moment, "put back", side, extra=_disagreement(moment, moment.rolls_shown(last)))
@@ -79,7 +79,7 @@ def before_answer(account: Account, moment: Moment) -> Iterator[Account]:
 
 
 def moved_dice(account: Account, moment: Moment) -> Iterator[Account]:
-    """They are the turn's own dice: found late, slid aside or put back."""
+    """The dice are the turn's own: found late, slid aside or put back."""
     (side, turn), cue = mover(account.state), _cue(moment)
     staying = tuple(die for die in turn.lying if die in cue.others)
     if len(staying) + len(cue.dice) > 2:

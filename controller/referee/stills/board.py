@@ -31,7 +31,7 @@ class Row(NamedTuple):
     counts: Counts
     """The points and the bar. A hidden place keeps its last reading."""
     off: int
-    """In the trays. They are too often misread to say anything against a position."""
+    """The checkers in the trays. They are too often misread to say anything against a position."""
     hidden: frozenset[int]
     places: tuple[int, ...]
     """Where in the picture each index is."""
@@ -48,7 +48,7 @@ class Board:
     chances: tuple[Mapping[Count, float], ...] = (_UNREAD.chances,) * (TRAY + 1)
     counts: tuple[Count, ...] = (Count(),) * (TRAY + 1)
     hidden: frozenset[int] = frozenset(range(TRAY))
-    """Of the points and the bar. Trays that cannot be seen read as empty."""
+    """The points, or the bar, that cannot be seen. Trays that cannot be seen read as empty."""
     readings: tuple[int, ...] = tuple(range(TRAY + 1))
     """A number for each place's chances, which no other reading of any place has."""
     _rows: dict[tuple[Seating, Side], Row] = field(default_factory=dict, init=False, repr=False)

@@ -35,7 +35,7 @@ def among_checkers(cube: CubeSighting) -> bool:
 class CubeTracker:
     def __init__(self) -> None:
         self.cube: CubeSighting | None = None
-        """Where it was last put down."""
+        """Where the cube was last put down."""
         self.away = False
         """True while that spot is in view and has been empty for a while."""
         self._candidate: tuple[CubeSighting, float] | None = None

@@ -27,7 +27,7 @@ FIRST_SIMULATED = 1_000_001
 @dataclass(frozen=True, slots=True)
 class Simulator:
     loop: Loop
-    """Not yet running."""
+    """The table's loop, which is not yet running."""
     site: Site
     journal: Journal
 
