@@ -59,7 +59,7 @@ class Steadier:
         self.reference = self._cells(frame.softened, straight)
         """Each cell as it was when last read."""
         self._anchor = self.reference.copy()
-        """The same, but renewed only where things have come or gone. Else small errors of place would add up."""
+        """Each cell as it was first read, renewed only where things have come or gone, lest errors of place add up."""
         self._centres = centres
         self._aligner: Aligner | None = None
 

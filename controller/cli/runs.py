@@ -1,7 +1,6 @@
 """Runs the one site of `open`, `play` and `simulate`, and at it whichever table is asked for."""
 
 import queue
-import signal
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -21,6 +20,7 @@ from controller.progress.store import ProgressStore
 from controller.table.loop import Loop
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
+from controller.transcribing.interruption import on_stop
 from controller.web.house import CannotStart, House, NoCamera, Wish
 from controller.web.serving.server import CannotListen, is_loopback
 from controller.web.site import Server, Site
@@ -57,9 +57,7 @@ class Runs:
         self._opener, self._ends_with_table = table, table is not None
         try:
             settings = load_settings(overrides=self._overrides)
-            with ExitStack() as stack:
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    stack.callback(signal.signal, number, signal.signal(number, lambda *_: self._stop()))
+            with on_stop(self._stop):
                 self._serve(settings, welcome)
                 while self._again and not self._stopped:
                     try:

@@ -11,7 +11,7 @@ _COLOURS = {Side.LIGHT: N_("Light"), Side.DARK: N_("Dark")}
 
 
 def named_in(lang: Language, state: MatchState, spoken: Iterable[Language]) -> MatchState:
-    """The same object if no name changes. The colours may be on record in English or in a language in `spoken`."""
+    """Translates the names that are colours, in English or a language in `spoken`. With none, it is the same object."""
     stored_in = (Language(), *spoken)
     light, dark = (
         lang.gettext(colour)

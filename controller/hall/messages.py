@@ -77,7 +77,7 @@ class TableView(_Part):
             match=state.match,
             board=position,
             turn=None if state.over else state.on_roll or view.progress.side,
-            dice=(roll := view.progress.roll) and (roll.high, roll.low),
+            dice=(roll.high, roll.low) if (roll := view.progress.roll) else None,
             cube_shown=view.cube_in_play,
             doubled=view.progress.phase is Phase.DOUBLED,
             mirrored=state.mirrored,

@@ -56,7 +56,7 @@ class GameErrors:
     dark: ErrorRates = NO_DECISIONS
     blunders: tuple[PastBlunder, ...] = ()
     phases: dict[Side, dict[GamePhase, ErrorRates]] = field(default_factory=dict)
-    """The same errors, by when they were made. Analyses from before version 0.2 have none."""
+    """The errors by the phase of the game. Analyses from before version 0.2 have none."""
 
     def of(self, side: Side) -> ErrorRates:
         return self.light if side is Side.LIGHT else self.dark

@@ -1,10 +1,10 @@
-"""Turns Ctrl-C into a request to stop, so that a transcription ends between two frames with its record whole."""
+"""Turns Ctrl-C into a request to stop, so that a command ends at a moment when its record is whole."""
 
 import ctypes
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 EXIT_INTERRUPTED = 130
@@ -12,15 +12,25 @@ EXIT_INTERRUPTED = 130
 
 
 @contextmanager
+def on_stop(stop: Callable[[], None]) -> Iterator[None]:
+    """In this block, Ctrl-C or the system's request to end calls `stop`, and interrupts nothing."""
+    with ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
+        yield
+
+
+@contextmanager
 def stop_request() -> Iterator[threading.Event]:
     """The event is set by Ctrl-C, or when the system asks the program to end."""
     asked = threading.Event()
-    before = {kind: signal.signal(kind, lambda *_: asked.set()) for kind in (signal.SIGINT, signal.SIGTERM)}
-    try:
+    with on_stop(asked.set):
         yield asked
-    finally:
-        for kind, handler in before.items():
-            signal.signal(kind, handler)
+
+
+def wait_for(asked: threading.Event, seconds: int = sys.maxsize) -> bool:
+    """True once the event is set. It waits a second at a time, as Windows delivers no signal during a long wait."""
+    return any(asked.wait(1) for _ in range(seconds))
 
 
 @contextmanager

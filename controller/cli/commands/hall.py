@@ -1,7 +1,6 @@
 """`gammoneye hall`: one page for all the tables of a tournament."""
 
 import gc
-import signal
 import sys
 import threading
 from pathlib import Path
@@ -16,6 +15,7 @@ from controller.hall.store import StoreError
 from controller.library.paths import Paths, find_paths
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
+from controller.transcribing.interruption import stop_request, wait_for
 from controller.web.hall.running import PORT, open_hall
 from controller.web.serving.access import stored_token
 from controller.web.serving.server import CannotListen
@@ -34,7 +34,7 @@ def command(
     ] = None,
 ) -> None:
     """Show every table of a tournament on one page, with alerts, assignments and results."""
-    paths, stopped = find_paths(), threading.Event()
+    paths = find_paths()
     try:
         settings = load_settings(event_file)
         source = event_file or paths.settings
@@ -42,25 +42,24 @@ def command(
             raise Refusal(f'{source} names no MQTT broker. Add broker = "HOST" under [hall] (docs/director/hall.md).')
         broker = Broker(settings.hall, source.parent, _say)
         address = host or settings.web.host, PORT if port is None else port
-        with open_hall(settings, paths.home / "hall", broker, _credential(settings, paths), address) as (floor, url):
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: stopped.set())
+        with (
+            open_hall(settings, paths.home / "hall", broker, _credential(settings, paths), address) as (floor, url),
+            stop_request() as stopped,
+        ):
             _say(f"To watch:  {url}\nTo direct: {url}director")
             floor.listen()
             with kept_awake(screen=True):
-                _wait_for(stopped)
+                _serve_until(stopped)
     except (SettingsError, StoreError, BrokerError, CannotListen) as error:
         raise Refusal(str(error)) from error
 
 
-def _wait_for(stopped: threading.Event) -> None:
+def _serve_until(stopped: threading.Event) -> None:
     """Python's full search for garbage holds a large hall's alerts up for half a second, so it runs only hourly."""
     usual = gc.get_threshold()
     gc.set_threshold(*usual[:2], 2**31 - 1)
-    seconds = 0
-    while not stopped.wait(1):  # Windows delivers no signal to a thread that waits for ever.
-        if (seconds := seconds + 1) % 3600 == 0:
-            gc.collect()
+    while not wait_for(stopped, 3600):
+        gc.collect()
     gc.set_threshold(*usual)
 
 

@@ -1,8 +1,5 @@
 """`gammoneye review`: stored matches on a web page, to check, edit and export."""
 
-import signal
-import time
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -12,6 +9,7 @@ from controller.cli.links import invite
 from controller.cli.refusal import Refusal
 from controller.library.journal import JournalError
 from controller.table.settings_file import SettingsError, load_settings
+from controller.transcribing.interruption import stop_request, wait_for
 from controller.web.serving.server import CannotListen
 from controller.web.site import open_records
 
@@ -31,13 +29,10 @@ def command(
             stored = next(iter(archive.journal.matches(1)), None) if match is None else archive.journal.match(match)
             if stored is None and match is not None:
                 raise Refusal(f"there is no match {match}. `gammoneye matches` lists those that are.")
-            with open_records(archive, settings) as site:
+            with open_records(archive, settings) as site, stop_request() as stopped:
                 invite(
                     site.link(f"/matches/{stored.number}" if stored else "/home"), settings.language, browser=browser
                 )
-                signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the video's clips are removed.
-                with suppress(KeyboardInterrupt):
-                    while True:
-                        time.sleep(60)
+                wait_for(stopped)
     except (SettingsError, JournalError, CannotListen) as error:
         raise Refusal(str(error)) from error

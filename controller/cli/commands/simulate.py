@@ -2,9 +2,7 @@
 
 import json
 import secrets
-import signal
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import asdict
@@ -29,6 +27,7 @@ from controller.simulation.players import play_match, short_game
 from controller.simulation.recorder import Recorder, RecorderError
 from controller.simulation.script import Script, script_of
 from controller.table.settings_file import SettingsError, load_settings
+from controller.transcribing.interruption import stop_request, wait_for
 from vision.frame import Frame
 
 USUAL_LENGTH = 3
@@ -140,13 +139,11 @@ def _rehearse(stack: ExitStack, tables: int, seed: int, overrides: dict[str, Any
     from controller.web.serving.server import CannotListen
     from controller.web.site import open_in_browser
 
-    settings, stopped = load_settings(overrides=overrides), threading.Event()
+    settings, stopped = load_settings(overrides=overrides), stack.enter_context(stop_request())
     _ = language(settings.language).gettext
     chosen = settings.tournament.director_credential
     credential = chosen.get_secret_value() if chosen else secrets.token_hex(4)
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gammoneye-")))
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopped.set())
     try:
         url = stack.enter_context(rehearsal(settings, tables, folder, credential, seed))
     except (BrokerError, CannotListen) as error:
@@ -157,5 +154,4 @@ def _rehearse(stack: ExitStack, tables: int, seed: int, overrides: dict[str, Any
     messages.print(_("Assign players or import pairings, and the tables play. Ctrl-C stops them and keeps nothing."))
     if browser:
         open_in_browser(f"{url}director")
-    while not stopped.wait(1):  # Windows delivers no signal to a thread that waits for ever.
-        pass
+    wait_for(stopped)

@@ -14,6 +14,7 @@ from controller.match.events import MatchStarted
 from controller.match.state import MatchState, fold
 from controller.match.transcript import Json
 from controller.rules import Side
+from controller.web.position.advice_json import cube_json
 
 MOST_ALERTS = 20
 """A card shows so many of a match's latest alerts, besides all that are new. The table's own page has them all."""
@@ -84,8 +85,7 @@ def _earlier_json(lang: Language, alert: Alert, unseen: Unseen) -> Json:
 
 
 def _view_json(card: TableCard, view: TableView, lang: Language) -> Json:
-    match, cube = view.match, view.match.cube
-    shown = {"value": cube.value * (2 if view.doubled else 1), "owner": cube.owner, "offered": view.doubled}
+    match, shown = view.match, cube_json(view.match.cube, offered=view.doubled)
     return {
         "name": card.name,
         "silent": card.silent,

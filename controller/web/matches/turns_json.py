@@ -14,7 +14,7 @@ from controller.match.transcript import Json, position_json, roll_json
 from controller.match.turns import CubeCall, Doubt, Entry, Illegal, Turn
 from controller.record.story import first_impressions
 from controller.rules import Move, Position, Side, shifts
-from controller.web.position.advice_json import cube_json
+from controller.web.position.advice_json import cube_in
 
 MOST_ARROWS = 6
 """With more checkers to move than this, a plain board says more than its arrows."""
@@ -75,7 +75,7 @@ def place_json(so_far: Game, entry: Entry | None = None) -> Json:
     return {
         "before": position_json(so_far.position),
         "due": next_to_act(so_far),
-        "cube": cube_json(situation),
+        "cube": cube_in(situation),
         "xgid": None if so_far.position.fault or match.winner or not so_far.position_known else write_xgid(situation),
     }
 

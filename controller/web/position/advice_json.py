@@ -5,19 +5,23 @@ from controller.feedback.exercise import Choice
 from controller.feedback.language import Language
 from controller.formats import Situation
 from controller.match.transcript import Json, position_json, roll_json
-from controller.rules import Play, notation
+from controller.rules import Cube, Play, notation
 
 
-def cube_json(situation: Situation) -> Json | None:
-    """The cube as the pages draw it, or None in a game without one."""
-    match, offered = situation.match, situation.doubled
-    cube: Json = {"value": match.cube.value << offered, "owner": match.cube.owner, "offered": offered}
-    return cube if match.terms.cube and not match.crawford else None
+def cube_json(cube: Cube, *, offered: bool) -> Json:
+    """The cube as the pages draw it: while it is on offer, with the doubled number up."""
+    return {"value": cube.value << offered, "owner": cube.owner, "offered": offered}
+
+
+def cube_in(situation: Situation) -> Json | None:
+    """The situation's cube, or None in a game without one."""
+    match = situation.match
+    return cube_json(match.cube, offered=situation.doubled) if match.terms.cube and not match.crawford else None
 
 
 def diagram_json(situation: Situation) -> Json:
     """What the pages' `drawPosition` takes."""
-    facts = {"turn": situation.turn, "dice": roll_json(situation.roll), "cube": cube_json(situation)}
+    facts = {"turn": situation.turn, "dice": roll_json(situation.roll), "cube": cube_in(situation)}
     return position_json(situation.position) | facts
 
 

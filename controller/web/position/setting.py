@@ -34,7 +34,7 @@ class Setting(Form):
         return cls(
             position=situation.position,
             turn=situation.turn,
-            dice=situation.roll and (situation.roll.high, situation.roll.low),
+            dice=(situation.roll.high, situation.roll.low) if situation.roll else None,
             doubled=situation.doubled,
             cube_power=match.cube.value.bit_length() - 1,
             owner=match.cube.owner,

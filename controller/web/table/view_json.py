@@ -20,7 +20,7 @@ from controller.referee.progress import Phase
 from controller.rules import Side
 from controller.table.snapshot import Snapshot
 from controller.web.matches.turns_json import MOST_ARROWS, game_json
-from controller.web.position.advice_json import advice_json, diagram_json
+from controller.web.position.advice_json import advice_json, cube_json, diagram_json
 from controller.web.table.offers import offers_json
 
 TONES = {Tone.PLAIN: "", Tone.GOOD: "good", Tone.ADVICE: "info", Tone.WARNING: "warn", Tone.ERROR: "bad"}
@@ -54,7 +54,7 @@ def table_json(view: View) -> Json:
         shown = state.games[-1].position
     offered = progress.phase is Phase.DOUBLED
     turn = state.on_roll if offered else progress.side
-    cube = {"value": match.cube.value * (2 if offered else 1), "owner": match.cube.owner, "offered": offered}
+    cube = cube_json(match.cube, offered=offered)
     banner = banner_for(view)
     return {
         "names": {side: state.name(side) for side in Side},
