@@ -223,7 +223,9 @@ def _signs(state: State, link: Link) -> Iterator[str]:
     if isinstance(link.fact, Turn) and state.turn and len(state.turn.dice) < 2 and not state.turn.by_hand:
         yield "one die" if state.turn.dice else "no dice"
     if link.shaken:
-        yield "shaken"
+        yield "shaken, and misread" if any(state.misread) else "shaken"
+    if sum(map(len, state.misread)) > 2:
+        yield "several misreadings"
     if link.parent and link.parent.guessed:
         yield "after a guess"
     for misread in state.misread:

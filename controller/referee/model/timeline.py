@@ -133,7 +133,7 @@ class Link:
         self.match, self.game, self.turns, self.last = parent.match, parent.game, parent.turns, parent.last
         self.quiet, self.guessed = parent.quiet, parent.guessed
         self.signs = frozenset()
-        self.shaken = not isinstance(fact, Began) and (parent.shaken or _shakes(fact, parent.fact))
+        self.shaken = _shakes(fact, parent.fact) or (parent.shaken and not isinstance(fact, Began))
         match fact:
             case Turn():
                 self.turns, self.last = self.turns + 1, fact
@@ -166,7 +166,7 @@ def _shakes(fact: Fact, before: Fact | None) -> bool:
     if isinstance(fact, Turn):
         unproved = fact.illegal is Illegal.STOOD and isinstance(before, Charge) and not before.provable
         return unproved or (Inference.CHECKERS in fact.inferred and bool(fact.doubts or fact.inferred[1:]))
-    return isinstance(fact, Jump)
+    return isinstance(fact, Jump) or (isinstance(fact, Began) and fact.doubt is Doubt.BOARD)
 
 
 def claim_of(fact: Fact, quiet: int = 0) -> Hashable:

@@ -138,7 +138,9 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
     fixed = wanted != usual and state.seating is not None
     apart, seating = nearest_seating(moment, wanted, (state.seating,) if fixed and state.seating else SEATINGS)
     near = apart <= (2 * MOST_MISPLACED if thrown else 3)
-    if not (near or (thrown and state.unwatched)) or (ended := _concluded(account, moment)) is None:
+    dice_unseen = state.stage is Stage.BETWEEN_GAMES and moment.options.joins_mid_game and not state.throws
+    under_way = state.unwatched and (thrown or (dice_unseen and still.rest >= Rest.PAUSED))
+    if not (near or under_way) or (ended := _concluded(account, moment)) is None:
         return
     if not may_begin(ended, moment):
         yield from (moment.pay(ended, (*question, "new game")),) * (near and ended is not account)
@@ -162,11 +164,11 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
             wrong = moment.pay(ended, (*question, "wrong set-up"), extra=ANY_PLACE * len(set(shifts(wanted, lies))))
             charge = Charge(Breach.WRONG_SET_UP, None, lies, lies, provable=provable)
             yield charged(_begun(wrong, moment, Began(lies), seating), moment, charge)
-    if thrown and state.unwatched and wanted == usual and first is None:
+    if under_way and wanted == usual and first is None:
         # The longer a game is not found again, the likelier a new one. Near the start, a misreading is likelier.
         late = state.throws if ended is not account else 2 * (displaced(still.board.position(seating), usual) >= SWEPT)
-        under_way = "adrift", Stage.BETWEEN_GAMES.value, "unwatched", "under way"
-        yield from _joined(moment.pay(ended, under_way, extra=ANY_PLACE * max(2 - late, 0)), moment)
+        answer = "adrift", Stage.BETWEEN_GAMES.value, "unwatched", "under way"
+        yield from _joined(moment.pay(ended, answer, extra=ANY_PLACE * max(2 - late, 0)), moment)
 
 
 def resign(account: Account, moment: Moment) -> Iterator[Account]:

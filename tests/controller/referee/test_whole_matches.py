@@ -102,3 +102,10 @@ def test_dice_that_are_never_found_spoil_no_other_turn():
     marks = marked(Trial(305, play_match(305, 3, errors=0.0), Manners.lifelike(305), Eyesight(overlooked=0.1)))
     assert (marks.silent_wrong, marks.games_wrong) == (0, 0)
     assert marks.right >= 0.9 * marks.turns
+
+
+@pytest.mark.parametrize("seed", [25, 26])
+def test_a_recording_may_start_in_mid_game_with_dice_never_seen(seed):
+    script, options = play_match(seed, 1, errors=0.0).joined_at(20), replace(RECORDING, joins_mid_game=True)
+    told = Trial(0, script, Manners(dice_tray=True), options=options).refereed()[0].state.games[0]
+    assert [turn.after for turn in told.entries[-10:]] == [turn.after for turn in script.games[0].entries[-10:]]
