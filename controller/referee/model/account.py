@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, StrEnum
 from types import MappingProxyType
@@ -141,6 +142,11 @@ class State(NamedTuple):
     """True while checkers are to be put back because a person took their play back."""
     what_if: int = 0
     """One more than the turns that have been tried since a double was dropped. They go on no record."""
+
+    @property
+    def thrown_at(self) -> float:
+        """When the dice of the turn in hand landed. It is before everything if they were not seen."""
+        return self.turn.thrown[0].since if self.turn and self.turn.thrown else -math.inf
 
     def misread_of(self, side: Side) -> Misreadings:
         return self.misread[side is Side.DARK]

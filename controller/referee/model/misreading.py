@@ -101,8 +101,14 @@ class RowFit:
         self.row = row = still.board.row(seating, side)
         self._before, self._read = state.position.of(side), row.counts
         self._known = {each.slot: each for each in state.misread_of(side)}
+        if terms.played and row.hidden:  # What a place last read before an earlier play says nothing against this one.
+            stale = {slot for slot in row.hidden if still.hidden_since[row.places[slot]] < state.thrown_at}
+            self._read = tuple(
+                self._before[slot] + self._error(slot) if slot in stale else count
+                for slot, count in enumerate(row.counts)
+            )
         self._theirs = {_opposite(each.slot): each.error for each in state.misread_of(side.opponent)}
-        self._plain = tuple(-1 if slot in self._known else count for slot, count in enumerate(row.counts))
+        self._plain = tuple(-1 if slot in self._known else count for slot, count in enumerate(self._read))
         self._fits: dict[Counts, list[SlotFit]] = {}
         self._slots: dict[int, dict[int, SlotFit]] = {}
 

@@ -95,7 +95,7 @@ class Moment:
     def fit(self, state: State, side: Side, terms: Terms = Terms(), seating: Seating | None = None) -> RowFit:  # noqa: B008
         seating = seating or state.seating
         assert seating is not None
-        key = side, seating, state.position.of(side), state.misread, terms
+        key = side, seating, state.position.of(side), state.misread, terms, terms.played and state.thrown_at
         if (fit := self._fits.get(key)) is None:
             fit = self._fits[key] = RowFit(self.still, self.costs, self._knowledge.places, state, seating, side, terms)
         return fit
