@@ -366,7 +366,7 @@ class Event:
         rows = dict(zip((kept.number for kept in self.floor.matches), _rows(files["results.csv"]), strict=True))
         public = as_csv(kept.result for kept in self.floor.results if kept.result)
         public_rows = dict(zip((kept.number for kept in self.floor.results), _rows(public), strict=True))
-        lines = {line["number"]: line for line in json.loads(self.feeds[1].others()["results"])}
+        lines = {line["number"]: line for line in json.loads(self.feeds[1].texts()["results"])}
         listed = {(kept.table, kept.uid): kept for kept in self.floor.matches}
         for station in self.stations:
             for number, uid, state, result in self._matches(station):

@@ -1,12 +1,7 @@
-"""The manual's links lead somewhere, the README reaches every page, and the examples are true."""
+"""The manual's links lead somewhere, and every page can be reached from the README."""
 
 import re
-import tomllib
 from pathlib import Path
-
-from controller.devices.settings import DeviceSettings
-from controller.rules import Roll
-from controller.table.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
@@ -36,20 +31,3 @@ def test_every_link_leads_to_a_file_and_a_heading_that_exist():
 
 def test_the_readme_lists_every_page():
     assert set(MANUAL) - {target for target, _ in links(ROOT / "README.md")} == set()
-
-
-def test_the_manual_shows_every_setting_with_its_default():
-    shown = tomllib.loads(
-        re.findall(r"(?s)```toml(.*?)```", (ROOT / "docs/builder/settings.md").read_text("utf-8"))[-1]
-    )
-    elsewhere = {"version", "hall", *DeviceSettings.model_fields}
-    defaults = Settings().model_dump(mode="json", exclude=elsewhere)
-    defaults["match"]["length"] = Settings().terms.length
-    del defaults["tournament"]["director_credential"]
-    assert shown == defaults
-
-
-def test_the_manuals_python_runs():
-    [example] = [code for page in PAGES for code in re.findall(r"(?s)```python(.*?)```", page.read_text("utf-8"))]
-    exec(example, names := {})
-    assert names["at"].roll == Roll(6, 5)

@@ -210,6 +210,7 @@ def test_the_bug_report_has_its_record_and_its_observations(release, as_read):
 @since_510abd9
 def test_an_interrupted_transcription_goes_on_from_its_bookmark(gammoneye, paths, release, monkeypatch):
     film, resolve, vision = Path(shutil.copy(release / "film.mov", ".")), Path.resolve, Vision(observed(short_game()))
+    vision.observations = [*vision.observations, *vision.observations[-1:] * 100]  # That film runs on after the game.
     os.utime(film, (1_790_000_000, 1_790_000_000))
     # The film was transcribed in the same way, so that the bookmark names no folder.
     monkeypatch.setattr(Path, "resolve", lambda path, **how: path if path == film else resolve(path, **how))

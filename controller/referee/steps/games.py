@@ -250,11 +250,11 @@ def as_it_lies(state: State, moment: Moment, near: Position, seating: Seating | 
 def _stands_ready(account: Account, moment: Moment) -> bool:
     """True if the awaited game can only have begun: its position stands on the board, or nearly so as dice fall."""
     still, state = moment.still, account.state
-    if state.position != account.link.match.terms.start or not may_begin(account, moment) or not _is_legible(moment):
+    if not may_begin(account, moment) or not _is_legible(moment):
         return False
-    return nearest_seating(moment, state.position)[0] < (
-        SWEPT if isinstance(still.cue, Throw) else bool(still.rest and not still.board.hidden)
-    )
+    usual = state.position == account.link.match.terms.start
+    apart, _ = nearest_seating(moment, state.position, SEATINGS if usual or not state.seating else (state.seating,))
+    return apart < (SWEPT if usual and isinstance(still.cue, Throw) else bool(still.rest and not still.board.hidden))
 
 
 def _one_play_on(start: Position, position: Position) -> bool:

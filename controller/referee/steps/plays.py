@@ -45,6 +45,7 @@ def press(account: Account, moment: Moment) -> Iterator[Account]:
     order = moment.still.cue
     assert isinstance(order, orders.EndTurn)
     if order.side in (None, side):
+        account = moment.pay(account, *[("button", "stray")] * account.state.adrift)  # Nobody ends a turn in a sweep.
         yield account.but(turn=turn._replace(ended=Ended.WRONG if turn.ended is Ended.WRONG else Ended.PRESSED))
     else:
         yield moment.pay(account, ("button", "stray"))

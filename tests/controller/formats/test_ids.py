@@ -85,7 +85,7 @@ def test_ids_read_back_as_written(position, turn, roll, owner, doubled):
 
 
 def test_the_manuals_example_runs():
-    manual = (Path(__file__).parents[3] / "docs" / "transcriber/formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "director/api.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     names = {}
     exec(example, names)

@@ -3,6 +3,7 @@
 import pytest
 
 from controller.match.turns import Doubt, Illegal, Inference
+from controller.referee.model.misreading import Terms
 from controller.referee.options import HOME
 from controller.rules import OPENING, CubeAction, Ending, Roll
 from tests.controller.referee.scenes import CENTRED, DARK, LIGHT, Club, die, position, short_of
@@ -266,3 +267,13 @@ def test_a_slight_doubt_about_a_lone_checker_does_not_make_it_a_phantom():
     club = Club().opened().throw(LIGHT, 5, 2)
     club.readings[club.place(LIGHT, 10)] = {Count(1, 0): 0.99, Count(): 0.01}
     assert club.move(LIGHT, "13/8 13/10").lift().last.after == club.board
+
+
+def test_a_change_under_a_hand_that_stays_for_turns_is_paid_for_once():
+    club = Club().opened().throw(LIGHT, 6, 1).move(LIGHT, "13/7", wait=1)
+    club.hidden = {club.place(LIGHT, point) for point in (7, 8)}
+    club.wait(3).move(LIGHT, "8/7").lift().turn(DARK, "21", "13/10").throw(LIGHT, 4, 3).move(LIGHT, "13/9 13/10")
+    search = club.wait(1).referee.search
+    state = search.best.state
+    assert state.position.at(LIGHT, 7) == 2
+    assert search.moment.fit(state, LIGHT, Terms(played=True)).cost(club.board.of(LIGHT)) == 0

@@ -58,7 +58,7 @@ def test_a_stuck_output_delays_nothing_and_then_gets_the_newest(loop):
         assert shown.get(timeout=LIMIT_S).view().link == "19"
 
 
-def test_an_output_that_fails_is_tried_again(loop):
+def test_an_output_that_fails_is_tried_again(loop, caplog):
     shown = Queue()
 
     def output(snapshot):
@@ -70,6 +70,7 @@ def test_an_output_that_fails_is_tried_again(loop):
         assert shown.get(timeout=LIMIT_S) is False
         loop.submit(orders.Mute())
         assert shown.get(timeout=LIMIT_S) is True
+    caplog.clear()
 
 
 def test_only_the_newest_frame_waits(loop):
@@ -113,12 +114,14 @@ def test_an_error_in_one_frame_is_logged_and_the_table_goes_on(caplog):
             loop.offer(Frame(t, BLANK))
             loop.submit(orders.Mute()).result(LIMIT_S)
     assert loop.table.frame.t == 2 and caplog.text.count("raise ZeroDivisionError") == 1
+    caplog.clear()
 
 
-def test_a_table_that_can_read_no_frame_at_all_does_not_pretend_to_watch():
+def test_a_table_that_can_read_no_frame_at_all_does_not_pretend_to_watch(caplog):
     loop = failing_loop(lambda frame: True)
     times = iter(range(1, 100))
     loop.offer(Frame(0, BLANK))
     with pytest.raises(ZeroDivisionError):
         loop.run(lambda: loop.offer(Frame(next(times), BLANK)))
     assert next(times) == FAILING_S + 2
+    caplog.clear()

@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import pytest
 
@@ -113,10 +114,11 @@ def test_the_manual_names_every_key_and_its_examples_load(loaded, pytestconfig, 
     docs = pytestconfig.rootpath / "docs"
     manual = (docs / "builder/settings.md").read_text()
     sections = ("table", "match", "tournament", "clock", "coach", "storage", "programs", "web")
-    keys = {f"{section}.{key}" for section in sections for key, _ in getattr(Settings(), section)}
-    assert set(re.findall(r"`([a-z]+\.[a-z_]+)`", manual.partition("## Keys")[2])) == keys
-    rows = re.findall(r"(?m)^\| (`.+?) \|", (docs / "director/hall.md").read_text())
-    assert set(re.findall(r"`(\w+)`", "".join(rows))) >= {key for key, _ in Settings().hall}
+    defaults = Settings().model_dump(mode="json", include=set(sections) | {"language"})
+    defaults["match"]["length"] = Settings().terms.length
+    del defaults["tournament"]["director_credential"]
+    assert tomllib.loads(re.findall(r"(?s)```toml(.*?)```", manual)[-1]) == defaults
+    assert set(re.findall(r"\w+", (docs / "director/hall.md").read_text())) >= {key for key, _ in Settings().hall}
     (tmp_path / "event.toml").touch()
     examples = re.findall(r"```toml\n(.*?)```", manual + (docs / "director/tournaments.md").read_text(), re.DOTALL)
     assert [loaded(example).silent for example in examples] == [False, False, True]

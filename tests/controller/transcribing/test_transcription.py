@@ -117,10 +117,11 @@ def test_the_id_of_a_picture_keeps_its_cube_and_its_dice_may_have_been_played(
     assert read_match(tmp_path / "m.sgf").record.games[0].match.cube == Cube(2, Side.LIGHT)
 
 
-def test_a_fault_in_vision_costs_only_its_frames(gammoneye, vision, film):
+def test_a_fault_in_vision_costs_only_its_frames(gammoneye, vision, film, caplog):
     vision.at = dict.fromkeys((40, 41, 90), lambda: 1 / 0)
     status, out, err = gammoneye("transcribe", film, "--length", 3, "--json")
     assert (status, plays(json.loads(out))) == (0, TRUTH) and "3 of the frames could not be read" in err
+    caplog.clear()
 
 
 def test_details_score_and_rules_reach_the_files(gammoneye, film, tmp_path):
