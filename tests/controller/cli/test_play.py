@@ -104,9 +104,9 @@ def test_a_drawn_match_reaches_the_leds_and_the_panel(home, monkeypatch, program
         panel_agrees("Illegal play Wrong distance")
         wait_until(lambda: pico.screen()[1, 1] == Ink.RED)
         wait_until(lambda: points(lighting.RED) == {9, 7} and points(lighting.GREEN) == {13})
-        players.move(LIGHT, (9, 13), (13, 10))
+        players.move(LIGHT, (9, 13), (8, 5))
         players.wait(3)
-        panel_agrees("Dark to roll Light 63: 13/10 13/7")
+        panel_agrees("Dark to roll Light 63: 13/7 8/5")
         wait_until(lambda: not points(lighting.RED) and Fixture.TURN_TOP in pi.strip.lamps())
 
         players.offer_cube(DARK)
