@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, Queue
-from threading import Event, Thread
+from threading import Event
 
 from controller.cli.dialogue import Dialogue
 from controller.devices.buzzer import Buzzer
@@ -19,6 +19,7 @@ from controller.devices.setup.testcard import draw_test_card
 from controller.devices.strip import Strip
 from controller.feedback.buttons import Button
 from controller.feedback.sounds import WIN
+from controller.stopping import in_background
 
 STEP_S = 0.04
 GLANCE_S = 0.7
@@ -152,10 +153,5 @@ def _ask_while_pinging(link: Link, dialogue: Dialogue) -> bool | None:
             while not answered.wait(PING_S):
                 link.ping()
 
-    pinger = Thread(target=ping, name="test card")
-    pinger.start()
-    try:
+    with in_background(ping, "test card", answered.set):
         return dialogue.confirm("Is the test card upright, white on black, and are its colours as named?")
-    finally:
-        answered.set()
-        pinger.join()

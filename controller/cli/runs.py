@@ -17,10 +17,10 @@ from controller.feedback.language import N_
 from controller.hall.broker import BrokerError
 from controller.library.journal import JournalError
 from controller.progress.store import ProgressStore
+from controller.stopping import on_stop
 from controller.table.loop import Loop
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
-from controller.transcribing.interruption import on_stop
 from controller.web.house import CannotStart, House, NoCamera, Wish
 from controller.web.serving.server import CannotListen, is_loopback
 from controller.web.site import Server, Site

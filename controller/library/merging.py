@@ -7,6 +7,7 @@ from controller.library.names import letters, mends, players_of
 from controller.match import events as ev
 from controller.match.details import MatchDetails
 from controller.match.state import Game, MatchState
+from controller.match.transcript import ruled_scores
 from controller.match.turns import Entry, Turn
 from controller.rules import Cube, Score, Side
 from vision.profile import Seating
@@ -49,8 +50,9 @@ def continuation(stored: MatchState, longer: MatchState, games_known: int, t: fl
     `games_known` is how many of the longer record's games the stored one was made from. Nothing happens before `t`.
     """
     games = [game for game in longer.played_games if game.entries]
+    ruled = ruled_scores(longer)
     if colours_differ(stored, longer):
-        games = [_swapped(game) for game in games]
+        games, ruled = [_swapped(game) for game in games], {Score(*score[::-1]) for score in ruled}
     last, later, index = games[games_known - 1], games[games_known:], len(stored.past)
     events: list[ev.Event] = []
     if stored.game.entries:
@@ -63,6 +65,7 @@ def continuation(stored: MatchState, longer: MatchState, games_known: int, t: fl
     for number, game in enumerate(later, index):
         begun = max(t, game.entries[0].t)
         events += [ev.SkippedTo(begun, game.opening)] * game.score_ruled
+        events += [ev.ScoreSet(begun, game.opening.score)] * (game.score_ruled and game.opening.score in ruled)
         seating = stored.seating or Seating(light_on_top=False, home_on_left=False)
         events.append(ev.GameStarted(begun, seating, game.start, game.first, game.opening.cube))
         events += _played(game, number, t)

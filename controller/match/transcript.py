@@ -10,7 +10,7 @@ from controller.match.conflicts import Conflict, result_conflict
 from controller.match.events import MatchStarted, ScoreSet
 from controller.match.state import Game, MatchState
 from controller.match.turns import CubeCall, Entry, Illegal
-from controller.rules import Position, Roll, Side
+from controller.rules import Position, Roll, Score, Side
 
 Json = dict[str, Any]
 
@@ -29,11 +29,15 @@ def as_json(state: MatchState) -> Json:
     }
 
 
+def ruled_scores(state: MatchState) -> set[Score]:
+    """A game also has a score of its own where an imported file skipped to it, and that is no ruling."""
+    return {change.event.score for change in state.history if isinstance(change.event, ScoreSet)}
+
+
 def as_record(state: MatchState) -> formats.MatchRecord:
     """A score that was ruled gets its game even before anything is played, or the file would give the old one."""
     ruled = [state.game] * (state.game.score_ruled and not state.game.entries)
-    # A game also has a score of its own where an imported file skipped to it, and that is no ruling.
-    scores_set = {change.event.score for change in state.history if isinstance(change.event, ScoreSet)}
+    scores_set = ruled_scores(state)
     games = tuple(
         formats.GameRecord(
             game.opening,

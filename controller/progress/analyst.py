@@ -21,6 +21,7 @@ from controller.library.summary import Summary
 from controller.progress.games import GameToAnalyse, games_to_analyse
 from controller.progress.rating import game_errors
 from controller.progress.store import ProgressError, ProgressStore
+from controller.stopping import in_background
 
 PLIES = 2
 """GNU Backgammon's "world class"."""
@@ -153,13 +154,8 @@ def background_analysis(store: ProgressStore, is_idle: Callable[[], bool], plies
                     if (store.wanted or (idle and now != finished)) and run(worker, idle=idle) and idle:
                         finished = now
 
-    thread = threading.Thread(target=supervise, name="analysis", daemon=True)
-    thread.start()
-    try:
+    with in_background(supervise, "analysis", ending.set):
         yield
-    finally:
-        ending.set()
-        thread.join()
 
 
 def _gnubg_after_any_installing(store: ProgressStore) -> str | None:

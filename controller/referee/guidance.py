@@ -127,13 +127,13 @@ def _is_meddled_with(state: State, moment: Moment, side: Side) -> bool:
 def _nearest_stage(state: State, moment: Moment, side: Side, roll: Roll, hands: bool) -> tuple[Position, Terms]:
     """The part of a legal play that the board fits best, and whether checkers are then taken to be in the hand."""
     theirs, stages = moment.fit(state, side.opponent), partial_plays(state.position, side, roll)
-    own = {terms: moment.fit(state, side, terms) for terms in (MOVING, Terms(played=True))}
+    own = {terms: moment.fit(state, side, terms) for terms in ([MOVING] if hands else [MOVING, Terms(played=True)])}
 
     def misfit(choice: tuple[Position, Terms]) -> tuple[float, ...]:
         """A pile may hide checkers at no cost, so between equals the one that is as read comes first."""
         stage, terms = choice
         fit, counts = own[terms], stage.of(side)
-        cost = fit.cost(counts) + NO_HAND * (terms.held and not hands)
+        cost = fit.cost(counts) + NO_HAND * terms.held
         return cost, theirs.cost(stage.of(side.opponent)), fit.strays(counts), len(stages[stage].moves)
 
     return min(product(stages, own), key=misfit)

@@ -10,6 +10,7 @@ from random import Random
 
 from controller.rules import Side
 from controller.simulation.pieces import Pieces
+from controller.stopping import in_background
 from vision.frame import Frame
 from vision.synthetic.scene import Scene
 from vision.synthetic.studio import Studio
@@ -97,13 +98,8 @@ class VirtualTable:
                     self._filming.notify_all()
                 self._wake.wait(FRAME_S - (time.monotonic() - t))
 
-        thread = threading.Thread(target=film, name="virtual camera", daemon=True)
-        thread.start()
-        try:
+        with in_background(film, "virtual camera", stop.set):
             yield
-        finally:
-            stop.set()
-            thread.join()
 
     def _act(self, elapsed: float, studio: Studio) -> Scene | None:
         """The next scene once the last one's time is up. None is skipped, so a busy machine slows the players down."""

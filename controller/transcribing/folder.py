@@ -19,7 +19,7 @@ from controller.devices.video import VideoError
 from controller.library.journal import JournalError
 from controller.library.paths import Paths
 from controller.record.export import ExportError, check_output, render
-from controller.transcribing.interruption import children_deaf_to_ctrl_c, stop_request
+from controller.stopping import children_deaf_to_ctrl_c, stop_request
 from controller.transcribing.outputs import Outputs
 from controller.transcribing.request import Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.transcription import Transcription

@@ -22,6 +22,8 @@ from controller.devices.hardware import open_wiring
 from controller.devices.holding import DevicesHeld, hold_devices
 from controller.devices.ledmap import save_map
 from controller.devices.setup.viewfinder import Viewfinder
+from controller.feedback.captions import hindrance_caption
+from controller.feedback.language import language
 from controller.library.paths import Paths, find_paths
 from controller.rules import OPENING
 from controller.table.settings_file import SettingsError, load_settings
@@ -31,12 +33,6 @@ from vision.overlay import draw_overlay
 from vision.profile import Profile
 
 NO_BOARD = "No board is in the picture. Aim the camera straight down at the open board, with all of it in view."
-HINDRANCES: dict[Hindrance | None, str] = {
-    Hindrance.NO_BOARD: NO_BOARD,
-    Hindrance.DARK: "The picture is black. Add light, or uncover the lens.",
-    Hindrance.UNSTEADY: "The picture does not hold still. Steady the camera, or use a lamp that does not flicker.",
-    Hindrance.TURNED: "The picture has turned. Turn the camera back, or wait a moment.",
-}
 COVERED = "Part of the board is covered or moving. Take hands and dice cups away."
 MOST_NAMED = 6
 """With more points wrong than this, the board is not in the opening position at all."""
@@ -128,7 +124,12 @@ def _learn_table(viewfinder: Viewfinder, wait: float, paths: Paths, dialogue: Di
 
 
 def _hindrance(observation: Observation | None) -> str:
-    return HINDRANCES.get(observation.hindrance, COVERED) if observation else NO_BOARD
+    if not observation or observation.hindrance is Hindrance.NO_BOARD:
+        return NO_BOARD
+    if observation.hindrance is None:
+        return COVERED
+    caption = hindrance_caption(language(), observation.hindrance)
+    return f"{caption.headline}. {caption.detail}"
 
 
 def _judge_view(frame: Frame, tracker: BoardTracker, observation: Observation | None, snapshot: Path) -> list[str]:

@@ -13,9 +13,9 @@ from controller.devices.awake import kept_awake
 from controller.hall.broker import Broker, BrokerError
 from controller.hall.store import StoreError
 from controller.library.paths import Paths, find_paths
+from controller.stopping import stop_request, wait_for
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
-from controller.transcribing.interruption import stop_request, wait_for
 from controller.web.hall.running import PORT, open_hall
 from controller.web.serving.access import stored_token
 from controller.web.serving.server import CannotListen

@@ -8,8 +8,8 @@ from controller.cli.edited_library import edited_library
 from controller.cli.links import invite
 from controller.cli.refusal import Refusal
 from controller.library.journal import JournalError
+from controller.stopping import stop_request, wait_for
 from controller.table.settings_file import SettingsError, load_settings
-from controller.transcribing.interruption import stop_request, wait_for
 from controller.web.serving.server import CannotListen
 from controller.web.site import open_records
 

@@ -26,8 +26,8 @@ from controller.simulation.marking import mark
 from controller.simulation.players import play_match, short_game
 from controller.simulation.recorder import Recorder, RecorderError
 from controller.simulation.script import Script, script_of
+from controller.stopping import stop_request, wait_for
 from controller.table.settings_file import SettingsError, load_settings
-from controller.transcribing.interruption import stop_request, wait_for
 from vision.frame import Frame
 
 USUAL_LENGTH = 3

@@ -29,12 +29,12 @@ from controller.match.events import MatchStarted
 from controller.match.transcript import as_json
 from controller.record.export import ExportError, check_output, save
 from controller.rules import Score, Terms
+from controller.stopping import EXIT_INTERRUPTED, stop_request
 from controller.table.match.openings import opening_events
 from controller.table.orders import NewMatch
 from controller.table.settings import Settings
 from controller.table.settings_file import SettingsError, load_settings
 from controller.transcribing.folder import Finished, FolderJob, FolderRun, jobs_in, numbered
-from controller.transcribing.interruption import EXIT_INTERRUPTED, stop_request
 from controller.transcribing.outputs import Outputs
 from controller.transcribing.request import Transcript, TranscriptionError, TranscriptionRequest
 from controller.transcribing.transcription import Transcription

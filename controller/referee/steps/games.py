@@ -135,8 +135,7 @@ def begin(account: Account, moment: Moment) -> Iterator[Account]:
         return
     question, usual = _what_next(account, moment), account.link.match.terms.start
     wanted = state.position if state.stage is Stage.BETWEEN_GAMES else usual
-    fixed = wanted != usual and state.seating is not None
-    apart, seating = nearest_seating(moment, wanted, (state.seating,) if fixed and state.seating else SEATINGS)
+    apart, seating = _nearest_set_up(account, moment, wanted)
     near = apart <= (2 * MOST_MISPLACED if thrown else 3)
     dice_unseen = state.stage is Stage.BETWEEN_GAMES and moment.options.joins_mid_game and not state.throws
     under_way = state.unwatched and (thrown or (dice_unseen and still.rest >= Rest.PAUSED))
@@ -247,13 +246,19 @@ def as_it_lies(state: State, moment: Moment, near: Position, seating: Seating | 
     return Position(*map(of, Side))
 
 
+def _nearest_set_up(account: Account, moment: Moment, wanted: Position) -> tuple[int, Seating]:
+    """The usual start may be set up any way round. A given position keeps the seating, once that is known."""
+    seating, usual = account.state.seating, wanted == account.link.match.terms.start
+    return nearest_seating(moment, wanted, SEATINGS if usual or not seating else (seating,))
+
+
 def _stands_ready(account: Account, moment: Moment) -> bool:
     """True if the awaited game can only have begun: its position stands on the board, or nearly so as dice fall."""
     still, state = moment.still, account.state
     if not may_begin(account, moment) or not _is_legible(moment):
         return False
     usual = state.position == account.link.match.terms.start
-    apart, _ = nearest_seating(moment, state.position, SEATINGS if usual or not state.seating else (state.seating,))
+    apart, _ = _nearest_set_up(account, moment, state.position)
     return apart < (SWEPT if usual and isinstance(still.cue, Throw) else bool(still.rest and not still.board.hidden))
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock
 
+from controller.stopping import in_background
 from controller.transcribing.inbox.inbox import Inbox
 from controller.transcribing.inbox.video import DroppedVideo, Stage
 from controller.transcribing.request import Cause
@@ -53,13 +54,8 @@ def background_transcription(inbox: Inbox, evidence_mb: int, on_done: Callable[[
                 with suppress(OSError), FileLock(inbox.paths.videos / "queue.lock", blocking=False):
                     work_on(pending[0])
 
-    thread = threading.Thread(target=supervise, name="videos", daemon=True)
-    thread.start()
-    try:
+    with in_background(supervise, "videos", ending.set):
         yield
-    finally:
-        ending.set()
-        thread.join()
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import errno
 import ipaddress
 import socket
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from controller.feedback.language import language
+from controller.stopping import in_background
 from controller.table.settings import WebSettings
 from controller.web.serving.connections import Listener
 
@@ -87,13 +87,8 @@ def listening(
                 _("Port {usual} is taken, so port {port} is used instead.", usual=port, port=bound_port),
                 file=sys.stderr,
             )
-        thread = threading.Thread(target=_run, args=(server, listener), name="web", daemon=True)
-        thread.start()
-        try:
+        with in_background(lambda: _run(server, listener), "web", lambda: setattr(server, "should_exit", True)):
             yield Address(reached_at(bound_host), bound_port, "https" if certificate else "http")
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 def _run(server: uvicorn.Server, listener: Listener) -> None:

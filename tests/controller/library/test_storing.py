@@ -153,6 +153,14 @@ def test_a_corrected_beginning_gains_the_rest_and_keeps_its_corrections(catalogu
     assert (state.light, state.dark, state.games[0].entries[0].by_hand) == ("Ann Lee", "Bob", True)
 
 
+def test_a_ruling_in_the_rest_of_a_match_stays_a_ruling(catalogue):
+    fates(catalogue, beginning(2))
+    correct(catalogue, orders.CorrectTurn(0, 0))
+    ruled = replace(WHOLE, games=(*WHOLE.games[:3], replace(WHOLE.games[3], score_ruled=True)))
+    assert fates(catalogue, ruled) == [(1, Fate.COMPLETED)]
+    assert [game.score_ruled for game in games_of(catalogue)] == [False, False, False, True]
+
+
 def other_way_round(sgf):
     """Black plays what White did, and each point's letter is seen from the other end."""
     mirror = str.maketrans(ascii_lowercase[:24], ascii_lowercase[:24][::-1])

@@ -1,4 +1,4 @@
-"""Turns Ctrl-C into a request to stop, so that a command ends at a moment when its record is whole."""
+"""Requests to stop, from Ctrl-C or from the end of a block, so that work ends when its record is whole."""
 
 import ctypes
 import signal
@@ -26,6 +26,18 @@ def stop_request() -> Iterator[threading.Event]:
     asked = threading.Event()
     with on_stop(asked.set):
         yield asked
+
+
+@contextmanager
+def in_background(work: Callable[[], None], name: str, stop: Callable[[], None]) -> Iterator[None]:
+    """Runs the work on a thread. At the block's end, calls `stop` and waits for the work to return."""
+    thread = threading.Thread(target=work, name=name, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop()
+        thread.join()
 
 
 def wait_for(asked: threading.Event, seconds: int = sys.maxsize) -> bool:
