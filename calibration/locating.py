@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.counting import LIKELY_PEAK, USUAL_DIAMETER, diameter_of
 from vision.geometry import Array, as_corners, colours_at, field_to_picture, resample, scaling, transform
 from vision.lattice import SLACK_PX, WIDE_SLACK_PX, Lattice, along_row, fit_lattice
 from vision.networks import FIELD_PX, FINDER_PX, Board, Finder, infer
 from vision.profile import Corners
-from vision.straight import Straightener, board_maps
+from vision.straight import Straightener, board_maps, peaks
 
 WIDE_MARGIN_PX = (60, 52)
 MOST_ROUNDS = 7
@@ -30,6 +31,8 @@ IN_PLACE_PX = 1.2
 """How far bases stray from one reading to the next, in view pixels."""
 UNLIKE_MIDDLE = 0.25
 """How much a row must differ from the middle of the field, as a share of how much it varies along."""
+ROUND_ENOUGH = 0.1
+"""The share by which the networks allow a board to be stretched."""
 LEAST_SHARE = 0.02
 """The least share of the finder's square that a field must fill."""
 
@@ -41,20 +44,30 @@ class Located:
 
 
 def at_corners(picture: Array, corners: Corners) -> Located:
-    """Keeps the corners, and finds the points between them."""
-    return _fitted(picture, Straightener(corners, (picture.shape[1], picture.shape[0])), SLACK_PX)
+    """Keeps the corners, and finds the points between them.
+
+    Seen at a slant, the field's shape depends on the lens. It is given the one that makes the checkers round.
+    """
+    straight = Straightener(corners, (picture.shape[1], picture.shape[0]))
+    lattice, checkers = _fitted(picture, straight, SLACK_PX)
+    rounder = straight.deepened(USUAL_DIAMETER * lattice.pitch / diameter_of(checkers, lattice.pitch))
+    if abs(rounder.extent[1] / straight.extent[1] - 1) < ROUND_ENOUGH:
+        return Located(straight, lattice)
+    return Located(rounder, _fitted(picture, rounder, SLACK_PX)[0])
 
 
-def _fitted(picture: Array, straight: Straightener, slack: float) -> Located:
+def _fitted(picture: Array, straight: Straightener, slack: float) -> tuple[Lattice, Array]:
+    """The points, and where the checkers lie."""
     view = straight.view(picture)
-    return Located(straight, fit_lattice(view, board_maps(view), straight, slack))
+    maps = board_maps(view)
+    return fit_lattice(view, maps, straight, slack), peaks(maps[Board.CHECKER], LIKELY_PEAK)
 
 
 def near(picture: Array, corners: Corners) -> Located | None:
     """The board whose corners are roughly those, the same way round."""
     for _ in range(MOST_ROUNDS):
         straight = Straightener(corners, (picture.shape[1], picture.shape[0]), WIDE_MARGIN_PX)
-        lattice = _fitted(picture, straight, WIDE_SLACK_PX).lattice
+        lattice = _fitted(picture, straight, WIDE_SLACK_PX)[0]
         if lattice.strength.mean() < LEAST_SCORE / 3 or (fitted := _corners_of(lattice, straight)) is None:
             return None
         corners = fitted

@@ -87,6 +87,7 @@ class BoardTracker:
         if not (self._reader and self._last and self.profile):
             return
         self._reader.learn(counts)
+        self._repeats = 0
         places, palette, kept = self._last[1].places, self._reader.palette, self.profile.palette
         agrees = all(place.hidden or place.count == count for place, count in zip(places, counts, strict=True))
         if agrees and palette and (not kept or _has_drifted(kept, palette)):

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -15,18 +15,18 @@ import numpy as np
 from vision.colours import SAME_COLOUR, describe, leaning, light_odds, likeness
 from vision.edges import WHOLE, Edges
 from vision.geometry import Array
-from vision.ground import Ground, testify
-from vision.lattice import Lattice
+from vision.ground import Ground, light_at
+from vision.lattice import NARROWEST_BAR, Lattice
 from vision.networks import sigmoid
 from vision.observation import BAR_PLACE, FULL_ROW, NEVER, Count, Place
 from vision.profile import Palette
 from vision.straight import peaks
 
 FAINTEST = 0.1
-EVEN_PEAK = 0.44
-"""The height of a peak that is as likely a checker as not."""
-ODDS_A_HEIGHT = 16.4
-"""The log-odds that a peak gains with its height. This and `EVEN_PEAK` are fitted by `vision.training.confidence`."""
+LIKELY_PEAK = 0.45
+"""The height from which a peak is more likely a checker than not, before anything else is known of it."""
+ABOVE_EVERY_PEAK = 1.05
+"""A height counts by its log-odds as a share of this."""
 PLAINEST = 9.5
 """The largest log-odds that a checker is there."""
 UNSEEN = 1e-4
@@ -39,6 +39,8 @@ UNSEEN_AT_EDGE = 0.1
 """The same where a point seems bare, but its base is out of sight. Most checkers that are cut in half are missed."""
 UNDER_THE_FIRST = 0.95
 """The chance of a checker where there is room for it, out of sight, between the base and the first that shows."""
+USUAL_DIAMETER = 0.95
+"""A checker's diameter, in points' widths."""
 OVERLAP = 0.68
 """Two checkers lie one on the other if their middles are nearer than so many diameters."""
 MIXED = 0.01
@@ -46,23 +48,26 @@ MIXED = 0.01
 
 
 class Weights(NamedTuple):
-    """What each witness to a checker counts for, in log-odds."""
+    """What each witness to a checker counts for, in log-odds. `vision.training.confidence` fits them."""
 
-    height: float = 1.0
-    row: float = 1.0
-    colour: float = 1.0
-    levels: float = 0.0
-    pattern: float = 0.0
-    """The weight of how unlike the bare board the spot's pattern is. `levels` is the same for its brightness."""
-    overlapped: float = 0.0
-    besides: float = 0.0
+    height: float
+    room: float
+    """For each checker that would fit between the base and it, beyond the first."""
+    crowded: float
+    """If it overlaps a likelier one, and cannot be piled on its row."""
+    piled: float
+    at_wall: float
+    """If its middle is at the base, as where a deep frame or the picture's edge hides half of it."""
+    on_bar: float
+    besides: float
+    colour: float
 
 
-AT_FIRST_SIGHT = Weights()
-ON_KNOWN_GROUND = Weights(height=0.64, row=0.34, colour=0.35, levels=0.84, pattern=2.92, overlapped=1.9, besides=-2.74)
-"""The weights once a verified position has shown the bare board. `vision.training.confidence` fits them."""
-ODDS_A_LEANING = 24.0
-"""The log-odds for light that a checker gains with its leaning, on known ground. It is fitted with the weights."""
+WEIGHTS = Weights(
+    height=3.31, room=-2.12, crowded=-5.07, piled=-1.4, at_wall=-0.48, on_bar=-3.32, besides=1.23, colour=0.62
+)
+ODDS_A_LEANING = 25.0
+"""The log-odds for light that a checker gains with its leaning. It is fitted with the weights."""
 
 
 @dataclass(frozen=True)
@@ -71,15 +76,17 @@ class Checkers:
 
     spots: Array
     places: Array
-    odds: Array
-    """Log-odds that each is one."""
+    witnesses: Array
+    """For each spot, the evidence that `Weights` names, but for its colour."""
     descriptions: Array
     diameter: float
     unfound: Mapping[int, tuple[float, ...]]
     """For each point that has room for checkers that were not found, the chance of each such checker."""
-    weights: Weights = AT_FIRST_SIGHT
-    witnesses: Array | None = None
-    """For each spot, the evidence that the weights were multiplied by. Its colour is not yet among them."""
+
+    @cached_property
+    def odds(self) -> Array:
+        """Log-odds that each is one, whatever its colour."""
+        return np.asarray(np.minimum(self.witnesses @ WEIGHTS[:-1], PLAINEST))
 
     @property
     def plain(self) -> Array:
@@ -90,54 +97,49 @@ class Checkers:
         """A number for each plain checker, shared with the others on its point. The bar holds both colours."""
         return np.where(self.places == BAR_PLACE, BAR_PLACE + np.arange(len(self.places)), self.places)[self.plain]
 
-    @property
-    def overlapped(self) -> Array:
-        """For each spot, True if it lies on or under a likelier one."""
-        return _overlapped(self.spots, self.odds, self.diameter)
 
-
-def _overlapped(spots: Array, odds: Array, diameter: float) -> Array:
-    apart = np.linalg.norm(spots[:, None] - spots, axis=2) / diameter
-    return np.asarray(((apart < OVERLAP) & (odds > odds[:, None])).any(axis=1))
-
-
-def odds_by_height(heights: Array) -> Array:
-    return np.asarray(np.minimum((heights - EVEN_PEAK) * ODDS_A_HEIGHT, PLAINEST))
-
-
-def find_checkers(
-    heat: Array, view: Array, lattice: Lattice, ground: Ground | None = None, edges: Edges = WHOLE
-) -> Checkers:
+def find_checkers(heat: Array, view: Array, lattice: Lattice, ground: Ground, edges: Edges = WHOLE) -> Checkers:
     found, pitch = peaks(heat, FAINTEST), lattice.pitch
-    top, bottom = (np.interp(found[:, 0], *row.T) for row in lattice.bases)
+    top, bottom = (
+        np.interp(found[:, 0], *row) for row in zip(lattice.bases[..., 0], edges.shown_from(lattice), strict=True)
+    )
     found = found[(found[:, 1] > top - 0.35 * pitch) & (found[:, 1] < bottom + 0.35 * pitch)]
     columns, off_axis = _columns(found, lattice)
     on_field = off_axis < 0.62 * pitch
     found, columns = found[on_field], columns[on_field]
-    spots, by_height = found[:, :2], odds_by_height(found[:, 2])
-    diameter = _diameter(found[by_height > 0], columns[by_height > 0], pitch)
-    light, unlike, weights = None, np.zeros((len(spots), 2)), AT_FIRST_SIGHT
-    if ground and len(spots):
-        light, unlike = testify(ground, view, spots, int(np.count_nonzero(by_height > 0)), diameter)
-        weights = ON_KNOWN_GROUND
+    spots, ys, likely = found[:, :2], found[:, 1], found[:, 2] > LIKELY_PEAK
+    diameter = diameter_of(spots[likely], pitch)
+    light = light_at(ground, view, spots, int(likely.sum()), diameter) if len(spots) else None
     descriptions = describe(view, spots, diameter / 2, light)
-    nothing, overlapped = np.zeros(len(spots)), _overlapped(spots, by_height, diameter)
-    witnesses = np.column_stack([by_height, nothing, nothing, unlike, overlapped, nothing + 1])
-    alone = witnesses @ weights / weights.height
-    places, unfound, ys = np.full(len(spots), BAR_PLACE), {}, spots[:, 1]
-    for column in range(12):
-        members, ends = np.flatnonzero(columns == column), lattice.bases[:, column, 1].tolist()
-        members = members[np.argsort(ys[members])]
-        likely = members[alone[members] > 0]
-        upper = np.count_nonzero(ys[members] < _parting(ys[likely], descriptions[likely], ends, diameter))
-        for row, own in enumerate((members[:upper], members[upper:][::-1])):
-            depths = ((ys[own] - ends[row]) * (1 - 2 * row) / diameter).tolist()
-            judged, has_gap = _judge_row(depths, alone[own].tolist())
-            places[own], witnesses[own, 1] = 12 * row + column, judged - alone[own]
-            beyond, lost = (float(each[row, column]) / diameter for each in edges)
-            first = next((depth + beyond for depth, each in zip(depths, judged, strict=True) if each > 0), None)
-            unfound[12 * row + column] = _unfound(first, lost) or (UNSEEN_IN_GAP,) * has_gap
-    return Checkers(spots, places, witnesses @ weights, descriptions, diameter, unfound, weights, witnesses)
+    places, depths = np.full(len(spots), BAR_PLACE), np.zeros(len(spots))
+    for column in np.unique(columns[columns < 12]).tolist():
+        members, ends = np.flatnonzero(columns == column), lattice.bases[:, column, 1]
+        in_line = sorted(members[likely[members]], key=lambda index: ys[index])
+        rows = (ys[members] >= _parting(ys[in_line], descriptions[in_line], ends.tolist(), diameter)).astype(int)
+        places[members], depths[members] = 12 * rows + column, (ys[members] - ends[rows]) * (1 - 2 * rows) / diameter
+    witnesses, room = _witnesses(found, places, depths, diameter)
+    unfound, taken = {}, witnesses @ WEIGHTS[:-1] > 0
+    for point, (beyond, lost) in enumerate((np.reshape(edges, (2, -1)).T / diameter).tolist()):
+        own = taken & (places == point)
+        first = float(depths[own].min()) + beyond if own.any() else None
+        unfound[point] = _unfound(first, lost) or (UNSEEN_IN_GAP,) * bool((np.abs(room[own] - 1) < 0.3).any())
+    return Checkers(spots, places, witnesses, descriptions, diameter, unfound)
+
+
+def _witnesses(found: Array, places: Array, depths: Array, diameter: float) -> tuple[Array, Array]:
+    """Each peak's witnesses, and the empty room before it. Peaks come highest first, and depths are in diameters."""
+    heights, on_bar = found[:, 2], places == BAR_PLACE
+    apart = np.linalg.norm(found[:, None, :2] - found[:, :2], axis=2) / diameter
+    overlaps = np.tril(apart < OVERLAP, -1).any(axis=1)
+    in_row = (places[:, None] == places) & (heights > LIKELY_PEAK)
+    ahead = depths - depths[:, None]
+    room = (depths - 0.5 - (in_row & ~overlaps & (ahead < -OVERLAP)).sum(axis=1)) * ~on_bar
+    at_wall = (depths < 0.25) & ~on_bar
+    overlaps &= ~at_wall
+    may_overlap = (in_row & (depths > FULL_ROW - 1) & (ahead > 0.25)).any(axis=1)  # A pile rests on two of a full row.
+    by_height = np.log(heights / (ABOVE_EVERY_PEAK - heights))
+    terms = [by_height, np.clip(room - 1, 0, 2), overlaps & ~may_overlap, overlaps & may_overlap, at_wall, on_bar]
+    return np.column_stack([*terms, np.ones(len(found))]), room
 
 
 def _unfound(first: float | None, lost: float) -> tuple[float, ...]:
@@ -163,7 +165,7 @@ def _columns(found: Array, lattice: Lattice) -> tuple[Array, Array]:
     axes = np.column_stack([axes, axes[:, 5:7].mean(axis=1)])
     offsets = found[:, :1] - axes
     lean = np.zeros(len(found))
-    plain = found[:, 2] > EVEN_PEAK
+    plain = found[:, 2] > LIKELY_PEAK
     if plain.sum() >= 4:
         # Checkers' tops lean away from the camera, by an amount that changes steadily across the board.
         nearest = offsets[np.arange(len(found)), np.abs(offsets[:, :12]).argmin(axis=1)]
@@ -173,56 +175,28 @@ def _columns(found: Array, lattice: Lattice) -> tuple[Array, Array]:
     distances = np.abs(offsets - lean[:, None])
     # The bar stands higher, so what lies on it leans further. A narrow one must not rob the points beside it.
     distances[:, 12] = np.minimum(distances[:, 12], np.abs(offsets[:, 12] - 2 * lean))
-    distances[:, 12] *= 1 if lattice.bar > 0.3 else 2.5
+    distances[:, 12] *= 1 if lattice.bar > NARROWEST_BAR else 2.5
     return distances.argmin(axis=1), distances.min(axis=1)
 
 
-def _diameter(found: Array, columns: Array, pitch: float) -> float:
-    order = np.lexsort((found[:, 1], columns))
-    steps = np.diff(found[order, 1])[np.diff(columns[order]) == 0]
-    steps = steps[(steps > 0.6 * pitch) & (steps < 1.3 * pitch)]
-    return float(median(steps.tolist())) if len(steps) >= 3 else 0.95 * pitch
-
-
-def _judge_row(depths: list[float], odds: list[float]) -> tuple[list[float], bool]:
-    """Weighs each peak by how checkers lie in a row. Depths are in diameters from the base, nearest first."""
-    odds, reach, has_gap = odds.copy(), -0.5, False
-    likely = [depth for depth, each in zip(depths, odds, strict=True) if each > 0]
-    room_to_pile = bool(likely) and likely[-1] - min(likely[0], 0.9) > FULL_ROW - 1.5
-    for index, depth in enumerate(depths):
-        gap = depth - reach - 1
-        crowded = any(
-            abs(other - depth) < OVERLAP and each > odds[index] for other, each in zip(depths, odds, strict=True)
-        )
-        followed = index + 1 < len(depths) and abs(depths[index + 1] - depth - 1) < 0.25 and odds[index + 1] > 2
-        # A piled checker rests on two, so it cannot be the last of its row.
-        overhangs = room_to_pile and depth >= likely[-1] and abs((depth - likely[0]) % 1 - 0.5) < 0.25
-        if crowded and (overhangs or not room_to_pile):
-            # What a deep frame leaves of the first checker lies close to the second.
-            odds[index] -= 2 if depth < 0.25 else 7
-        elif abs(gap) < 0.25 and followed:
-            odds[index] += 3
-        odds[index] -= min(max((gap - 1.2) * 4, 0), 7) + (1.5 if gap > 0.6 else 0)
-        if odds[index] > 0:
-            has_gap |= 0.7 < gap < 1.3
-            reach = depth
-    return odds, has_gap
+def diameter_of(spots: Array, pitch: float) -> float:
+    """The usual step from a checker to the next in its row."""
+    across, down = (spots[:, None, :2] - spots[:, :2]).reshape(-1, 2).T / pitch
+    steps = down[(np.abs(across) < 0.35) & (down > 0.58) & (down < 1.3)]
+    return pitch * (median(steps.tolist()) if len(steps) >= 3 else USUAL_DIAMETER)
 
 
 def odds_by_colour(checkers: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> Array:
-    """What its colour says for each being a checker."""
-    # Colour is a second witness for what the map leaves in doubt, unless it may be a neighbour's.
+    """What its colour says for each being a checker. It can only speak against one that may show a neighbour's."""
     alike = likeness(checkers.descriptions, palette, known)
-    witness = alike * np.clip((8 - np.abs(checkers.odds) / checkers.weights.height) / 3, 0, 1)
-    # The bar has hinges, dice and cups, and no row to go by, so there a strange colour always counts.
-    witness = np.where(checkers.places == BAR_PLACE, np.minimum(witness, alike), witness)
-    return np.asarray(np.where(checkers.overlapped, np.minimum(witness, 0), witness))
+    overlaps = checkers.witnesses[:, [Weights._fields.index(each) for each in ("crowded", "piled")]].any(axis=1)
+    return np.asarray(np.where(overlaps, np.minimum(alike, 0), alike))
 
 
 def count_places(checkers: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> tuple[Place, ...]:
     """`known` are descriptions of checkers that have been borne out."""
-    odds = checkers.odds + checkers.weights.colour * odds_by_colour(checkers, palette, known)
-    if palette and checkers.weights is ON_KNOWN_GROUND:
+    odds = checkers.odds + WEIGHTS.colour * odds_by_colour(checkers, palette, known)
+    if palette:
         for_light = np.clip(leaning(checkers.descriptions, palette) * ODDS_A_LEANING, -PLAINEST, PLAINEST)
     else:
         for_light = light_odds(checkers.descriptions, palette)

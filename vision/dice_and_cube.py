@@ -75,7 +75,7 @@ def read_block(
     # Each network is a witness: the first to size and surroundings, the second to the face.
     as_die = np.logaddexp.reduce(pips) + 1.5 * np.log(die_heat + 0.02)
     # A latch or a screw looks a little like every number, and as much like a die. A cube is legible and large.
-    legible = 2 * numbers.max()
+    legible = 3 * numbers.max()
     as_cube = legible + 1.5 * np.log(max(cube_heat - die_heat, cube_heat / 8) + 0.02)
     as_nothing = np.logaddexp(classes[Face.NOTHING], -3.0) - 0.7 - 3 * height + 5 * cup
     u, v = straight.to_field((x, y)).tolist()

@@ -13,7 +13,7 @@ from vision.straight import Straightener, cell_at
 PLAIN_PEAK = 0.45
 """The height on the map of dice from which a spot that proved to be nothing is looked at again."""
 PLAIN_ODDS = 4.0
-"""The log-odds from which a die or the cube is never learned as part of the board."""
+"""The log-odds from which a die is never learned as part of the board."""
 
 
 class DiceMemory:
@@ -48,10 +48,10 @@ class DiceMemory:
         return sort_out([block for cell, block in self._believed.items() if not unseen[cell]])
 
     def plainly_taken(self, shape: tuple[int, ...]) -> Array:
-        """The cells on which a die or the cube lies beyond doubt."""
+        """The cells of the cube, which may lie still for a whole game, and of each die that is beyond doubt."""
         taken = np.zeros(shape, bool)
         for (row, column), block in self._believed.items():
-            if block.odds > PLAIN_ODDS:
+            if block.odds > PLAIN_ODDS or isinstance(block.thing, CubeSighting):
                 reach = round(block.side / STRIDE)
                 taken[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1] = True
         return taken

@@ -1,7 +1,7 @@
 """How much of each point is out of sight: beyond the picture's edge, or under a banner or a deep frame.
 
-The network takes whatever cuts a row off for its wall, so the points themselves must tell. The two rows of a board
-mirror each other, and a row that is shorter than the one opposite has lost that much of its base.
+The network may take what cuts a row off for its wall, or guess the bases under it, so the points themselves must tell.
+The two rows of a board mirror each other, and one that is shorter or blanker than its mirror has lost that much.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.geometry import Array, colours_at, grown, transform
 from vision.lattice import Lattice
-from vision.networks import Board
+from vision.networks import STRIDE, Board
 from vision.straight import Straightener, sample
 
 STEPS = 140
@@ -24,8 +24,10 @@ NOTICEABLE = 0.35
 """A checker at the base may be missed if so many points' widths are lost. Less is within the error of measuring."""
 AT_PICTURES_EDGE = 0.4
 """A point whose base is at the very edge of the picture is taken to have lost so many points' widths."""
-FADED, UNDER_COVER = 0.25, 2.0
-"""Where a quarter's bases show less than this share of the plainest quarter's, so many points' widths count as lost."""
+BANNER_HEIGHT, BANNER_BASES = 0.3, 5
+"""The height on the map of cups, and the number of a row's bases under it, that make a banner."""
+BLANK, FEWEST_BLANK = 0.08, 4
+"""A quarter is blank where it has less than this share of the detail opposite and further in, for so many steps."""
 
 
 class Edges(NamedTuple):
@@ -36,6 +38,16 @@ class Edges(NamedTuple):
     lost: Array
     """How far from its true base it begins to show."""
 
+    def shown_from(self, lattice: Lattice) -> Array:
+        """The y in the view at which each point begins to show."""
+        return np.asarray(lattice.bases[..., 1] + (self.lost - self.beyond) * np.array([[1], [-1]]))
+
+    def cells(self, lattice: Lattice, shape: tuple[int, ...]) -> Array:
+        """The cells from the view's edge to where a row that has lost something is whole."""
+        (top, bottom), ys = self.shown_from(lattice), (np.indices(shape)[0] + 0.5) * STRIDE
+        above, below = ys < top.max() + lattice.pitch / 2, ys > bottom.min() - lattice.pitch / 2
+        return np.asarray((self.lost[0].any() & above) | (self.lost[1].any() & below))
+
 
 WHOLE = Edges(np.zeros((2, 12)), np.zeros((2, 12)))
 
@@ -43,18 +55,23 @@ WHOLE = Edges(np.zeros((2, 12)), np.zeros((2, 12)))
 def find_edges(view: Array, maps: Array, lattice: Lattice, straight: Straightener) -> Edges:
     axes, pitch = lattice.axes((np.arange(STEPS) + 0.5) / STEPS), lattice.pitch
     step = np.diff(lattice.bases[..., 1], axis=0).mean() / STEPS
-    cut = np.array([half.sum(axis=1) for half in np.split(_outside(axes, straight), 2, axis=1)]) * step
-    beyond = (
-        _outside(lattice.bases + np.array([[[0, -1.5]], [[0, 1.5]]]), straight) * (cut == 0) * AT_PICTURES_EDGE * pitch
-    )
-    shift = _shift(*_point_shown(view, maps, axes, pitch)) * step
+    levels = cv2.GaussianBlur(np.log(view.astype(np.float32) + 30), (0, 0), 0.8)
+    outside = _from_bases(_outside(axes, straight)).sum(axis=2) * step
+    covered = np.maximum(_under_thing(maps, axes), _blank(levels, axes)) * step
+    beyond = _outside(lattice.bases + np.array([[[0, -1.5]], [[0, 1.5]]]), straight) * (outside == 0) * AT_PICTURES_EDGE
+    beyond *= pitch
+    shift = _shift(*_point_shown(levels, maps, axes, pitch)) * step
     if abs(shift) >= NOTICEABLE * pitch:
-        beyond[int(shift > 0)] = abs(shift)
-    # What the network knows for a hand or a cup is hidden as such, for as long as it stays.
-    explained = cv2.dilate(maps[[Board.BASE, Board.HAND, Board.CUP]].max(axis=0), np.ones((3, 3), np.uint8))
-    quarters = sample(explained, lattice.bases).reshape(2, 2, 6).mean(axis=2)
-    faded = np.repeat(quarters < FADED * quarters.max(), 6, axis=1)
-    return Edges(beyond, np.maximum(beyond + cut, faded * UNDER_COVER * pitch))
+        # The shift is a mean, and the network guesses some bases under a banner but puts others at its edge.
+        short = int(shift > 0)
+        beyond[short] = abs(shift) + np.maximum(covered[short].mean() - covered[short], 0)
+    return Edges(beyond, beyond + np.maximum(outside, covered))
+
+
+def _from_bases(steps: Array) -> Array:
+    """What is given for each column and step, by row, column and step from that row's base."""
+    upper, lower = np.split(steps, 2, axis=1)
+    return np.array([upper, lower[:, ::-1]])
 
 
 def _outside(spots: Array, straight: Straightener) -> Array:
@@ -62,9 +79,25 @@ def _outside(spots: Array, straight: Straightener) -> Array:
     return np.asarray(((in_picture < 0) | (in_picture > straight.picture_size)).any(axis=-1))
 
 
-def _point_shown(view: Array, maps: Array, axes: Array, pitch: float) -> tuple[Array, Array]:
+def _under_thing(maps: Array, axes: Array) -> Array:
+    """For each point, the steps from its base on which the network sees a thing. One over a few bases is a cup."""
+    rows = np.logical_and.accumulate(_from_bases(sample(maps[Board.CUP], axes) > BANNER_HEIGHT), axis=2)
+    return np.asarray(np.maximum(rows.sum(axis=2), 1) * (rows[..., :1].sum(axis=1) >= BANNER_BASES))
+
+
+def _blank(levels: Array, axes: Array) -> Array:
+    """For each point, the steps from its base on which its quarter shows no points. Lettering may interrupt them."""
+    on, between = colours_at(levels, axes), colours_at(levels, (axes[1:] + axes[:-1]) / 2)
+    unlike = np.maximum(np.abs(on[1:] - on[:-1]), np.abs(on[1:] - between)).max(axis=-1)
+    detail = np.median(_from_bases(np.delete(unlike, 5, axis=0)).reshape(2, 2, 5, -1), axis=2)[..., :MOST_LOST]
+    blank = detail < BLANK * np.minimum(detail[::-1], detail.max(axis=2, keepdims=True))
+    reach = np.arange(1, MOST_LOST + 1)
+    steps = (reach * (blank & (blank.cumsum(axis=2) > reach / 3))).max(axis=2)
+    return np.repeat(steps * (steps >= FEWEST_BLANK), 6, axis=1)
+
+
+def _point_shown(levels: Array, maps: Array, axes: Array, pitch: float) -> tuple[Array, Array]:
     """At each step, how plainly the tips of points stand out from the field, and on how many columns that was seen."""
-    levels = cv2.GaussianBlur(np.log(view.astype(np.float32) + 30), (0, 0), 0.8)
     aside = np.linspace(-3, 3, 5)[:, None] + np.array([-0.27, 0, 0.27]) * pitch
     strips = colours_at(levels, axes + aside[..., None, None, None] * (1, 0))
     ridge = np.abs(strips[:, ::2] - strips[:, 1:2]).max(axis=-1).min(axis=1).max(axis=0).reshape(12, 2, -1)

@@ -9,15 +9,15 @@ from vision.frame import Frame
 from vision.geometry import Array, scaling, transform, turning
 from vision.networks import FACE_PX, FACE_SPAN, FIELD_PX, OFFSET_UNIT, Face, infer
 
-GLANCES = ((0.0, 1.0), (-0.55, 0.9))
-"""The turn in radians and the zoom of each crop that is read."""
-SECOND_LOOK = ((0.55, 1.1), (1.1, 1.2), (-1.1, 0.8), (0.25, 0.8), (-0.25, 1.2))
+GLANCES = ((0.0, 1.0), (-0.3, 1.2))
+"""The turn in radians and the zoom of each crop that is read. Turned far, a die's side would pass for its top."""
+SECOND_LOOK = ((0.3, 1.1), (0.55, 1.3), (-0.55, 0.9), (0.15, 0.85), (-0.15, 1.3))
 FOR_COCKED = ((-0.15, 1.0), (0.15, 1.0), (0.0, 1.12))
 IN_DOUBT = -0.003
 """The logarithm of the best class's chance below which the second look is taken."""
-SHARPNESS = 0.95
+SHARPNESS = 1.05
 """The factor on the classes' logits. It and the next two are fitted by `vision.training.confidence`."""
-COCKED_SLOPE, EVEN_COCKED = 1.18, -0.29
+COCKED_SLOPE, EVEN_COCKED = 1.13, -0.41
 OFTEN_ORNAMENT = 0.63
 """The log-odds by which a crop from a photograph is more often nothing than one in training. It is set by hand."""
 RARELY_COCKED = 1.8

@@ -36,6 +36,11 @@ class Illumination(NamedTuple):
     def band_depth(self) -> float:
         return 0.0 if self.bands is None else 1.5 * float(self.bands.std())
 
+    @property
+    def reversed(self) -> "Illumination":
+        """How much brighter the reference is than the picture."""
+        return Illumination(-self.overall, None if self.bands is None else -self.bands)
+
     def removed_from(self, picture: Array) -> Array:
         """The picture in the reference's light. It shows the same cells, at any scale."""
         if self.bands is not None:

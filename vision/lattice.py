@@ -19,6 +19,8 @@ BARS = np.arange(0, 3.1, 0.1)
 """The widths of the bar that are tried, in points. Padding beside the bar counts as bar."""
 UNEQUAL_BARS = 6.0
 """What it costs, in plain bases, if the bar is a point wider in one row than in the other."""
+NO_BAR, NARROWEST_BAR = 0.7, 0.3
+"""What it costs, in plain bases, if the bar is narrower than so many points. Few boards are made so."""
 CHECKER_VOTE = 0.5
 """What a checker is worth beside a plain base."""
 ASKEW = 0.04
@@ -35,9 +37,9 @@ MIDDLE_BAND = (0.36, 0.64)
 """The band in which bare field shows between the points, in depths of the field."""
 OTHER_COLOUR = 0.4
 """The logarithm of a gain, in any channel, from which two colours are wholly unlike."""
-NO_FIELD, LOPSIDED, BASE_ON_BAR = 1.0, 1.5, 0.5
+NO_FIELD, LOPSIDED, LEFT_OVER = 1.0, 1.5, 0.5
 """What it costs, in plain bases, if a point's width of a half is no field, if the two sides of the bar are wholly
-unlike, and if a base is left over on the bar. They were chosen on 560 drawn outlines, half of them around a tray."""
+unlike, and if a base is left over. They were chosen on 560 drawn outlines, half of them around a tray."""
 
 
 def along_row(bar: Array | float) -> Array:
@@ -90,6 +92,7 @@ def fit_lattice(view: Array, maps: Array, straight: Straightener, slack: float) 
     # A row with faint bases can slip by a point. But the rows share one bar, and checkers queue towards the other row.
     bars = [(row[:, 6, 0] - row[:, 5, 0]) / (row[:, 7, 0] - row[:, 6, 0]) for row in (top, bottom)]
     merits = top_merits[:, None] + bottom_merits - UNEQUAL_BARS * (bars[0][:, None] - bars[1]) ** 2
+    merits -= NO_BAR * (bars[0][:, None] + bars[1] < 2 * NARROWEST_BAR + 2)
     merits -= _askew(maps, top, bottom) + _unlike_two_halves(view, straight, top, bottom)
     first, second = np.unravel_index(merits.argmax(), merits.shape)
     rows = np.stack([top[first], bottom[second]])
@@ -127,15 +130,16 @@ def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tup
     kinds = (tried[order][:, [0, 5, 6, 11]] // SNAP_PX).astype(np.int64) @ 1000 ** np.arange(4)
     best = order[np.sort(np.unique(kinds, return_index=True)[1])[:MOST_KEPT]]
     rows = np.dstack([tried[best], np.interp(tried[best], xs, line)])
-    return rows, merits[best] - BASE_ON_BAR * _base_on_bar(heat, rows)
+    return rows, merits[best] - LEFT_OVER * _left_over(heat, rows)
 
 
-def _base_on_bar(heat: Array, rows: Array) -> Array:
-    """For each row, the height of the plainest base that it leaves over between its halves."""
+def _left_over(heat: Array, rows: Array) -> Array:
+    """For each row, the height of the plainest base that it leaves over between its halves, or next to an end."""
     share = np.linspace(0, 1, 15)
     between = rows[:, 5, None] + (rows[:, 6] - rows[:, 5])[:, None] * share[:, None]
     clear = np.minimum(share, 1 - share) * (rows[:, 6, :1] - rows[:, 5, :1]) > 2.5 * SNAP_PX
-    return np.asarray((sample(heat, between) * clear).max(axis=1))
+    beyond = 2 * rows[:, [0, 11]] - rows[:, [1, 10]]
+    return np.asarray(np.hstack([sample(heat, between) * clear, sample(heat, beyond)]).max(axis=1))
 
 
 def _unlike_two_halves(view: Array, straight: Straightener, top: Array, bottom: Array) -> Array:

@@ -122,6 +122,10 @@ class Motion:
             return True
         return bool(waited > RECHECK_S and ((self._passed | self._doubtful) & ~self.unsettled & ~self.changed).any())
 
+    def doubt(self, cells: Array) -> None:
+        """Has these cells read again, though they look as they did."""
+        self._doubtful = self._doubtful | (cells & self._watched)
+
     def readable(self, cover: Array) -> Array:
         """The cells whose reading can be believed, given what covers the board."""
         return np.asarray((~self.unsettled & ~cover) | (self._restless & ~grown(cover, 2 * COVER_REACH_CELLS)))

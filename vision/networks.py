@@ -15,6 +15,9 @@ STRIDE = 4
 """Input pixels to a cell of a network's maps."""
 FIELD_PX = 312
 """The width of the field as the board network sees it: about 24 px a point."""
+BARE_SHRINK = 2
+"""The board network also takes the bare board, at a size so many times smaller. Its fourth channel is how far it can
+be trusted, from 0 where it is unknown to 255."""
 FINDER_PX = 192
 """The side of the square that the whole picture is shrunk into."""
 TRAY_PX, TRAY_STRETCH = 64, 3
@@ -27,7 +30,7 @@ side look alike, and the top is the upper one."""
 WHOLE_DIE = 1.3
 """A box around a whole die, turned and with its sides showing, in sides of the die."""
 CUBE_VALUES = (2, 4, 8, 16, 32, 64)
-BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_844, 25_950_912
+BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_972, 30_099_200
 """A test counts these on the layers, as OpenCV does not offer its count to Python."""
 
 
@@ -74,20 +77,36 @@ OFFSET_UNIT = 0.1
 """The unit of the face network's offsets, as a share of the crop's side."""
 
 
-def as_input(name: str, pictures: Array) -> Array:
-    """Pictures (n, height, width, 3) as that network takes them. Dividing by the brightness evens out dim light."""
-    return np.array([_planes(picture, folded=name != "face") for picture in pictures])
+def as_input(name: str, pictures: Array, bare: Array | None = None) -> Array:
+    """Pictures (n, height, width, 3) as that network takes them. `bare` holds a bare board for each."""
+    bares = [None] * len(pictures) if bare is None else bare
+    return np.array([_planes(name, *each) for each in zip(pictures, bares, strict=True)]).transpose(0, 3, 1, 2)
 
 
-def _planes(picture: Array, *, folded: bool) -> Array:
-    """Folded, it has a border of one pixel and each square of four is twelve channels. OpenCV is slow on three."""
+def _planes(name: str, picture: Array, bare: Array | None) -> Array:
+    """Dividing by the brightness evens out dim light.
+
+    A mapper's picture gets a border of one pixel, and each square of four becomes twelve channels: OpenCV is slow on
+    three. The board network has four more, for how the picture differs from the bare board and how well that is known.
+    """
     gain = 2 / (sum(cv2.mean(picture)) / 3 + 16)
     levels = cv2.addWeighted(picture, gain, picture, 0, -1.7, dtype=cv2.CV_32F)
-    if not folded:
-        return levels.transpose(2, 0, 1)
+    if name == "face":
+        return levels
     bordered = cv2.copyMakeBorder(levels, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     height, width = bordered.shape[0] // 2, bordered.shape[1] // 2
-    return bordered.reshape(height, 2, width, 2, 3).transpose(1, 3, 4, 0, 2).reshape(12, height, width)
+    planes = list(bordered.reshape(height, 2, width, 6).swapaxes(0, 1))
+    if name == "board":
+        planes.append(np.zeros((height, width, 4), np.float32) if bare is None else _difference(picture, bare, gain))
+    return np.concatenate(planes, axis=2)
+
+
+def _difference(picture: Array, bare: Array, gain: float) -> Array:
+    small = cv2.cvtColor(cv2.resize(picture, bare.shape[1::-1], interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2BGRA)
+    difference = cv2.addWeighted(small, 2 * gain, bare, -2 * gain, 0, dtype=cv2.CV_32F)
+    difference[..., 3] = bare[..., 3] / np.float32(255)
+    known = cv2.copyTo(difference, bare[..., 3])
+    return cv2.copyMakeBorder(known, 0, 1, 0, 1, cv2.BORDER_CONSTANT)
 
 
 def sigmoid(logits: Array) -> Array:
@@ -111,7 +130,11 @@ def _network(name: str) -> cv2.dnn.Net:
     return _loaded.networks[name]
 
 
-def infer(name: str, pictures: Array) -> Array:
+def forward(name: str, inputs: Array) -> Array:
     network = _network(name)
-    network.setInput(as_input(name, pictures))
+    network.setInput(np.ascontiguousarray(inputs))
     return np.array(network.forward())
+
+
+def infer(name: str, pictures: Array, bare: Array | None = None) -> Array:
+    return forward(name, as_input(name, pictures, bare))

@@ -9,9 +9,8 @@ import numpy as np
 from vision.background import Background
 from vision.beyond import BeyondEnds
 from vision.colours import A_SIDE, ZONES, follow
-from vision.counting import Checkers, count_places, find_checkers
+from vision.counting import LIKELY_PEAK, Checkers, count_places, find_checkers
 from vision.cover import Zones, arm_cells, cup_cells, hand_cells
-from vision.decoys import without_decoys
 from vision.dice_memory import DiceMemory
 from vision.edges import WHOLE, find_edges
 from vision.frame import Frame
@@ -31,12 +30,10 @@ from vision.trays import TrayReader
 DRIFT_PX = 2.0
 """How far the points' bases may be from their places, in view pixels, before the board counts as moved.
 A swaying picture is blurred, and is allowed twice this."""
-LIKELY_CHECKER = 0.45
-"""A height on the checker map."""
+FAINT_PIECE = 0.2
+"""The height on the maps from which a spot is not taken for bare board."""
 SAME_PEAK, CERTAIN_PEAK = 0.12, 0.8
 """Checkers are counted again when a peak has changed by more than the first, below the second."""
-PILED = 2.5
-"""The most log-odds for a checker on a pile. The shadow between two checkers can look like one."""
 WITH_SHADOW = 0.75
 """The board is not learned as bare within so many diameters of a checker's middle."""
 KNOWN_CHECKERS = 90
@@ -72,8 +69,8 @@ class BoardReader:
         """True once a reading has shown that this is not the board as it was known. The reader then reads no more."""
         self.whole_at = frame.t
         """The time at which every place was last in view."""
-        self.ground: Ground | None = None
-        """The bare board, once a position has been borne out."""
+        self.borne_out = False
+        """True once a position has been borne out."""
         self.known_colours = np.zeros((0, 3 * ZONES))
         """Descriptions of the checkers of the last verified positions. Those of one side can differ a good deal."""
         self.read_through = straight
@@ -102,6 +99,10 @@ class BoardReader:
         return self._steadier.straight
 
     @property
+    def ground(self) -> Ground:
+        return self._background.ground
+
+    @property
     def edge_hidden(self) -> bool:
         """True if the bases of some points are cut off, or covered for good."""
         return bool(self._edges.lost.any())
@@ -110,12 +111,11 @@ class BoardReader:
         """What the frame shows, or None if it does not show this board."""
         if self.astray or (cells := self._steadier.steadied(frame)) is None:
             return None
-        if self.ground is None:
+        if not self.borne_out:
             self._learn_opening()
         if change := self._steadier.adopt_light():
             cells, self.view = change.removed_from(cells), change.removed_from(self.view)
             self._background.relight(change)
-            self.ground = self.ground and self._background.ground(self.lattice)
         self._motion.see(
             frame.t, cells, self._steadier.reference, self._steadier.tolerance(), blurred=self._steadier.blurred
         )
@@ -133,12 +133,14 @@ class BoardReader:
         # With all thirty found where they belong, whatever was found on another point is board, however plain.
         accounted_for = due.sum() == 2 * A_SIDE and not np.any(occupied & lacking)
         dismissed = ~lacking[checkers.places] & ((checkers.odds <= 0) | (accounted_for & ~occupied[checkers.places]))
-        found = np.vstack([checkers.spots, peaks(self._heat, LIKELY_CHECKER)[:, :2]])  # Also those in the trays.
+        found = np.vstack([checkers.spots, peaks(self._heat, LIKELY_PEAK)[:, :2]])  # Also those in the trays.
         kept = found[~np.isin(found, checkers.spots[dismissed]).all(axis=1)]
-        unknown = self._unseen | self._dice.plainly_taken(self._heat.shape) | self._zones.cells(lacking.tolist())
+        short = self._zones.cells(lacking.tolist())
+        unknown = self._unseen | self._dice.plainly_taken(self._heat.shape) | short
         taken = cells_near(kept, WITH_SHADOW * checkers.diameter, self._heat.shape) | grown(unknown, 2)
-        self._background.learn(self.view, ~taken)
-        self.ground = self._background.ground(self.lattice)
+        learned, forgotten = self._background.learn(self.view, ~taken), self._background.forget(short & ~self._unseen)
+        self._motion.doubt(forgotten | (learned & self._pieces))
+        self.borne_out = True
         borne_out = checkers.plain & (occupied & ~lacking)[checkers.places]
         self.known_colours = np.vstack([checkers.descriptions[borne_out], self.known_colours])[:KNOWN_CHECKERS]
         self._count()
@@ -158,15 +160,22 @@ class BoardReader:
         """The remembered map of checkers."""
         return np.asarray(self._maps[Board.CHECKER])
 
+    @property
+    def _pieces(self) -> Array:
+        """The cells where the remembered maps show a checker, a die or the cube, however faintly."""
+        return np.asarray(self._maps[: Board.BASE].max(axis=0) > FAINT_PIECE)
+
     def _read_first(self, frame: Frame) -> None:
         """Reads the whole board. With nothing to remember, even what is covered is taken as it reads."""
         everywhere = np.ones_like(self._steadier.watched)
         self.view, maps, _ = self.straight.window(frame, everywhere)
         self._maps = maps
-        cover, arms = _cover(maps), arm_cells(maps)
-        self.arm_in_view, self._ever_seen = bool(arms.any()), ~grown(cover, 3)
-        self._background = Background(self.view, ~grown(arms | (self._heat > LIKELY_CHECKER), 4))
         self._find_edges(frame.t)
+        cover, arms = self._cover(maps), arm_cells(maps)
+        self.arm_in_view, self._ever_seen = bool(arms.any()), ~grown(cover, 3)
+        self._background = Background(
+            self.view, ~(grown(arms | (self._heat > LIKELY_PEAK), 4) | grown(self._pieces, 2)), self.lattice
+        )
         self._count()
         self._dice.update(frame, self.straight, maps, self._checkers, everywhere, everywhere)
         self._motion.note_reading(everywhere, cover)
@@ -180,11 +189,12 @@ class BoardReader:
         stale = grown(motion.stale, 3)
         if not stale.any():
             return
-        view, maps, read = self.straight.window(frame, stale)
+        bare = self.ground.bare.copy()
+        bare[..., :3] = steadier.light.reversed.removed_from(bare[..., :3])
+        view, maps, read = self.straight.window(frame, stale, bare)
         view = steadier.light.removed_from(view)
-        self._background.correct(maps, view, read)
         now, before = Look(cells, maps, read), Look(steadier.reference, self._maps, self._ever_seen)
-        cover = _cover(maps)
+        cover = self._cover(maps)
         cover |= self._obstacles.find(frame.t, now, before, motion.changed, cover, self._background)
         readable, changed = read & motion.readable(cover), motion.new
         fresh = readable & stale
@@ -217,11 +227,11 @@ class BoardReader:
         pixels = cv2.resize(fresh.view(np.uint8), view.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         self.view, self._maps = cv2.copyTo(view, pixels, self.view.copy()), self._maps.copy()
         np.copyto(self._maps, maps, where=fresh)
-        recoloured = self._motion.changed & fresh & (self._heat > LIKELY_CHECKER)
+        recoloured = self._motion.changed & fresh & (self._heat > LIKELY_PEAK)
         if recoloured.any() or _peaks_differ(self._heat, self._counted):
             self._find_edges(t)
             self._count()
-        just_seen = np.abs(t - self._seen_at) < AT_ONCE_S
+        just_seen = (np.abs(t - self._seen_at) < AT_ONCE_S) & self._zones.hidden(self._motion.changed)
         if self.places is old[2] or (differences(old[2], self.places) * just_seen).sum() <= MOST_AT_ONCE:
             return True
         self.view, self._maps, self.places, self.palette = old
@@ -231,10 +241,13 @@ class BoardReader:
         if self.edge_hidden or abs(t - self._edges_at) > EDGES_EVERY_S:
             self._edges, self._edges_at = find_edges(self.view, self._maps, self.lattice, self.straight), t
 
+    def _cover(self, maps: Array) -> Array:
+        """A banner is no cover, as nobody will take it away. What it hides is reckoned with the edges."""
+        return grown(hand_cells(maps) | (cup_cells(maps) & ~self._edges.cells(self.lattice, maps.shape[1:])), 2)
+
     def _count(self) -> None:
         self._counted = self._heat
-        checkers = without_decoys(find_checkers(self._heat, self.view, self.lattice, self.ground, self._edges))
-        checkers = replace(checkers, odds=np.minimum(checkers.odds, np.where(checkers.overlapped, PILED, np.inf)))
+        checkers = find_checkers(self._heat, self.view, self.lattice, self.ground, self._edges)
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain], checkers.rows)
         # Where a whole checker could lie out of sight, a point that seems bare says nothing.
         cut_off = [*(self._edges.lost.ravel() >= checkers.diameter).tolist(), False]
@@ -263,10 +276,6 @@ class BoardReader:
         if hidden.sum() >= HINDERED_PLACES:
             hindrance = Hindrance.UNSTEADY if self._motion.unsettled.mean() > 0.5 else Hindrance.COVERED
         return Observation(t, places, dice, cube, frozenset(squares), off, hindrance, beyond)
-
-
-def _cover(maps: Array) -> Array:
-    return grown(hand_cells(maps) | cup_cells(maps), 2)
 
 
 def _peaks_differ(one: Array, other: Array) -> bool:

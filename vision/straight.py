@@ -22,7 +22,7 @@ from vision.geometry import (
     scaling,
     transform,
 )
-from vision.networks import FIELD_PX, STRIDE, Board, infer, sigmoid
+from vision.networks import BARE_SHRINK, FIELD_PX, STRIDE, Board, infer, sigmoid
 from vision.profile import Corners
 
 MARGIN_PX = (52, 20)
@@ -33,6 +33,8 @@ CONTEXT_CELLS = 7
 """How far around a cell the board network must see to judge it."""
 ASPECTS = (0.85, 1.8)
 """The narrowest and widest fields, width over depth."""
+LENSES = (0.6, 1, 5)
+"""Focal lengths, in long sides of the picture, from a wide lens to a photograph that was cropped to the board."""
 TO_CELLS = resizing(1 / STRIDE, 1 / STRIDE)
 """The homography from pixels to the cells of a network's maps."""
 FROM_CELLS = np.linalg.inv(TO_CELLS)
@@ -50,13 +52,21 @@ class Straightener:
 
     @cached_property
     def extent(self) -> Array:
-        """The field's width and depth in the view. Its shape is what an ordinary lens would have made of it."""
-        if self.depth:
-            return np.array([FIELD_PX, self.depth])
+        """The field's width and depth in the view. Until that is settled, the lens is taken for an ordinary one."""
+        return np.array([FIELD_PX, self.depth or self._depth_through(1)])
+
+    def _depth_through(self, lens: float) -> float:
+        """The field's depth in the view, if the lens's focal length is so many of the picture's long sides."""
         width, height = self.picture_size
-        lens = scaling(max(width, height), max(width, height), width / 2, height / 2)
-        across, down, _ = np.linalg.norm(np.linalg.inv(lens) @ field_to_picture(self.corners), axis=0)
-        return np.array([FIELD_PX, FIELD_PX / np.clip(across / down, *ASPECTS)])
+        focal = lens * max(width, height)
+        rays = np.linalg.inv(scaling(focal, focal, width / 2, height / 2)) @ field_to_picture(self.corners)
+        across, down, _ = np.linalg.norm(rays, axis=0)
+        return float(FIELD_PX / np.clip(across / down, *ASPECTS))
+
+    def deepened(self, factor: float) -> Straightener:
+        """The one whose field is deeper by that factor, or as nearly so as any lens could make it."""
+        depths = [self._depth_through(lens) for lens in LENSES]
+        return replace(self, depth=float(np.clip(self.extent[1] * factor, min(depths), max(depths))))
 
     @cached_property
     def size(self) -> tuple[int, int]:
@@ -83,18 +93,20 @@ class Straightener:
     def view(self, picture: Array) -> Array:
         return resample(picture, self.to_picture, self.size)
 
-    def window(self, frame: Frame, cells: Array) -> tuple[Array, Array, Array]:
+    def window(self, frame: Frame, cells: Array, bare: Array | None = None) -> tuple[Array, Array, Array]:
         """Reads only around those cells. Gives a view and maps, blank elsewhere, and the cells read."""
         view, maps = np.zeros((*self.size[::-1], 3), np.uint8), np.zeros((len(Board), *cells.shape), np.float32)
         read, step, limit = np.zeros(cells.shape, bool), SIZE_STEP_PX // STRIDE, np.array(cells.shape[::-1])
-        for left, top, width, height in _boxes(cells):
-            low = np.maximum((np.array([left, top]) - CONTEXT_CELLS) // step * step, 0)
-            high = np.minimum(-((-np.array([left + width, top + height]) - CONTEXT_CELLS) // step) * step, limit)
+        for corner, extent in np.reshape(_boxes(cells), (-1, 2, 2)):
+            low = np.maximum((corner - CONTEXT_CELLS) // step * step, 0)
+            high = np.minimum(-((-corner - extent - CONTEXT_CELLS) // step) * step, limit)
             (x, y), (across, down) = (low * STRIDE).tolist(), ((high - low) * STRIDE).tolist()
             part = frame.view(self.to_picture @ scaling(1, 1, x, y), (across, down))
             view[y : y + down, x : x + across] = part
             box = np.s_[low[1] : high[1], low[0] : high[0]]
-            np.copyto(maps[:, *box], board_maps(part), where=~read[box])
+            (left, top), (right, bottom) = (each * STRIDE // BARE_SHRINK for each in (low, high))
+            beneath = None if bare is None else bare[top:bottom, left:right]
+            np.copyto(maps[:, *box], board_maps(part, beneath), where=~read[box])
             low, high = np.where(low > 0, low + CONTEXT_CELLS, 0), np.where(high < limit, high - CONTEXT_CELLS, limit)
             read[low[1] : high[1], low[0] : high[0]] = True
         return view, maps, read
@@ -128,9 +140,9 @@ def cells_near(spots: Array, reach: float, shape: tuple[int, ...]) -> Array:
     return cells.view(bool)
 
 
-def board_maps(view: Array) -> Array:
+def board_maps(view: Array, bare: Array | None = None) -> Array:
     """The board network's maps, all but the size from 0 to 1."""
-    maps: Array = infer("board", view[None])[0]
+    maps: Array = infer("board", view[None], None if bare is None else bare[None])[0]
     maps[: Board.SIZE] = sigmoid(maps[: Board.SIZE])
     return maps
 

@@ -104,7 +104,7 @@ def test_leds_blinking_on_the_rails_hide_nothing_and_cost_no_reading(table, monk
     (left, top), (right, _), (_, bottom), _ = table.studio.corners
     for x, y in itertools.product(np.linspace(left, right, 12), (top - 13, bottom + 13)):
         cv2.circle(lit, (round(x), round(y)), 7, (60, 60, 255), -1)
-    monkeypatch.setattr(straight, "board_maps", lambda view: pytest.fail("the board was read again"))
+    monkeypatch.setattr(straight, "board_maps", lambda *_: pytest.fail("the board was read again"))
     assert all(table.show(picture, 1).clear for picture in (lit, dark, lit, dark))
 
 

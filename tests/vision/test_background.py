@@ -1,67 +1,69 @@
+"""What is learned as the bare board, and what the board network makes of it."""
+
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
+from calibration.locating import at_corners
+from tests.vision.drawn import DICE
 from vision.background import TRUSTED, Background
-from vision.dice_and_cube import FAINTEST
-from vision.networks import Board
+from vision.networks import BARE_SHRINK, STRIDE, Board
+from vision.straight import board_maps, peaks
+from vision.synthetic.scene import Scene
+from vision.synthetic.studio import Studio
 
-CELLS = (40, 48)
-EVERYWHERE = np.ones(CELLS, bool)
-BARE = cv2.resize(np.random.default_rng(0).integers(70, 130, (*CELLS, 3), np.uint8), None, fx=4, fy=4)
-SPOT = 20, 24
-
-
-def with_die(view):
-    view = view.copy()
-    view[78:86, 94:102] = 235
-    return view
+STUDIO = Studio()
+FOUND = at_corners(STUDIO.draw(Scene()), STUDIO.corners)
 
 
-def verified(*views):
-    ground = Background(BARE, EVERYWHERE)
+def view_of(scene):
+    return FOUND.straight.view(STUDIO.draw(scene))
+
+
+BARE, THROWN = view_of(Scene()), view_of(replace(Scene(), dice=DICE))
+EVERYWHERE = np.ones(BARE[::STRIDE, ::STRIDE].shape[:2], bool)
+
+
+def verified(first, *views):
+    background = Background(first, EVERYWHERE, FOUND.lattice)
     for view in views:
-        ground.learn(view, EVERYWHERE)
-    return ground
+        background.learn(view, EVERYWHERE)
+    return background
 
 
-def corrected(ground, view, channel=Board.DIE, cells=SPOT, height=0.0):
-    maps = np.zeros((len(Board), *CELLS), np.float32)
-    maps[channel][cells] = height
-    ground.correct(maps, view, EVERYWHERE)
-    return maps[channel]
-
-
-@pytest.mark.parametrize("light", [1.0, 0.5])
-def test_a_die_that_the_network_missed_is_looked_at_and_nothing_else(light):
-    dice = corrected(verified(), (with_die(BARE) * light).astype(np.uint8))
-    assert dice[SPOT] > FAINTEST
-    assert np.abs(np.argwhere(dice > FAINTEST) - SPOT).max() <= 2
-
-
-@pytest.mark.parametrize(("turns", "left"), [(TRUSTED - 1, 0.5), (TRUSTED, 0.0)])
-def test_ornament_stops_being_a_die_once_enough_turns_have_shown_it(turns, left):
-    assert corrected(verified(*[BARE] * turns), BARE, height=0.5)[SPOT] == left
+def shows(background, view):
+    small = cv2.resize(view, None, fx=1 / BARE_SHRINK, fy=1 / BARE_SHRINK, interpolation=cv2.INTER_AREA)
+    return cv2.absdiff(np.ascontiguousarray(background.ground.bare[..., :3]), small).max() < 50
 
 
 def test_a_die_that_went_unseen_at_a_verified_turn_is_not_learned():
-    ground = verified(*[BARE] * TRUSTED, with_die(BARE))
-    assert corrected(ground, with_die(BARE))[SPOT] > FAINTEST
-    assert corrected(ground, BARE).max() < FAINTEST
+    assert shows(verified(BARE, *[BARE] * TRUSTED, THROWN), BARE)
 
 
 def test_a_stain_that_stays_is_learned():
-    assert corrected(verified(*[BARE] * TRUSTED, *[with_die(BARE)] * 2 * TRUSTED), with_die(BARE)).max() == 0
+    assert shows(verified(BARE, *[BARE] * TRUSTED, *[THROWN] * 2 * TRUSTED), THROWN)
 
 
-@pytest.mark.parametrize(
-    ("view", "patch", "covers"),
-    [
-        (with_die(BARE), np.s_[12:28, 16:32], False),
-        (cv2.circle(BARE.copy(), (96, 80), 30, (20, 20, 20), -1), np.s_[12:28, 16:32], True),
-        (BARE, np.s_[0:28, 16:32], True),
-    ],
-    ids=["a medallion with a die on it", "a cup that was put down", "an arm that was there from the start"],
-)
-def test_what_has_always_been_there_is_no_cover(view, patch, covers):
-    assert corrected(verified(), view, Board.CUP, patch, 0.9).any() == covers
+def test_what_only_the_first_view_showed_can_be_forgotten():
+    first_view, borne_out = verified(BARE), verified(BARE, BARE)
+    assert first_view.forget(EVERYWHERE).all()
+    assert not first_view.ground.bare[..., 3].any()
+    assert not borne_out.forget(EVERYWHERE).any()
+
+
+@pytest.mark.parametrize("light", [1.0, 0.5])
+def test_dice_count_for_less_if_they_have_always_been_there(light):
+    view, bare = ((each * light).astype(np.uint8) for each in (THROWN, BARE))
+    come, always_there = (board_maps(view, verified(each).ground.bare)[Board.DIE] for each in (bare, view))
+    assert len(peaks(come, 0.7)) == 2
+    assert always_there.max() < 0.7
+
+
+def test_a_medallion_is_cover_only_if_it_has_come():
+    middle = np.rint(FOUND.straight.origin + FOUND.straight.extent * (0.25, 0.5)).astype(int).tolist()
+    view = cv2.circle(cv2.circle(BARE.copy(), middle, 26, (40, 60, 110), -1), middle, 20, (15, 20, 35), -1)
+    come, always_there = (board_maps(view, verified(each).ground.bare)[Board.CUP] > 0.5 for each in (BARE, view))
+    assert come.sum() > 60
+    assert not always_there.any()

@@ -4,14 +4,17 @@ import pytest
 
 from vision.colours import describe, follow, light_odds, split
 from vision.counting import find_checkers
+from vision.ground import complete
 from vision.lattice import Lattice, fit_lattice
-from vision.networks import STRIDE, Board
+from vision.networks import BARE_SHRINK, STRIDE, Board
 from vision.profile import Palette
 from vision.straight import Straightener
 
 STRAIGHT = Straightener(((0, 0), (312, 0), (312, 280), (0, 280)), (312, 280))
 BASES = STRAIGHT.origin + [[(12 + 24 * (column + (column > 5)), y) for column in range(12)] for y in (0, 280)]
 VIEW = np.zeros((*STRAIGHT.size[::-1], 3), np.uint8)
+LATTICE = Lattice(BASES, np.ones((2, 12)))
+UNKNOWN_GROUND = complete(VIEW[::BARE_SHRINK, ::BARE_SHRINK], VIEW[::BARE_SHRINK, ::BARE_SHRINK, 0] > 0, LATTICE)
 
 
 def heat(spots, height=0.9):
@@ -23,7 +26,7 @@ def heat(spots, height=0.9):
 def test_a_further_peak_is_a_pile_only_between_two_checkers_of_a_full_row(row, depth, count):
     spots = [BASES[0, column] + (0, 12 + 24 * index) for column in (0, 7, 11) for index in range(row)]
     between = heat([BASES[0, 0] + (0, depth)], 0.65)
-    checkers = find_checkers(np.maximum(heat(spots), between), VIEW, Lattice(BASES, np.ones((2, 12))))
+    checkers = find_checkers(np.maximum(heat(spots), between), VIEW, LATTICE, UNKNOWN_GROUND)
     assert np.count_nonzero(checkers.odds[checkers.places == 0] > 0) == count
 
 

@@ -102,7 +102,7 @@ def test_a_position_that_is_wrongly_borne_out_does_not_make_a_checker_part_of_th
     ("counts", "gain", "veil"), [(DARK_BLOT, 0.4, 153), (LIGHT_BLOT, 0.4, 0)], ids=["glare", "shade"]
 )
 def test_colour_is_judged_against_the_board_beside_the_checker(counts, gain, veil):
-    assert Camera().counts(lit(picture(counts), gain, veil), 1) != counts, "at first sight the light must mislead"
+    assert Camera().counts(lit(picture(counts), gain, veil), 1) == counts
     camera = Camera()
     camera.show(lit(picture(), gain, veil))
     assert camera.counts(lit(picture(counts), gain, veil)) == counts

@@ -27,9 +27,7 @@ def read(picture, corners):
     return read_photo(picture, found.straight, found.lattice)
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, 2, pytest.param(3, marks=pytest.mark.xfail(reason="The face network takes one die for ornament")), 4]
-)
+@pytest.mark.parametrize("seed", range(5))
 def test_reads_checkers_bar_dice_and_cube_of_sets_never_trained_on(seed):
     studio = Studio(seed, (1920, 1080))
     cube = SceneCube(-studio.dimensions.tray_x, 100, 2 << seed)
@@ -112,6 +110,17 @@ def test_at_forty_degrees_the_top_of_a_die_is_read_and_not_its_side(azimuth):
     picture = stage.paint(scene(studio, dice=tuple(dice)))[0].picture
     reading = read(picture, as_corners(camera.project(at_height(field_edge(look.dimensions), 0))))
     assert [die.value for die in reading.observation.dice] == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("azimuth", [0, 1.57])
+def test_a_slanted_board_keeps_its_shape_through_a_long_lens(azimuth):
+    rng, look = np.random.default_rng(0), classic_set()
+    size = look.dimensions
+    camera = PinholeCamera.aimed(2500, 0.7, azimuth, 0).framing(at_height(outer_edge(size), 0), (1600, 1200), 0.9)
+    stage = SceneRenderer(rng, look, camera, Light.random(rng, 0.5), paint_table(rng, camera, 0))
+    corners = as_corners(camera.project(at_height(field_edge(size), 0)))
+    width, depth = at_corners(stage.paint(scene(Studio()))[0].picture, corners).straight.extent
+    assert width / depth == pytest.approx(size.width / size.depth, rel=0.05)
 
 
 def test_a_window_reads_as_the_whole_view_does():

@@ -1,13 +1,14 @@
 import importlib.util
+from functools import partial
 
 import numpy as np
 import pytest
 
 from tests.conftest import missing
-from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, as_input, infer
+from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, as_input
 from vision.synthetic.artwork import Artwork
 from vision.synthetic.lens import Lens
-from vision.training.confidence import fit_known_ground
+from vision.training.confidence import fit_counting
 from vision.training.crops import board_batch
 from vision.training.sittings import draw_sitting
 from vision.training.tables import draw_table
@@ -20,8 +21,8 @@ def test_a_seed_gives_the_same_drawing_and_another_seed_another():
 
 def test_crops_come_with_peaks_to_learn():
     rng = np.random.default_rng(3)
-    crops, targets = board_batch(rng, [draw_table(rng, Artwork()) for _ in range(3)], 8)
-    assert crops.shape[1] == 4 * targets.shape[2]
+    inputs, targets = board_batch(rng, [draw_table(rng, Artwork()) for _ in range(3)], 8, inlays=True)
+    assert 0 < inputs[:, -1].any(axis=(1, 2)).sum() < 8, "some come with the bare board, and some without"
     assert targets[:, Board.CHECKER].max() > 0.8
     assert targets[:, Board.BASE].max() > 0.8
 
@@ -47,26 +48,38 @@ def test_the_stated_costs_are_those_of_the_layers():
         assert counter.get_total_flops() == stated
 
 
-def test_training_can_go_on_from_the_committed_model():
+def test_training_that_is_stopped_and_goes_on_makes_the_same_network(tmp_path):
     if not importlib.util.find_spec("torch"):
         missing("PyTorch is not installed")
     import torch
 
     from vision.training import fitting, layers
 
-    rng, network = np.random.default_rng(3), layers.board_network()
-    crops = board_batch(rng, [draw_table(rng, Artwork())], 8)[0]
-    fitting.adopt(network, MODELS / "board.onnx", crops)
-    assert (
-        np.abs(network(torch.from_numpy(as_input("board", crops))).detach().numpy() - infer("board", crops)).mean()
-        < 0.02
-    )
+    batch = partial(board_batch, tables=[draw_table(np.random.default_rng(3), Artwork())], count=2)
+
+    def trained(name, *stops):
+        for until in stops:
+            torch.manual_seed(1)
+            model = tmp_path / f"{name}.onnx"
+            fitting.fit(
+                layers.board_network(),
+                batch,
+                layers.board_loss,
+                steps=5,
+                seed=1,
+                work=tmp_path,
+                model=model,
+                until=until,
+            )
+        return model.read_bytes()
+
+    assert trained("whole", None) == trained("stopped", 2, None) != trained("short", 2)
 
 
-def test_a_fit_on_drawn_sittings_finds_that_a_checker_is_what_has_come():
+def test_a_fit_on_drawn_sittings_trusts_high_peaks_of_the_checkers_colours():
     sittings = (draw_sitting(np.random.default_rng([5, seed]), Artwork(), 3, ordinary=True) for seed in range(6))
-    weights, odds_a_leaning = fit_known_ground(sittings)
-    assert min(weights.height, weights.levels + weights.pattern, odds_a_leaning) > 0
+    weights, odds_a_leaning = fit_counting(sittings)
+    assert min(weights.height, weights.colour, odds_a_leaning) > 0
 
 
 def test_a_wide_lens_moves_the_labels_with_the_picture():

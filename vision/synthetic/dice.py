@@ -48,12 +48,14 @@ def _blank_faces(rng: Generator, body: Array, plain: bool) -> list[Sheet]:
     return [Sheet(face, FACE_PX / 2) for face in strip.reshape(6, FACE_PX, FACE_PX, 3)]
 
 
-def die_style(rng: Generator, body: Array, *, plain: bool = False) -> BlockStyle:
+def die_style(rng: Generator, body: Array, *, plain: bool = False, bold: bool = False) -> BlockStyle:
+    """A bold one has pips that nearly touch."""
     ink = _ink(rng, body, plain)
     roundness = 1.5 if plain else pick(rng, [rng.uniform(1.36, 1.5), rng.uniform(1.45, 1.73)])
     spread = 0.48 if plain else rng.uniform(0.4, 0.5 if roundness < 1.45 else 0.6)
     radius = 0.18 if plain else min(rng.uniform(0.12, 0.23), spread * 0.48)
-    eastern = not plain and rng.random() < 0.12 and apart(body, hsv(0, 1, 0.8)) > 140
+    radius = spread * rng.uniform(0.42, 0.53) if bold else radius
+    eastern = not plain and rng.random() < 0.18 and apart(body, hsv(0, 1, 0.8)) > 140
     ace = rng.uniform(1.2, 2) if eastern or (not plain and rng.random() < 0.1) else 1.0
     shine = None if plain or rng.random() < 0.5 else rng.uniform(-0.45, 0.45, 2) * radius
     sheen = ink + (128 - ink) * rng.uniform(0.3, 1.3)

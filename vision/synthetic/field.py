@@ -117,7 +117,8 @@ def _paint_roundels(rng: Generator, sheet: Sheet, look: Set, inks: list[Array]) 
     of_a_kind = [place for place in range(24) if (place + place // 12) % 2 == parity]
     places = pick(rng, [range(24), of_a_kind, rng.choice(24, rng.integers(1, 4))])
     radius, ink = size.checker / 2 * rng.uniform(0.75, 1), pick(rng, [look.light, look.dark, pick(rng, inks)])
-    filled, rim = rng.random() < 0.7, pick(rng, [0, rng.uniform(1, 4)])
+    # Nothing could tell a filled one from a featureless checker.
+    filled, rim = rng.random() < 0.7 and not look.flat, pick(rng, [0, rng.uniform(1, 4)])
     for place in places:
         disc = circle(size.column_x(place % 12), (size.depth / 2 - radius) * (-1 if place < 12 else 1), radius)
         if filled:

@@ -12,20 +12,25 @@ import cv2
 import numpy as np
 import torch
 
-from vision.networks import MODELS
+from vision.geometry import Array
+from vision.networks import MODELS, Board, as_input, sigmoid
 from vision.synthetic.artwork import CLIP_ART, FONTS, Artwork
 from vision.training import layers
 from vision.training.crops import board_batch, finder_batch
 from vision.training.faces import Crop, draw_faces, face_batch, mistaken_faces, photographed_faces
-from vision.training.fitting import PEAK_RATE, fit
+from vision.training.fitting import fit
 from vision.training.tables import TrainingPicture, draw_table
 from vision.training.trays import TrayStrip, draw_strips, tray_batch
 
 T = TypeVar("T")
-STEPS = {"board": 44000, "face": 40000, "finder": 2500, "tray": 7000}
-FACE_TABLES, SEARCHED_TABLES = 4000, 2500
-"""How many of the tables lie behind drawn dice and cubes, and how many are searched for false finds."""
-PHOTOGRAPH_WEIGHT = 4
+STEPS = {"board": 60000, "face": 44000, "finder": 3000, "tray": 7000}
+BY_LOOKS_ALONE = 0.4
+"""The share of its steps in which the board network learns what a checker looks like, before inlays look the same."""
+SCOUT_STEPS, SCOUT_TABLES, SEARCHED_TABLES = 1500, 1500, 3000
+"""A board network that has had so many steps on the first tables searches the last ones for false finds."""
+ORDINARY_EVERY = 4
+"""One table in so many has a set such as clubs use. The others are made to be hard."""
+PHOTOGRAPH_WEIGHT = 6
 """A photographed die is shown this many times as often as a drawn one."""
 
 
@@ -37,7 +42,20 @@ def _kept(path: Path, make: Callable[[], T]) -> T:
 
 
 def _table(seed: int, art: Artwork, index: int) -> TrainingPicture:
-    return draw_table(np.random.default_rng([seed, 1, index]), art)
+    return draw_table(np.random.default_rng([seed, 1, index]), art, ordinary=index % ORDINARY_EVERY == 0)
+
+
+def _mistakes(tables: list[TrainingPicture], seed: int, work: Path) -> list[Crop]:
+    """What a briefly trained board network takes for dice. The face network so need not wait for the real one."""
+    scout, batch = layers.board_network(), partial(board_batch, tables=tables[:SCOUT_TABLES], count=16)
+    fit(scout, batch, layers.board_loss, steps=SCOUT_STEPS, seed=seed, work=work, model=work / "scout.onnx")
+    scout.eval().requires_grad_(requires_grad=False)
+
+    def maps_of(view: Array) -> Array:
+        return sigmoid(scout(torch.from_numpy(as_input("board", view[None])))[0, : Board.SIZE].numpy())
+
+    rng = np.random.default_rng([seed, 4])
+    return [crop for table in tables[-SEARCHED_TABLES:] for crop in mistaken_faces(rng, table, maps_of)]
 
 
 def main() -> None:
@@ -45,10 +63,8 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="keeps drawings and checkpoints")
     parser.add_argument("--only", choices=STEPS, nargs="*", default=list(STEPS))
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tables", type=int, default=5700, help="how many to draw")
+    parser.add_argument("--tables", type=int, default=7000, help="how many to draw")
     parser.add_argument("--steps", type=int, help="instead of each network's own number")
-    parser.add_argument("--rate", type=float, default=PEAK_RATE, help="the learning rate; halve it to go on")
-    parser.add_argument("--go-on", action="store_true", help="start from the present models, not from chance")
     parser.add_argument("--dice", type=Path, help="photographed dice with labels.json files")
     parser.add_argument("--fonts", type=Path, default=FONTS)
     parser.add_argument("--clip-art", type=Path, default=CLIP_ART)
@@ -69,18 +85,18 @@ def main() -> None:
     tables = _kept(options.work / "tables.pickle", draw_tables)
     for name in options.only:
         torch.manual_seed(options.seed)
-        rng = np.random.default_rng([options.seed, 2])
+        rng, steps = np.random.default_rng([options.seed, 2]), options.steps or STEPS[name]
         train = partial(
             fit,
-            steps=options.steps or STEPS[name],
-            rate=options.rate,
+            steps=steps,
             seed=options.seed,
-            checkpoint=options.work / f"{name}.pt",
+            work=options.work,
             model=options.models / f"{name}.onnx",
-            go_on=options.go_on,
         )
         if name == "board":
-            train(layers.board_network(), partial(board_batch, tables=tables, count=16), layers.board_loss)
+            network, batch = layers.board_network(), partial(board_batch, tables=tables, count=16)
+            train(network, batch, layers.board_loss, until=round(steps * BY_LOOKS_ALONE))
+            train(network, partial(batch, inlays=True), layers.board_loss)
         elif name == "finder":
             train(layers.finder_network(), partial(finder_batch, tables=tables, count=12), layers.finder_loss)
         elif name == "tray":
@@ -90,12 +106,12 @@ def main() -> None:
         else:
             crops: list[Crop] = _kept(
                 options.work / "faces.pickle",
-                partial(list, (crop for table in tables[:FACE_TABLES] for crop in draw_faces(rng, table, art.fonts))),
+                partial(list, (crop for table in tables for crop in draw_faces(rng, table, art.fonts))),
             )
-            mistakes = (crop for table in tables[-SEARCHED_TABLES:] for crop in mistaken_faces(table))
-            crops += _kept(options.work / "mistakes.pickle", partial(list, mistakes))
+            crops += _kept(options.work / "mistakes.pickle", partial(_mistakes, tables, options.seed, options.work))
             crops += list(photographed_faces(options.dice)) * PHOTOGRAPH_WEIGHT if options.dice else []
-            train(layers.face_network(), partial(face_batch, crops=crops, count=48), layers.face_loss)
+            torch.manual_seed(options.seed)
+            train(layers.face_network(), partial(face_batch, crops=crops, count=64), layers.face_loss)
 
 
 if __name__ == "__main__":

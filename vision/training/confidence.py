@@ -10,44 +10,42 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.colours import follow, leaning, split
-from vision.counting import EVEN_PEAK, ODDS_A_HEIGHT, Checkers, Weights, find_checkers, odds_by_colour
-from vision.cover import cup_cells, hand_cells
+from vision.colours import follow, leaning
+from vision.counting import Weights, find_checkers, odds_by_colour
 from vision.frame import Frame
-from vision.geometry import Array, as_corners, grown, transform
-from vision.lattice import SLACK_PX, Lattice, fit_lattice
-from vision.networks import MODELS, Board, Face, infer, sigmoid
-from vision.profile import Palette
+from vision.geometry import Array, transform
+from vision.lattice import SLACK_PX, fit_lattice
+from vision.networks import MODELS, Board, Face, forward, sigmoid
 from vision.reader import BoardReader
-from vision.straight import Straightener, board_maps, cell_at
+from vision.straight import Straightener, board_maps
 from vision.synthetic.artwork import CLIP_ART, FONTS, Artwork
 from vision.training.faces import draw_faces, face_batch
 from vision.training.sittings import Shot, draw_sitting
-from vision.training.tables import SIZE, TrainingPicture, draw_table
+from vision.training.tables import SIZE, draw_table
 
 STREAM = 3
 """Joined to the seed. Training draws from streams 0 to 2."""
 SHOTS = 5
+BOLDER, FEWER_PILES = 1.5, 2.0
+"""Set by hand, as drawn sittings are made to be hard: the factor on their weights, and the log-odds by which a peak
+between two checkers is less often a pile at a real table. `benchmarks.boards` shows whether the chances then hold."""
 SAME_SPOT_PX = 7.0
 """In view pixels: a peak so near a checker's middle has found it."""
 
 
-def weights_fit(terms: Array, truths: Array, besides: Array | float = 0.0) -> Array:
-    """The weights with which the terms add up to the likeliest log-odds. By Newton's method.
-
-    `besides` are the log-odds that other evidence adds.
-    """
+def weights_fit(terms: Array, truths: Array) -> Array:
+    """The weights with which the terms add up to the likeliest log-odds. By Newton's method."""
     weights = np.zeros(terms.shape[1])
     for _ in range(60):
-        chances = sigmoid(terms @ weights + besides)
+        chances = sigmoid(terms @ weights)
         curvature = terms.T * (chances * (1 - chances)) @ terms + 1e-3 * np.eye(len(weights))
         weights += np.linalg.solve(curvature, terms.T @ (truths - chances)) / 2
     return weights
 
 
-def logistic_fit(values: Array, truths: Array, besides: Array | float = 0.0) -> tuple[float, float]:
+def logistic_fit(values: Array, truths: Array) -> tuple[float, float]:
     """The slope of the log-odds against the value, and the value at which they are even."""
-    slope, offset = weights_fit(np.column_stack([values, np.ones(len(values))]), truths, besides).tolist()
+    slope, offset = weights_fit(np.column_stack([values, np.ones(len(values))]), truths).tolist()
     return slope, -offset / slope
 
 
@@ -59,32 +57,10 @@ def sharpness_fit(logits: Array, labels: Array) -> float:
     return float(factors[merits.sum(axis=1).argmax()])
 
 
-def checker_peaks(table: TrainingPicture) -> Array:
-    """Rows for the uncovered peaks: height, whether a checker is there, and the log-odds by row and colour."""
-    straight = Straightener(as_corners(table.corners), SIZE)
-    view, to_view = straight.view(table.picture), np.linalg.inv(straight.to_picture)
-    maps = board_maps(view)
-    lattice = Lattice(transform(to_view, table.bases).reshape(2, 12, 2), np.ones((2, 12)))
-    found = find_checkers(maps[Board.CHECKER], view, lattice)
-    by_height, *others = _witnesses(found, split(found.descriptions[found.plain], found.rows))[:, :3].T
-    heights, besides = by_height / ODDS_A_HEIGHT + EVEN_PEAK, sum(others)
-    apart = np.linalg.norm(found.spots[:, None] - transform(to_view, table.checkers), axis=2).min(
-        axis=1, initial=np.inf
-    )
-    cover = grown(hand_cells(maps) | cup_cells(maps), 2)
-    in_view = np.array([not cover[cell_at(x, y)] for x, y in found.spots.tolist()], bool)
-    return np.asarray(np.column_stack([heights, apart < SAME_SPOT_PX, besides])[in_view])
-
-
-def _witnesses(found: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> Array:
-    terms = np.array(found.witnesses)
-    terms[:, Weights._fields.index("colour")] = odds_by_colour(found, palette, known)
-    return terms
-
-
 def sitting_peaks(shots: Iterable[Shot]) -> Iterator[Array]:
     """For each later shot, a row for each peak: its witnesses and leaning, whether it is a checker, and a light one.
 
+    Each shot is read with the bare board and without.
     A sitting whose opening is misread gives none, as a table would not get to know that board.
     """
     first, *later = shots
@@ -93,7 +69,7 @@ def sitting_peaks(shots: Iterable[Shot]) -> Iterator[Array]:
     maps = board_maps(view)
     reader = BoardReader(straight, fit_lattice(view, maps, straight, SLACK_PX), None, Frame(0.0, first.picture))
     reader.look(Frame(1.0, first.picture))
-    if reader.ground is None or (palette := reader.palette) is None:
+    if not reader.borne_out or (palette := reader.palette) is None:
         return
     # Of two colours that are about as bright, either may be called light, so long as that stays.
     swapped = (
@@ -101,24 +77,24 @@ def sitting_peaks(shots: Iterable[Shot]) -> Iterator[Array]:
         < np.square(first.counts).sum() / 2
     )
     for shot in later:
-        view = straight.view(shot.picture)
-        found = find_checkers(board_maps(view)[Board.CHECKER], view, reader.lattice, reader.ground)
-        palette = follow(palette, found.descriptions[found.plain], found.rows) or palette
-        true = transform(np.linalg.inv(straight.to_picture), shot.checkers[:, :2])
-        apart = np.linalg.norm(found.spots[:, None] - true, axis=2)
-        finds = apart < SAME_SPOT_PX
-        there = (finds & (finds.cumsum(axis=0) == 1)).any(axis=1)
-        light = shot.checkers[apart.argmin(axis=1), 2] != swapped
-        yield np.column_stack(
-            [_witnesses(found, palette, reader.known_colours), leaning(found.descriptions, palette), there, light]
-        )
+        view, true = straight.view(shot.picture), transform(np.linalg.inv(straight.to_picture), shot.checkers[:, :2])
+        for bare, known in ((None, ()), (reader.ground.bare, reader.known_colours)):
+            found = find_checkers(board_maps(view, bare)[Board.CHECKER], view, reader.lattice, reader.ground)
+            palette = follow(palette, found.descriptions[found.plain], found.rows) or palette
+            apart = np.linalg.norm(found.spots[:, None] - true, axis=2)
+            finds = apart < SAME_SPOT_PX
+            there = (finds & (finds.cumsum(axis=0) == 1)).any(axis=1)
+            light = shot.checkers[apart.argmin(axis=1), 2] != swapped
+            colour = odds_by_colour(found, palette, known)
+            yield np.column_stack([found.witnesses, colour, leaning(found.descriptions, palette), there, light])
 
 
-def fit_known_ground(sittings: Iterable[Iterable[Shot]]) -> tuple[Weights, float]:
-    """The weights of the witnesses once the bare board is known, and the sureness of colours."""
+def fit_counting(sittings: Iterable[Iterable[Shot]]) -> tuple[Weights, float]:
+    """The weights of the witnesses to a checker, and the sureness of colours."""
     rows = np.vstack([peaks for shots in sittings for peaks in sitting_peaks(shots)])
     there = rows[:, -2] > 0
-    weights = Weights(*weights_fit(rows[:, :-3], there).round(2).tolist())
+    fitted = Weights(*weights_fit(rows[:, :-3], there).tolist())
+    weights = Weights(*np.round(np.multiply(fitted._replace(piled=fitted.piled - FEWER_PILES), BOLDER), 2).tolist())
     return weights, float(weights_fit(rows[there, -3:-2], rows[there, -1])[0])
 
 
@@ -134,16 +110,14 @@ def main() -> None:
     art, rng = Artwork.collect(options.fonts, options.clip_art), np.random.default_rng([options.seed, STREAM])
     tables = [draw_table(rng, art, ordinary=index % 2 == 0) for index in range(options.tables)]
     print(f"For the networks in {MODELS}:")
-    found = np.vstack([checker_peaks(table) for table in tables])
-    print("counting.ODDS_A_HEIGHT = {:.1f}, EVEN_PEAK = {:.2f}".format(*logistic_fit(*found.T)))
-    weights, sureness = fit_known_ground(
+    weights, sureness = fit_counting(
         draw_sitting(np.random.default_rng([options.seed, STREAM, index + 1]), art, SHOTS, ordinary=index % 3 > 0)
         for index in range(options.sittings)
     )
-    print(f"counting.ON_KNOWN_GROUND = {weights}\ncounting.ODDS_A_LEANING = {sureness:.0f}")
+    print(f"counting.WEIGHTS = {weights}\ncounting.ODDS_A_LEANING = {sureness:.0f}")
     crops = [crop for table in tables for crop in draw_faces(rng, table, art.fonts)]
-    pictures, targets = face_batch(rng, crops, len(crops))
-    outputs = np.vstack([infer("face", picture[None]) for picture in pictures]).astype(np.float64)
+    inputs, targets = face_batch(rng, crops, len(crops))
+    outputs = np.vstack([forward("face", each[None]) for each in inputs]).astype(np.float64)
     # The reader moves onto a face before it reads it.
     centred = np.linalg.norm(targets[:, 2:], axis=1) < 1
     print(f"faces.SHARPNESS = {sharpness_fit(outputs[centred, : Face.COCKED], targets[centred, 0].astype(int)):.2f}")

@@ -1,7 +1,7 @@
 """Crops for the face network: drawn dice and cubes on drawn tables, things that are neither, and photographed dice."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from vision.dice_and_cube import candidates
 from vision.geometry import Array, as_corners, resample, scaling, transform, turning
-from vision.networks import FACE_PX, FACE_SPAN, OFFSET_UNIT, WHOLE_DIE, Face
-from vision.straight import Straightener, board_maps
+from vision.networks import FACE_PX, FACE_SPAN, OFFSET_UNIT, WHOLE_DIE, Face, as_input
+from vision.straight import Straightener
 from vision.synthetic.artwork import stamp
 from vision.synthetic.camera import PinholeCamera, at_height, circle, rectangle
 from vision.synthetic.canvas import Canvas
@@ -30,7 +30,7 @@ from vision.synthetic.fittings import hinge, metal_colour
 from vision.synthetic.materials import Light, any_colour, dark_colour, pale_colour, pick, vivid_colour
 from vision.synthetic.ornament import Sheet
 from vision.training.crops import degraded
-from vision.training.tables import SIZE, TrainingPicture
+from vision.training.tables import MASK_STEP, SIZE, TrainingPicture
 
 STORED_PX = 68
 STORED_SPAN = FACE_SPAN * 1.7
@@ -44,6 +44,10 @@ APART_PX = 22
 """How far a crop of a drawn table must be from every die and the cube, to show neither."""
 HALVES = ((0.38, 0.12, 0.12, 0.38), (0.12, 0.38, 0.38, 0.12))
 """The middle of each half, where ornament is, as a blend of the field's corners."""
+LIKE_ITS_GROUND = 0.2
+"""The share of cubes that lie on their own colour. Half as many dice do."""
+BOLD = 0.25
+"""The share of dice with large pips."""
 RINGED = 0.1
 """The share of pieces with a dark ring all round, as a lamp close overhead or a sharpened picture leaves."""
 STEEP = 0.45
@@ -66,7 +70,7 @@ def _around(picture: Array, x: float, y: float, side: float) -> Array:
 
 
 def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> Iterator[Crop]:
-    """Draws training faces on crops of the table: three times nothing, a hinge, eight dice and six cubes."""
+    """Draws training faces on crops of the table: twice nothing, a hinge, eight dice and nine cubes."""
     picture = table.picture
     pieces = np.vstack([table.dice, table.cubes, [(0, 0, 0)]])[:, :2]
 
@@ -80,28 +84,35 @@ def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> 
             if np.linalg.norm(pieces - spot, axis=1).min() > APART_PX:
                 return _around(picture, spot[0], spot[1], rng.uniform(9, 28))
 
-    for _ in range(3):
+    for _ in range(2):
         yield Crop(background(), Face.NOTHING)
     yield Crop(_metalwork(rng, background()), Face.NOTHING)
-    die, other = (die_style(rng, pick(rng, [pale_colour, vivid_colour, any_colour, dark_colour])(rng)) for _ in "12")
+    bodies = [pale_colour, pale_colour, vivid_colour, any_colour, dark_colour]
+    die, other = (die_style(rng, pick(rng, bodies)(rng), bold=rng.random() < BOLD) for _ in "12")
     other = other if rng.random() < 0.35 else pick(rng, [tinted_style, tinted_style, frosted_style])(rng)
     for style in [die, other] * 4:
         yield _die(rng, background(), style)
-    for _ in range(2):
+    for _ in range(3):
         yield from _cubes(rng, [background() for _ in range(3)], fonts)
 
 
 def _cubes(rng: Generator, grounds: list[Array], fonts: Sequence[str]) -> Iterator[Crop]:
     """One cube, with another face up on each ground."""
-    logo = rng.random() < 0.4
+    logo = rng.random() < 0.3
     cube = any_cube_style(rng, pick(rng, [pale_colour, pale_colour, any_colour, dark_colour])(rng), fonts, logo=logo)
     for face, ground in zip(rng.permutation(6).tolist(), grounds, strict=False):
         block = DrawnBlock(cube, SIDE_MM, rng.normal(), rng.normal(), 0, face, rng.uniform(0, 7))
         slant = pick(rng, [0, _slant(rng), _slant(rng), _slant(rng)])
-        if rng.random() < 0.2:
-            ground[:] = np.median(cube.faces[0], axis=(0, 1)) * rng.uniform(0.75, 1)
+        _blend_in(rng, ground, cube, LIKE_ITS_GROUND)
         label = Face.LOGO if logo and face == 5 else Face.NUMBER + face
         yield Crop(_picture_of(rng, ground, [block], slant, leaning=False), label, UNKNOWN, _sides(slant))
+
+
+def _blend_in(rng: Generator, ground: Array, style: BlockStyle, chance: float) -> None:
+    """May give the ground nearly the piece's own colour, as where a white die lies on a white checker."""
+    if rng.random() < chance:
+        colour, share = np.median(style.faces[0], axis=(0, 1)) * rng.uniform(0.75, 1), rng.uniform(0, 0.3)
+        ground[:] = colour * (1 - share) + ground * share
 
 
 def _metalwork(rng: Generator, ground: Array) -> Array:
@@ -129,6 +140,7 @@ def _die(rng: Generator, ground: Array, style: BlockStyle) -> Crop:
     # The camera is over the field, so a wall is more often beyond the die than before it.
     angle = pick(rng, [rng.uniform(0, 7), rng.normal(np.pi, 0.8)])
     block = DrawnBlock(style, SIDE_MM, rng.normal(), rng.normal(), 0, int(rng.integers(6)), angle, tilt)
+    _blend_in(rng, ground, style, LIKE_ITS_GROUND / 2)
     blocks, leaning = [block], rng.random() < (0.85 if cocked else 0.3 if slant < STEEP else 0)
     if not leaning and rng.random() < 0.25:
         apart = rng.uniform(1.03, 1.6)
@@ -167,14 +179,15 @@ def _draw_support(rng: Generator, canvas: Canvas, camera: PinholeCamera, block: 
     canvas.fill(camera.project(at_height(outline, height)), colour)
 
 
-def mistaken_faces(table: TrainingPicture) -> Iterator[Crop]:
-    """What the board network takes for a die or the cube on a drawn table, and is neither."""
+def mistaken_faces(rng: Generator, table: TrainingPicture, maps_of: Callable[[Array], Array]) -> Iterator[Crop]:
+    """What a board network takes for a die or the cube on a drawn table, and is neither. Cups may hold dice."""
     picture = table.picture
     straight = Straightener(as_corners(table.corners), SIZE)
     pieces = np.vstack([table.dice, table.cubes])[:, :2]
-    for x, y in transform(straight.to_picture, candidates(board_maps(straight.view(picture)))[:, :2]):
-        if np.linalg.norm(pieces - (x, y), axis=1).min(initial=np.inf) > APART_PX:
-            yield from (Crop(_around(picture, x, y, side), Face.NOTHING) for side in (11, 18))
+    for x, y in transform(straight.to_picture, candidates(maps_of(straight.view(picture)))[:, :2]):
+        in_cup = cv2.getRectSubPix(table.masks, (3, 3), (x / MASK_STEP, y / MASK_STEP))[..., 1].any()
+        if not in_cup and np.linalg.norm(pieces - (x, y), axis=1).min(initial=np.inf) > APART_PX:
+            yield Crop(_around(picture, x, y, rng.uniform(9, 22)), Face.NOTHING)
 
 
 def photographed_faces(folder: Path) -> Iterator[Crop]:
@@ -194,17 +207,11 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
     pictures, targets = [], []
     for index in rng.integers(len(crops), size=count):
         crop = crops[index]
-        step = (
-            STORED_PX
-            / STORED_SPAN
-            * FACE_SPAN
-            / FACE_PX
-            * np.exp(rng.normal(0, 0.13 if crop.label < Face.NUMBER else 0.17))
-        )
+        step = STORED_PX / STORED_SPAN * FACE_SPAN / FACE_PX * np.exp(rng.normal(0, 0.17))
         # A cocked die's top is foreshortened. Stretching a flat one as much would hide that.
-        stretch = np.exp(rng.normal(0, 0.07 if crop.cocked == UNKNOWN or crop.sides else 0.03))
+        stretch = np.exp(rng.normal(0, 0.08 if crop.cocked == UNKNOWN or crop.sides else 0.03))
         boxed = crop.cocked == UNKNOWN and crop.label < Face.NUMBER
-        middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.5 if boxed or rng.random() < 0.55 else 5.5, 2)
+        middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.5 if boxed or rng.random() < 0.65 else 5.5, 2)
         if crop.sides and rng.random() < 0.4:
             middle = (STORED_PX - 1) / 2 + rng.normal(0, 3, 2) + (0, crop.sides * rng.uniform(0.3, 1.05))
         upright = rng.random() < (0.9 if crop.sides else 0.5 if boxed else 0.65 if crop.cocked != UNKNOWN else 0)
@@ -218,7 +225,10 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
             crop.picture, placed[:2], (FACE_PX, FACE_PX), flags=flags, borderMode=cv2.BORDER_REFLECT
         )
         if rng.random() < 0.45:
-            small = cv2.resize(picture, (int(rng.integers(19, 36)),) * 2, interpolation=cv2.INTER_AREA)
+            across = int(rng.integers(25 if Face.NUMBER <= crop.label < Face.NOTHING else 18, 36))  # A cube is larger.
+            # At a steep slant the picture holds fewer rows of the board than columns.
+            down = round(across * rng.uniform(0.7, 1)) if crop.sides else across
+            small = cv2.resize(picture, (across, down), interpolation=cv2.INTER_AREA)
             jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
             picture = cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), (FACE_PX, FACE_PX))
         pictures.append(degraded(rng, picture, 0.9))
@@ -226,4 +236,4 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
         # Which side of a die shows tells whether it is cocked, but only to one who knows where the camera is.
         cocked = crop.cocked if upright or crop.cocked == UNKNOWN else NOT_ASKED
         targets.append((crop.label, cocked, *offset / FACE_PX / OFFSET_UNIT))
-    return np.stack(pictures), np.array(targets, np.float32)
+    return as_input("face", np.stack(pictures)), np.array(targets, np.float32)

@@ -6,20 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from numpy.random import Generator
-from onnx import numpy_helper
 from torch import Tensor, nn
 
 from vision.geometry import Array
-from vision.networks import as_input
 
 CHECKPOINT_STEPS = 500
-PEAK_RATE = 4e-3
+PEAK_RATE, DECAY = 5e-3, 0.03
 WARM_UP_STEPS = 100
-TRAINED_WEIGHT = 0.17
-"""About the size that weights settle at under this rate and decay."""
+FALLING = 0.7
+"""The share of the steps, at the end, over which the learning rate falls to nothing."""
 
 
 def _export(network: nn.Module, example: Tensor, path: Path) -> None:
@@ -37,33 +34,9 @@ def _export(network: nn.Module, example: Tensor, path: Path) -> None:
     draft.replace(path)
 
 
-def adopt(network: nn.Module, model: Path, pictures: Array) -> None:
-    """Takes over an exported network's weights. Export folds each batch norm away, so the pictures measure it anew."""
-    graph = onnx.load(model).graph
-    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
-    folded = iter([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
-    bias, gain = Tensor(), Tensor()
-
-    def take(layer: nn.Module, inputs: tuple[Tensor]) -> None:
-        nonlocal bias, gain
-        if isinstance(layer, nn.Conv2d):
-            weight, bias = next(folded)
-            gain = weight.square().mean(dim=(1, 2, 3)).sqrt() / TRAINED_WEIGHT + 1e-6
-            if layer.bias is None:
-                layer.weight.copy_(weight / gain[:, None, None, None])
-            else:
-                layer.weight.copy_(weight)
-                layer.bias.copy_(bias)
-        elif isinstance(layer, nn.BatchNorm2d):
-            variance, mean = torch.var_mean(inputs[0], dim=(0, 2, 3))
-            layer.weight.copy_(gain * (variance + layer.eps).sqrt())
-            layer.bias.copy_(gain * mean + bias)
-
-    hooks = [layer.register_forward_pre_hook(take) for layer in network.modules()]
-    with torch.no_grad():
-        network(torch.from_numpy(as_input(model.stem, pictures)))
-    for hook in hooks:
-        hook.remove()
+def _as_matrix(kernels: Tensor) -> Tensor:
+    """A row for each output channel. It shares the memory of kernels that are stored channels last."""
+    return kernels.permute(0, 2, 3, 1).reshape(len(kernels), -1)
 
 
 def fit(
@@ -72,39 +45,45 @@ def fit(
     loss_of: Callable[[Tensor, Tensor], Tensor],
     *,
     steps: int,
-    rate: float,
     seed: int,
-    checkpoint: Path,
+    work: Path,
     model: Path,
-    go_on: bool,
+    until: int | None = None,
 ) -> None:
-    """Starts from the checkpoint if there is one, else with `go_on` from the model.
+    """Goes on from the checkpoint in `work`, if any, to the last step or `until`.
 
-    The rate holds for the first half and then falls to nothing.
+    Muon moves the inner layers' kernels, and AdamW the rest.
     """
-    if go_on and not checkpoint.exists():
-        adopt(network, model, np.concatenate([batch(np.random.default_rng([seed, 0, n]))[0] for n in range(6)]))
     network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, betas=(0.9, 0.98), fused=True)
-    done, total, started = 0, 0.0, time.monotonic()
+    kernels = [layer.weight for layer in network.modules() if isinstance(layer, nn.Conv2d)][1:-1]
+    matrices = [_as_matrix(each.data) for each in kernels]
+    rest = [each for each in network.parameters() if not any(each is kernel for kernel in kernels)]
+    optimisers: tuple[torch.optim.Optimizer, ...] = (
+        torch.optim.Muon(matrices, weight_decay=DECAY, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, weight_decay=DECAY, betas=(0.9, 0.98), fused=True),
+    )
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
+    checkpoint, done, total, started = work / f"{model.stem}.pt", 0, 0.0, time.monotonic()
     if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint)
-        network.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
-    for step in range(done + 1, steps + 1):
-        optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP_STEPS, 1, 2 * (1 - step / steps))
-        pictures, target = batch(np.random.default_rng([seed, step]))
-        inputs = torch.from_numpy(as_input(model.stem, pictures)).contiguous(memory_format=torch.channels_last)
-        loss = loss_of(network(inputs), torch.from_numpy(target))
-        optimiser.zero_grad()
+        done, *states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for step in range(done + 1, (until or steps) + 1):
+        inputs, target = map(torch.from_numpy, batch(np.random.default_rng([seed, step])))
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = network(inputs)
+        loss = loss_of(outputs.float(), target)
+        network.zero_grad()
         torch.autograd.backward(loss)
-        optimiser.step()
+        for matrix, kernel in zip(matrices, kernels, strict=True):
+            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = PEAK_RATE * min(step / WARM_UP_STEPS, 1, (1 - step / steps) / FALLING)
+            optimiser.step()
         total += loss.item()
-        if step % CHECKPOINT_STEPS == 0 or step == steps:
-            torch.save((step, network.state_dict(), optimiser.state_dict()), checkpoint)
+        if step % CHECKPOINT_STEPS == 0 or step == (until or steps):
+            torch.save((step, *(part.state_dict() for part in parts)), checkpoint)
             _export(network, inputs[:1], model)
-            print(
-                f"{model.stem} {step}/{steps} loss {total / (step - done):.4f} {time.monotonic() - started:.0f} s",
-                flush=True,
-            )
+            seconds = time.monotonic() - started
+            print(f"{model.stem} {step}/{steps} loss {total / (step - done):.4f} {seconds:.0f} s", flush=True)
             done, total = step, 0.0

@@ -21,11 +21,11 @@ def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Seq
 class Mapper(nn.Module):
     """A small U-Net that gives maps at a quarter of the picture's size. Each width after the first halves it again."""
 
-    def __init__(self, widths: tuple[int, ...], maps: int, prior: float) -> None:
+    def __init__(self, widths: tuple[int, ...], maps: int, prior: float, inputs: int = 12) -> None:
         super().__init__()
         first = widths[0]
         steps = list(pairwise(widths))
-        self.stem = nn.Sequential(_conv(12, 16, kernel=2), _conv(16, first, 2), _conv(first, first))
+        self.stem = nn.Sequential(_conv(inputs, 16, kernel=2), _conv(16, first, 2), _conv(first, first))
         self.down = nn.ModuleList(
             nn.Sequential(_conv(fine, coarse, 2), _conv(coarse, coarse)) for fine, coarse in steps
         )
@@ -46,7 +46,7 @@ class Mapper(nn.Module):
 
 
 def board_network() -> nn.Module:
-    network = Mapper((32, 64, 64), len(Board), -3.0)
+    network = Mapper((32, 64, 64), len(Board), -3.0, inputs=16)
     network.head.bias = nn.Parameter(torch.tensor([0.0 if each is Board.SIZE else -3.0 for each in Board]))
     return network
 
@@ -66,10 +66,10 @@ def face_network() -> nn.Module:
         _conv(32, 32),
         _conv(32, 64, 2),
         _conv(64, 64),
-        _conv(64, 96, 2),
-        _conv(96, 96),
+        _conv(64, 128, 2),
+        _conv(128, 128),
         nn.AdaptiveAvgPool2d(1),
-        nn.Conv2d(96, Face.DOWN + 1, 1),
+        nn.Conv2d(128, Face.DOWN + 1, 1),
         nn.Flatten(),
     )
 

@@ -15,10 +15,10 @@ from vision.synthetic.artwork import Artwork
 from vision.synthetic.board import field_edge
 from vision.synthetic.camera import at_height
 from vision.synthetic.materials import pick
-from vision.training.tables import light_patches, ragged, random_stage, with_dice
+from vision.training.tables import PASSING_LIGHT, light_patches, ragged, random_stage, with_dice
 
-SPOTTED, PASSING_LIGHT, RAGGED = 0.6, 0.2, 0.5
-"""The shares of sittings with patches of glare or shade, of pictures with further ones, and of loose players."""
+SPOTTED, RAGGED = 0.6, 0.5
+"""The shares of sittings with patches of glare or shade, and of loose players."""
 
 
 class Shot(NamedTuple):

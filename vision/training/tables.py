@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.geometry import OUTSIDE_GREY, Array, scaling, turning
+from vision.frame import Frame
+from vision.geometry import OUTSIDE_GREY, Array, as_corners, scaling, turning
 from vision.observation import BAR_PLACE
 from vision.synthetic.artwork import Artwork, paint_pattern
 from vision.synthetic.belongings import draw_card
@@ -24,14 +25,17 @@ from vision.synthetic.ornament import Sheet
 from vision.synthetic.scene import Checker, Dimensions, Hand, Scene, SceneCube, SceneDie
 from vision.synthetic.sets import Set, random_set
 from vision.synthetic.stage import Piece, SceneRenderer, paint_table
+from vision.training.remembering import Remembered, earlier_scene, remember
 
 SIZE = (704, 544)
 MASK_STEP = 4
 """Pixels of the picture to one of its masks."""
 FLAT = 0.15
 """The share of sets with featureless checkers, in light that leaves hardly a shadow."""
-LIKE_THEIR_POINTS = 0.3
-"""The share of ordinary sets whose checkers have the points' colours, as black on black."""
+LIKE_THEIR_POINTS = 0.4
+"""The share of ordinary sets whose checkers have the points' colours, as black on black. Half have such a frame."""
+PASSING_LIGHT = 0.3
+"""The share of looks at a table with patches of glare or shade that another look lacks."""
 RAGGED, SPOTTED, WIDE_LENS, BANNER = 0.25, 0.25, 0.12, 0.08
 """The shares of tables with loose rows, with patches of glare or shade, through a wide lens, and with a hidden edge."""
 
@@ -50,10 +54,16 @@ class TrainingPicture:
     dice: Array
     """Rows of x, y and side as a share of the field's width."""
     cubes: Array
+    remembered: Remembered
 
-    @cached_property
+    @property
     def picture(self) -> Array:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR))
+
+    @cached_property
+    def kept_picture(self) -> Array:
+        """The picture, decoded once."""
+        return self.picture
 
     @cached_property
     def masks(self) -> Array:
@@ -282,7 +292,8 @@ def random_stage(rng: Generator, art: Artwork, *, ordinary: bool) -> tuple[Scene
     look = replace(look, lookalikes=True)
     if ordinary and rng.random() < LIKE_THEIR_POINTS:
         points = pick(rng, [look.points[0], look.light * rng.uniform(0.9, 1)]), look.dark * rng.uniform(0.85, 1.1)
-        look = replace(look, points=points, flat=bool(rng.random() < 0.5))
+        frame = pick(rng, [look.frame, look.dark * rng.uniform(0.7, 1.2)])
+        look = replace(look, points=points, frame=frame, flat=bool(rng.random() < 0.5))
     light = Light.random(rng)
     light = replace(light, ambient=0.9, shadow=light.shadow * rng.uniform(0.1, 0.7)) if look.flat else light
     size = look.dimensions
@@ -303,34 +314,45 @@ def random_stage(rng: Generator, art: Artwork, *, ordinary: bool) -> tuple[Scene
 def draw_table(rng: Generator, art: Artwork, *, ordinary: bool = False) -> TrainingPicture:
     stage, look = random_stage(rng, art, ordinary=ordinary)
     size, camera = stage.size, stage.camera
-    canvas, pieces = stage.paint(with_dice(rng, size, _checkers(rng, size)))
+    scene = with_dice(rng, size, _checkers(rng, size))
+    canvas, pieces = stage.paint(scene)
+    earlier = stage.paint(earlier_scene(rng, scene, with_dice(rng, size, _checkers(rng, size))))[0]
     pieces += _spare_cubes(rng, stage, canvas, pieces, art)
     _cover(rng, stage, canvas, look, art)
     if rng.random() < BANNER:
-        _banner(rng, stage, canvas)
+        banner = rng.integers(1 << 30)
+        for each in (canvas, earlier)[: pick(rng, [1, 2, 2])]:
+            _banner(np.random.default_rng(banner), stage, each)
     gain, veil = light_patches(rng, stage) if rng.random() < SPOTTED else (1, 0)
     lens = Lens(SIZE, rng.uniform(0.1, 0.5) * (rng.random() < WIDE_LENS))
     in_view = np.bincount(canvas.tags.ravel(), minlength=256) / camera.scale**2
     checkers, dice, cubes = (list[tuple[float, ...]]() for _ in range(3))
-    for piece in pieces:
-        x, y = lens.moved(camera.project(piece.top))
+    tops = lens.moved(camera.project(np.reshape([piece.top for piece in pieces], (-1, 3))))
+    for piece, (x, y) in zip(pieces, tops.tolist(), strict=True):
         if isinstance(piece.thing, DrawnBlock):
             if in_view[piece.tag] > 0.5 * piece.thing.side**2:
                 (cubes if piece.thing.side == size.cube else dice).append((x, y, piece.thing.side / size.width))
         elif not piece.thing.on_edge and in_view[piece.tag] > 0.07 * size.checker**2:
             checkers.append((x, y))
-    bases = [(size.column_x(column), side * size.depth / 2, 0) for side in (-1, 1) for column in range(12)]
+    bases = np.array([(size.column_x(column), side * size.depth / 2, 0) for side in (-1, 1) for column in range(12)])
     cover = np.dstack([canvas.tags == HAND, canvas.tags == CUP, _ridges(canvas, stage, pieces)]).astype(np.uint8) * 255
-    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))]
-    picture = lens.bent(exposed(rng, (canvas.picture * gain + veil).astype(np.uint8)))
+    quality, exposure = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))], rng.integers(1 << 30)
+
+    def photographed(painted: Canvas) -> Array:
+        passing = light_patches(rng, stage) if rng.random() < PASSING_LIGHT / 2 else (1, 0)
+        lit = ((painted.picture * gain + veil) * passing[0] + passing[1]).astype(np.uint8)
+        return np.asarray(cv2.imencode(".jpg", lens.bent(exposed(np.random.default_rng(exposure), lit)), quality)[1])
+
+    corners, bases = (lens.moved(camera.project(each)) for each in (at_height(field_edge(size), 0), bases))
     masks = cv2.resize(lens.bent(cover), None, fx=1 / MASK_STEP, fy=1 / MASK_STEP, interpolation=cv2.INTER_AREA)
     return TrainingPicture(
-        cv2.imencode(".jpg", picture, quality)[1],
+        photographed(canvas),
         cv2.imencode(".png", masks)[1],
-        lens.moved(camera.project(at_height(field_edge(size), 0))),
+        corners,
         size.width / size.depth,
         np.reshape(checkers, (-1, 2)),
-        lens.moved(camera.project(bases)),
+        bases,
         np.reshape(dice, (-1, 3)),
         np.reshape(cubes, (-1, 3)),
+        remember(rng, Frame(0.0, photographed(earlier).tobytes()).picture, as_corners(corners), bases),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry import UNIT_SQUARE, Array, homography, resample, scaling, transform
-from vision.networks import FIELD_PX, STRIDE, TRAY_PX, TRAY_STRETCH
+from vision.networks import FIELD_PX, STRIDE, TRAY_PX, TRAY_STRETCH, as_input
 from vision.straight import TO_CELLS
 from vision.synthetic.camera import PinholeCamera, at_height, rectangle
 from vision.synthetic.canvas import FIRST_PIECE, Canvas
@@ -34,14 +34,14 @@ class TrayStrip:
 
 def draw_strips(rng: Generator, table: TrainingPicture) -> Iterator[TrayStrip]:
     """A strip from each end of the field, unless the table has checkers on edge of its own there."""
-    depth = FIELD_PX / table.aspect
+    depth, picture = FIELD_PX / table.aspect, table.picture
     for turn in (0, 2):
         to_picture = homography(UNIT_SQUARE * (FIELD_PX, depth), np.roll(table.corners, turn, axis=0))
         left, top = FIELD_PX + rng.uniform(-14, 0), pick(rng, [-10, rng.uniform(-10, depth / 2)])
         to_picture = to_picture @ scaling(1, 1 / TRAY_STRETCH, left, top)
         own = resample(table.masks, scaling(1 / MASK_STEP, 1 / MASK_STEP) @ to_picture, (TRAY_PX, STORED_PX))
         if own[..., 2].max() <= 110:
-            canvas = Canvas.over(resample(table.picture, to_picture, (TRAY_PX, STORED_PX)))
+            canvas = Canvas.over(resample(picture, to_picture, (TRAY_PX, STORED_PX)))
             yield TrayStrip(canvas.picture, _draw_row(rng, canvas) if rng.random() < 0.7 else np.zeros((0, 2)))
 
 
@@ -90,4 +90,4 @@ def tray_batch(rng: Generator, strips: Sequence[TrayStrip], count: int) -> tuple
         flip = np.s_[:: pick(rng, [1, -1]), :: pick(rng, [1, -1])]
         pictures.append(degraded(rng, strip.picture[top : top + CROP_PX][flip].copy(), 0.8))
         targets.append(np.exp(-apart / 2)[flip][None])
-    return np.stack(pictures), np.array(targets, np.float32)
+    return as_input("tray", np.stack(pictures)), np.array(targets, np.float32)
