@@ -17,7 +17,8 @@ def application(
 ) -> FastAPI:
     """`failures` gives the answer to each kind of error that the routes may raise."""
     app = FastAPI(openapi_url=None)
-    for error, handler in {RequestValidationError: door.malformed, **(failures or {})}.items():
+    handlers: dict[type[Exception], Handler] = {RequestValidationError: door.malformed, **(failures or {})}
+    for error, handler in handlers.items():
         app.add_exception_handler(error, handler)
     for router in routers:
         app.include_router(router)
