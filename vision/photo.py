@@ -1,5 +1,6 @@
 """Reads a single picture: the table's reader is shown one frame, and the number of checkers stands in for a referee."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,9 +15,10 @@ from vision.straight import Straightener
 
 SMALL_SET = 12
 """The most checkers a side that a small set has. One or two short of 15 are likelier hidden."""
-_ONE_SIDE = np.array([0.04] * A_SIDE + [1.0] + [0.002] * 15)
-_TOTALS = np.outer(_ONE_SIDE, _ONE_SIDE) * (1 + 4 * np.diag(np.arange(len(_ONE_SIDE)) <= SMALL_SET))
-"""How likely each pair of totals is, beside 15 each: some may be borne off, or both sides have a small set."""
+WHILE_BEARING_OFF, WHILE_SPREAD, TOO_MANY = 0.04, 0.006, 0.002
+"""How likely each other total is, beside 15. A side that is spread over the board has seldom borne any off."""
+SMALL_SETS = 0.008
+"""The same for each pair of equal totals that a small set may have."""
 SURE = 0.97
 """The chance of the whole position from which it is promised."""
 
@@ -42,11 +44,10 @@ class Reading:
     @property
     def miscounted(self) -> bool:
         """True if a side has too many checkers, or seems to lack some while it is still spread over the board."""
-        quarters = np.reshape(self.counts[:POINTS], (4, 6, 2)).any(axis=1).sum(axis=0) + self.counts[BAR_PLACE]
         whole = max(self.totals) if max(self.totals) <= SMALL_SET else A_SIDE
         return any(
-            total > A_SIDE or (total < whole and spread > 1)
-            for total, spread in zip(self.totals, quarters, strict=True)
+            total > A_SIDE or (total < whole and spread)
+            for total, spread in zip(self.totals, _spread(self.counts), strict=True)
         )
 
     @property
@@ -67,9 +68,25 @@ def read_photo(picture: Array, straight: Straightener, lattice: Lattice) -> Read
     return Reading(replace(seen, places=weighed), counts, _doubts(weighed), reader.edge_hidden)
 
 
+def _spread(counts: Sequence[Count]) -> list[bool]:
+    """For each side, whether its checkers are in more than one quarter, or on the bar."""
+    quarters = np.reshape(counts[:POINTS], (4, 6, 2)).any(axis=1).sum(axis=0) + counts[BAR_PLACE]
+    return [each > 1 for each in quarters.tolist()]
+
+
+def _totals(counts: Sequence[Count]) -> Array:
+    """How likely each pair of totals is, for a position much like this one."""
+    light, dark = (
+        [WHILE_SPREAD if spread else WHILE_BEARING_OFF] * A_SIDE + [1] + [TOO_MANY] * A_SIDE
+        for spread in _spread(counts)
+    )
+    return np.asarray(np.outer(light, dark) + SMALL_SETS * np.diag(np.arange(len(light)) <= SMALL_SET))
+
+
 def weigh_by_totals(places: tuple[Place, ...]) -> tuple[Place, ...]:
     """Each place's chances, given the others and how many checkers a side is likely to have."""
-    size = len(_TOTALS)
+    after, weighed = _totals([place.count for place in places]), []
+    size = len(after)
 
     def without(count: Count) -> tuple[slice, slice]:
         return np.s_[: max(size - count.light, 0), : max(size - count.dark, 0)]
@@ -79,7 +96,6 @@ def weigh_by_totals(places: tuple[Place, ...]) -> tuple[Place, ...]:
     for place, so_far, with_it in zip(places, before, before[1:], strict=False):
         for count, chance in place.chances.items():
             with_it[count.light :, count.dark :] += chance * so_far[without(count)]
-    after, weighed = _TOTALS, []
     for place, so_far in zip(places[::-1], before[::-1], strict=True):
         from_here, weights = np.zeros((size, size)), {}
         for count, chance in place.chances.items():
