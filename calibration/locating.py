@@ -49,7 +49,8 @@ def at_corners(picture: Array, corners: Corners) -> Located:
     Seen at a slant, the field's shape depends on the lens. It is given the one that makes the checkers round.
     """
     straight = Straightener(corners, (picture.shape[1], picture.shape[0]))
-    lattice, checkers = _fitted(picture, straight, SLACK_PX)
+    lattice, maps = _fitted(picture, straight, SLACK_PX)
+    checkers = peaks(maps[Board.CHECKER], LIKELY_PEAK)
     rounder = straight.deepened(USUAL_DIAMETER * lattice.pitch / diameter_of(checkers, lattice.pitch))
     if abs(rounder.extent[1] / straight.extent[1] - 1) < ROUND_ENOUGH:
         return Located(straight, lattice)
@@ -57,10 +58,10 @@ def at_corners(picture: Array, corners: Corners) -> Located:
 
 
 def _fitted(picture: Array, straight: Straightener, slack: float) -> tuple[Lattice, Array]:
-    """The points, and where the checkers lie."""
+    """The points, and the maps that they were fitted to."""
     view = straight.view(picture)
     maps = board_maps(view)
-    return fit_lattice(view, maps, straight, slack), peaks(maps[Board.CHECKER], LIKELY_PEAK)
+    return fit_lattice(view, maps, straight, slack), maps
 
 
 def near(picture: Array, corners: Corners) -> Located | None:

@@ -22,6 +22,13 @@ def homography(source: ArrayLike, target: ArrayLike) -> Array:
     return cv2.getPerspectiveTransform(np.asarray(source, np.float32), np.asarray(target, np.float32))
 
 
+def to_rays(picture_size: tuple[int, int], lens: float = 1.0) -> Array:
+    """The matrix from pixels to directions from the camera. `lens` is the focal length, in the picture's long sides."""
+    width, height = picture_size
+    focal = lens * max(width, height)
+    return np.asarray(np.linalg.inv(scaling(focal, focal, width / 2, height / 2)))
+
+
 def field_to_picture(corners: Corners) -> Array:
     return homography(UNIT_SQUARE, corners)
 

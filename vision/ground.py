@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from vision.geometry import Array, colours_at, resizing, transform
 from vision.lattice import Lattice
-from vision.networks import BARE_SHRINK
+from vision.networks import BARE_SHRINK, as_small_as_bare
 
 ALONG, ACROSS = 64, 12
 """The samples of one point, from its base to the middle of the field and from side to side."""
@@ -85,7 +84,7 @@ def _spread(strips: Array, lattice: Lattice, spots: Array) -> Array:
 
 def light_at(ground: Ground, view: Array, spots: Array, taken: int, diameter: float) -> Light:
     """The light beside each spot, against that on like points. The first `taken` spots are likely to hold checkers."""
-    soft = cv2.resize(view, ground.bare.shape[1::-1], interpolation=cv2.INTER_AREA)
+    soft = as_small_as_bare(view)
     rings = spots[:, None] + (np.array(BESIDE)[:, None, None] * diameter * _CIRCLE).reshape(-1, 2)
     now, alike = (colours_at(each, transform(TO_BARE, rings)).astype(np.float32) for each in (soft, ground.alike))
     flat = (rings @ (1, 1j)).astype(np.complex64)

@@ -39,7 +39,7 @@ OTHER_COLOUR = 0.4
 """The logarithm of a gain, in any channel, from which two colours are wholly unlike."""
 NO_FIELD, LOPSIDED, LEFT_OVER = 1.0, 1.5, 0.5
 """What it costs, in plain bases, if a point's width of a half is no field, if the two sides of the bar are wholly
-unlike, and if a base is left over. They were chosen on 560 drawn outlines, half of them around a tray."""
+unlike, and if a base is left over. They are set by hand, on drawn outlines of which half took in a tray."""
 
 
 def along_row(bar: Array | float) -> Array:

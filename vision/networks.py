@@ -61,7 +61,7 @@ class Finder(IntEnum):
 
 
 class Face(IntEnum):
-    """The face network's outputs: fourteen classes, a chance of its own, and where the top face is."""
+    """The face network's outputs: fourteen classes, a chance of its own, and where the top face is and how large."""
 
     PIPS = 0
     NUMBER = 6
@@ -71,10 +71,13 @@ class Face(IntEnum):
     RIGHT = 15
     DOWN = 16
     """`RIGHT` and `DOWN` lead from the middle of the crop to that of the top face, in OFFSET_UNITs."""
+    LARGER = 17
+    """The logarithm of the face's side over the side that the crop was made for, in ZOOM_UNITs."""
 
 
 OFFSET_UNIT = 0.1
 """The unit of the face network's offsets, as a share of the crop's side."""
+ZOOM_UNIT = 0.2
 
 
 def as_input(name: str, pictures: Array, bare: Array | None = None) -> Array:
@@ -101,8 +104,12 @@ def _planes(name: str, picture: Array, bare: Array | None) -> Array:
     return np.concatenate(planes, axis=2)
 
 
+def as_small_as_bare(view: Array) -> Array:
+    return cv2.resize(view, None, fx=1 / BARE_SHRINK, fy=1 / BARE_SHRINK, interpolation=cv2.INTER_AREA)
+
+
 def _difference(picture: Array, bare: Array, gain: float) -> Array:
-    small = cv2.cvtColor(cv2.resize(picture, bare.shape[1::-1], interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2BGRA)
+    small = cv2.cvtColor(as_small_as_bare(picture), cv2.COLOR_BGR2BGRA)
     difference = cv2.addWeighted(small, 2 * gain, bare, -2 * gain, 0, dtype=cv2.CV_32F)
     difference[..., 3] = bare[..., 3] / np.float32(255)
     known = cv2.copyTo(difference, bare[..., 3])

@@ -20,6 +20,7 @@ from vision.geometry import (
     resample,
     resizing,
     scaling,
+    to_rays,
     transform,
 )
 from vision.networks import BARE_SHRINK, FIELD_PX, STRIDE, Board, infer, sigmoid
@@ -57,10 +58,7 @@ class Straightener:
 
     def _depth_through(self, lens: float) -> float:
         """The field's depth in the view, if the lens's focal length is so many of the picture's long sides."""
-        width, height = self.picture_size
-        focal = lens * max(width, height)
-        rays = np.linalg.inv(scaling(focal, focal, width / 2, height / 2)) @ field_to_picture(self.corners)
-        across, down, _ = np.linalg.norm(rays, axis=0)
+        across, down, _ = np.linalg.norm(to_rays(self.picture_size, lens) @ field_to_picture(self.corners), axis=0)
         return float(FIELD_PX / np.clip(across / down, *ASPECTS))
 
     def deepened(self, factor: float) -> Straightener:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from vision.geometry import Array, transform
 from vision.ground import TO_BARE, complete
 from vision.lattice import Lattice
-from vision.networks import BARE_SHRINK, STRIDE
+from vision.networks import STRIDE, as_small_as_bare
 from vision.profile import Corners
 from vision.straight import Straightener, cells_near
 from vision.synthetic.materials import noise, pick
@@ -54,6 +54,6 @@ def remember(rng: Generator, picture: Array, corners: Corners, bases: Array) -> 
     gaps = cells_near(np.reshape(rows, (-1, 2)), 0.75 * lattice.pitch, cells)
     gaps |= cells_near(rng.random((rng.integers(8), 2)) * straight.size, rng.uniform(8, 20), cells)
     gaps |= noise(rng, cells, 25, 25) > rng.uniform(0.3, 3)
-    small = cv2.resize(view, None, fx=1 / BARE_SHRINK, fy=1 / BARE_SHRINK, interpolation=cv2.INTER_AREA)
+    small = as_small_as_bare(view)
     seen = cv2.resize(gaps.view(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST) == 0
     return Remembered(complete(small, seen, lattice, GUESSED).bare, straight.to_picture @ np.linalg.inv(TO_BARE))
