@@ -7,7 +7,7 @@ from vision.geometry import Array, greatest
 from vision.ground import Ground, complete
 from vision.illumination import Illumination
 from vision.lattice import Lattice
-from vision.networks import BARE_SHRINK, STRIDE
+from vision.networks import BARE_SHRINK, STRIDE, as_small_as_bare
 
 SAME_LEVELS, SAME_SHARE = 5.0, 0.1
 """Background looks the same while it differs by less than these grey levels and this share of the brightness."""
@@ -19,7 +19,7 @@ class Background:
     """A picture of the bare board. It begins as the first view, and after that only verified turns add to it."""
 
     def __init__(self, view: Array, bare: Array, lattice: Lattice) -> None:
-        self._picture, self._lattice = _shrunk(view), lattice
+        self._picture, self._lattice = as_small_as_bare(view), lattice
         self._known = bare.copy()
         self._support = np.zeros(bare.shape, np.int8)
         """For each cell, the verified turns that agreed with it, less those that did not."""
@@ -33,7 +33,7 @@ class Background:
 
     def learn(self, view: Array, bare: Array) -> Array:
         """`bare` marks the cells where the verified position has nothing. Gives those that have a new picture."""
-        picture = _shrunk(view)
+        picture = as_small_as_bare(view)
         same = (_to_cells(self._difference(picture, bare)) < 1) & self._known
         support = np.where(same, self._support + 1, self._support - 1)
         taken = bare & (same | (support <= 0))
@@ -53,8 +53,9 @@ class Background:
         return np.asarray(forgotten)
 
     def in_cells(self) -> tuple[Array, Array]:
-        """The bare board at one pixel a cell, and the cells of which that is known."""
-        return cv2.GaussianBlur(_to_cells(self._picture), (3, 3), 0.6), self._known
+        """The completed bare board at one pixel a cell, and the cells of which that is known."""
+        cells = _to_cells(self.ground.bare)
+        return cv2.GaussianBlur(cells[..., :3], (3, 3), 0.6), cells[..., 3] == 255
 
     def relight(self, change: Illumination) -> None:
         self._picture, self._ground = change.removed_from(self._picture), None
@@ -68,10 +69,6 @@ class Background:
         now, then = (each[rows * step, columns * step].astype(np.float32) + 1 for each in (picture, self._picture))
         expected = cv2.transform(self._picture, np.diag(np.sort(now / then, axis=0)[len(now) // 2]))
         return greatest(cv2.absdiff(picture, expected)) / np.float32(SAME_LEVELS + SAME_SHARE * now.mean())
-
-
-def _shrunk(view: Array) -> Array:
-    return cv2.resize(view, None, fx=1 / BARE_SHRINK, fy=1 / BARE_SHRINK, interpolation=cv2.INTER_AREA)
 
 
 def _to_cells(values: Array) -> Array:

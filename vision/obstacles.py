@@ -14,10 +14,12 @@ from vision.networks import Board
 
 BLACK = 14.0
 """Grey levels that are added before dividing, so that the noise of dark cells stays small."""
+BLEEDING = 0.2
+"""A channel counts as at least this share of the brightest. Blur and compression can double the green of a pure red."""
 SHADOW_DEPTH, SHADOW_TINT, SHADOW_EDGE = 0.8, 0.22, 0.3
 """Logarithms of how much a shadow may darken a cell, change its hue, and differ between neighbouring cells."""
-LIKE_OPPOSITE = 0.3
-"""The logarithm of how much a bare cell may differ from the one opposite."""
+LIKE_BARE = 0.3
+"""The logarithm of how much a bare cell may differ from what is remembered of it."""
 PIECE = 0.25
 """The height on the maps from which a checker, a die or the cube may lie there."""
 PATCH_CELLS, STRANGE_SHARE = 7, 0.6
@@ -79,17 +81,15 @@ class Obstacles:
 def _explained(now: Look, before: Look, background: Background) -> Array:
     """The cells that show a piece, or else what they did or the bare board, perhaps in a shadow."""
     level, (bare, known) = _level(now.cells), background.in_cells()
-    # A board looks the same turned half round, which tells what lies under checkers that have never moved.
-    opposite, opposite_known = cv2.flip(bare, -1), known[::-1, ::-1]
-    like_opposite = (greatest(cv2.absdiff(level, _level(opposite))) < LIKE_OPPOSITE) & opposite_known
-    revealed = (_around(before.maps[Board.CHECKER]) & ~known & ~opposite_known) | _around(before.maps[Board.CUBE])
-    shaded = _shaded(level - _level(before.cells)) | (_shaded(level - _level(bare)) & known)
+    from_bare = level - _level(bare)
+    like_bare = (_shaded(from_bare) | (greatest(np.abs(from_bare)) < LIKE_BARE)) & known
+    revealed = (_around(before.maps[Board.CHECKER]) & ~known) | _around(before.maps[Board.CUBE])
     pieces = _around(now.maps[Board.CHECKER] + now.maps[Board.CUBE] + now.maps[Board.DIE])
-    return np.asarray(shaded | like_opposite | revealed | pieces)
+    return np.asarray(_shaded(level - _level(before.cells)) | like_bare | revealed | pieces)
 
 
 def _level(cells: Array) -> Array:
-    return cv2.log(cells.astype(np.float32) + BLACK)
+    return cv2.log(np.maximum(cells, greatest(cells)[..., None] * np.float32(BLEEDING)) + BLACK)
 
 
 def _shaded(gains: Array) -> Array:
