@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import charset_normalizer
-
 from controller.formats import oldmoves, sgf_reader, xg_reader
 from controller.formats.errors import FormatError, message_of, on_line, phrase, warning
 from controller.formats.mat_reader import read_mat
@@ -49,6 +47,8 @@ def decode(data: bytes, declared: str = "") -> Decoded:
 
     No other encoding is guessed: a match file has only two names to go by, and Åke's would pass for Chinese.
     """
+    import charset_normalizer  # It takes 3 MB, which the reading of a film has no use for.
+
     # Almost any even number of bytes is valid UTF-16, but there every digit comes with a zero byte.
     encodings = ["utf_8", declared or WINDOWS_1252, *WIDE_ENCODINGS * (0 in data)]
     # To the library, a page of numbers and strokes looks like a wrong decoding, so no amount of that rules one out.
