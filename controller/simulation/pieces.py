@@ -13,6 +13,7 @@ from random import Random
 
 from calibration.seating import expected_counts
 from controller.rules import OFF, OPENING, Position, Side
+from controller.simulation.hands import COCKED_TILT
 from vision.observation import BAR_PLACE, Count
 from vision.profile import Seating, Spot
 from vision.synthetic import scene as drawn
@@ -29,8 +30,6 @@ TRAYS = range(BAR_PLACE + 1, BAR_PLACE + 5)
 PLACES = TRAYS.stop
 
 CUBE_AT_REST: Spot = (-0.066, 0.5)
-COCKED_TILT = 0.55
-"""Radians, as when a die leans on a checker."""
 DIM_BRIGHTNESS = 0.4
 BUMP_MM = 14.0
 BUMP_RADIANS = 0.03
