@@ -1,25 +1,34 @@
-"""Vision on real pictures that training never saw. See docs/developer/accuracy.md."""
+"""Vision on pictures that training never saw. See docs/developer/accuracy.md."""
 
-import argparse
 import json
+from collections import Counter
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from random import Random
 
 import cv2
 import numpy as np
+import typer
 
 from calibration.locating import Located, at_corners, locate
+from calibration.tracker import BoardTracker
+from controller.rules import Side
+from controller.simulation.pieces import Pieces
 from vision.faces import read_face
 from vision.frame import Frame
 from vision.geometry import Array, as_corners
 from vision.networks import WHOLE_DIE, Face
 from vision.observation import Observation
 from vision.photo import read_photo
+from vision.synthetic.studio import Studio
 
 SETTLING_S = 0.4
 SAMPLED_THROWS = 14
 
 
 def faces(folder: Path) -> None:
+    """Photographed dice, from each labels.json under the folder."""
     for labels in sorted(folder.glob("**/labels.json")):
         right = total = 0
         for name, dice in json.loads(labels.read_text()).items():
@@ -78,11 +87,23 @@ def cocked(folder: Path) -> None:
             print(f"{film.stem}, {kind}: {called} of {len(seen)} throws called cocked")
 
 
-BENCHMARKS = {"faces": faces, "photos": photos, "cocked": cocked}
+def simulator(sets: int = 25, throws_a_set: int = 16) -> None:
+    """Throws on the simulator's table, on its classic set and on others. In every other throw one die is cocked."""
+    thrown, called = Counter[bool](), Counter[bool]()
+    for seed in range(sets):
+        studio, tracker, luck, clock = Studio(seed), BoardTracker(), Random(seed), count()
+        for index in range(throws_a_set):
+            table = replace(Pieces.set_up(), cocking=index % 2 == 1)
+            for pieces in (table, table.thrown(luck.choice(list(Side)), None, luck)):
+                picture = studio.draw(pieces.scene(studio.dimensions))
+                seen = [tracker.look(Frame(next(clock), picture.copy())) for _ in range(2)][-1]
+            thrown[table.cocking] += 1
+            called[table.cocking] += bool(seen and any(die.flat < 0.5 for die in seen.dice))
+    print(f"Called cocked: {called[True]} of {thrown[True]} cocked throws, {called[False]} of {thrown[False]} others")
+
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=BENCHMARKS)
-    parser.add_argument("folder", type=Path, help="pictures with labels.json, or films with .notes.jsonl")
-    options = parser.parse_args()
-    BENCHMARKS[options.what](options.folder)
+    app = typer.Typer(help=__doc__)
+    for benchmark in (faces, photos, cocked, simulator):
+        app.command()(benchmark)
+    app()

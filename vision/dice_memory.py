@@ -3,11 +3,12 @@
 import numpy as np
 
 from vision.counting import Checkers
-from vision.dice_and_cube import ODD_DIE, Block, candidates, find_partner, read_block, sort_out
+from vision.dice_and_cube import Block, candidates, read_block
 from vision.frame import Frame
 from vision.geometry import Array, grown
 from vision.networks import STRIDE
 from vision.observation import CubeSighting, Die
+from vision.pairs import believed, find_partner
 from vision.straight import Straightener, cell_at
 
 PLAIN_PEAK = 0.45
@@ -42,10 +43,14 @@ class DiceMemory:
             partner = find_partner(frame, straight, maps, checkers, blocks)
             if partner and grown(fresh, 3)[cell := cell_at(partner.x, partner.y)]:
                 self._spots[cell] = partner
-        self._believed = _without_weak_odd_die({cell: block for cell, block in self._spots.items() if block})
+        cells = {id(block): cell for cell, block in self._spots.items()}
+        self._believed = {cells[id(block)]: block for block in believed([*filter(None, self._spots.values())])}
 
     def in_view(self, unseen: Array) -> tuple[tuple[Die, ...], CubeSighting | None]:
-        return sort_out([block for cell, block in self._believed.items() if not unseen[cell]])
+        """The dice from left to right, and the likeliest cube."""
+        things = [block.thing for cell, block in self._believed.items() if not unseen[cell]]
+        dice = sorted((thing for thing in things if isinstance(thing, Die)), key=lambda die: die.x)
+        return tuple(dice), next((thing for thing in things if isinstance(thing, CubeSighting)), None)
 
     def plainly_taken(self, shape: tuple[int, ...]) -> Array:
         """The cells of the cube, which may lie still for a whole game, and of each die that is beyond doubt."""
@@ -55,12 +60,3 @@ class DiceMemory:
                 reach = round(block.side / STRIDE)
                 taken[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1] = True
         return taken
-
-
-def _without_weak_odd_die(blocks: dict[tuple[int, int], Block]) -> dict[tuple[int, int], Block]:
-    """Dice come in pairs, so an odd number is a reason to doubt the weakest."""
-    dice = sort_out(list(blocks.values()))[0]
-    if len(dice) % 2 == 0:
-        return blocks
-    weakest = min((block for block in blocks.values() if block.thing in dice), key=lambda block: block.odds)
-    return {cell: block for cell, block in blocks.items() if block is not weakest or block.odds >= ODD_DIE}

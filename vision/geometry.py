@@ -22,7 +22,7 @@ def homography(source: ArrayLike, target: ArrayLike) -> Array:
     return cv2.getPerspectiveTransform(np.asarray(source, np.float32), np.asarray(target, np.float32))
 
 
-def to_rays(picture_size: tuple[int, int], lens: float = 1.0) -> Array:
+def to_rays(picture_size: tuple[int, int], lens: float) -> Array:
     """The matrix from pixels to directions from the camera. `lens` is the focal length, in the picture's long sides."""
     width, height = picture_size
     focal = lens * max(width, height)

@@ -30,7 +30,7 @@ side look alike, and the top is the upper one."""
 WHOLE_DIE = 1.3
 """A box around a whole die, turned and with its sides showing, in sides of the die."""
 CUBE_VALUES = (2, 4, 8, 16, 32, 64)
-BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_972, 30_099_200
+BOARD_FLOP_A_PIXEL, FACE_FLOP = 6_972, 30_099_968
 """A test counts these on the layers, as OpenCV does not offer its count to Python."""
 
 
@@ -61,23 +61,26 @@ class Finder(IntEnum):
 
 
 class Face(IntEnum):
-    """The face network's outputs: fourteen classes, a chance of its own, and where the top face is and how large."""
+    """The face network's outputs: fourteen classes, where the top face is and how large, and which sides show."""
 
     PIPS = 0
     NUMBER = 6
     LOGO = 12
     NOTHING = 13
-    COCKED = 14
-    RIGHT = 15
-    DOWN = 16
+    RIGHT = 14
+    DOWN = 15
     """`RIGHT` and `DOWN` lead from the middle of the crop to that of the top face, in OFFSET_UNITs."""
-    LARGER = 17
+    LARGER = 16
     """The logarithm of the face's side over the side that the crop was made for, in ZOOM_UNITs."""
+    LEAN_RIGHT = 17
+    LEAN_DOWN = 18
+    """These lead from the middle of the top face to where that of the bottom one would show, in LEAN_UNITs."""
+    LEAN_ERROR = 19
+    """How far the network expects that to be wrong."""
 
 
-OFFSET_UNIT = 0.1
-"""The unit of the face network's offsets, as a share of the crop's side."""
-ZOOM_UNIT = 0.2
+OFFSET_UNIT, ZOOM_UNIT, LEAN_UNIT = 0.1, 0.2, 0.25
+"""The first is a share of the crop's side, and the last of the die's."""
 
 
 def as_input(name: str, pictures: Array, bare: Array | None = None) -> Array:

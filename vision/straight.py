@@ -36,6 +36,8 @@ ASPECTS = (0.85, 1.8)
 """The narrowest and widest fields, width over depth."""
 LENSES = (0.6, 1, 5)
 """Focal lengths, in long sides of the picture, from a wide lens to a photograph that was cropped to the board."""
+SHAPE_ERROR = 0.05
+"""The share by which the field's shape is uncertain, once it is settled."""
 TO_CELLS = resizing(1 / STRIDE, 1 / STRIDE)
 """The homography from pixels to the cells of a network's maps."""
 FROM_CELLS = np.linalg.inv(TO_CELLS)
@@ -65,6 +67,13 @@ class Straightener:
         """The one whose field is deeper by that factor, or as nearly so as any lens could make it."""
         depths = [self._depth_through(lens) for lens in LENSES]
         return replace(self, depth=float(np.clip(self.extent[1] * factor, min(depths), max(depths))))
+
+    @cached_property
+    def lens(self) -> float:
+        """The focal length that gives the field its shape. From overhead any does, and an ordinary one is likeliest."""
+        lenses = np.geomspace(LENSES[0], LENSES[-1], 13)
+        misfit = np.log([self._depth_through(lens) / self.extent[1] for lens in lenses])
+        return float(lenses[np.hypot(misfit, SHAPE_ERROR * np.log(lenses)).argmin()])
 
     @cached_property
     def size(self) -> tuple[int, int]:

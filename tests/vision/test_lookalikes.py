@@ -18,7 +18,7 @@ from vision.synthetic.scene import Scene, SceneDie
 from vision.synthetic.sets import random_set
 from vision.synthetic.stage import SceneRenderer, paint_table
 from vision.synthetic.studio import Studio
-from vision.training.confidence import logistic_fit, sharpness_fit
+from vision.training.confidence import sharpness_fit, weights_fit
 
 
 def read(picture, corners):
@@ -34,9 +34,7 @@ def decorated_table(rng):
     return renderer, as_corners(camera.project(at_height(field_edge(size), 0)))
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, pytest.param(2, marks=pytest.mark.xfail(reason="Its ornament passes for two faint dice")), 3]
-)
+@pytest.mark.parametrize("seed", range(4))
 def test_an_empty_board_with_ornament_and_hinges_is_empty(seed):
     renderer, corners = decorated_table(np.random.default_rng([77, seed]))
     reading = read(renderer.paint(Scene())[0].picture, corners)
@@ -65,7 +63,7 @@ def test_the_fits_find_the_chances_that_made_the_data():
     rng = np.random.default_rng(1)
     heights = rng.random(20_000)
     truths = rng.random(len(heights)) < 1 / (1 + np.exp(-15 * (heights - 0.4)))
-    assert logistic_fit(heights, truths) == pytest.approx((15, 0.4), rel=0.05)
+    assert weights_fit(np.vander(heights, 2), truths) == pytest.approx((15, -6), rel=0.05)
     logits = rng.normal(0, 1.5, (5000, 6))
     assert sharpness_fit(logits, (2 * logits + rng.gumbel(size=logits.shape)).argmax(axis=1)) == pytest.approx(
         2, abs=0.11

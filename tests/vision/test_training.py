@@ -8,7 +8,7 @@ from tests.conftest import missing
 from vision.networks import BOARD_FLOP_A_PIXEL, FACE_FLOP, FACE_PX, MODELS, Board, as_input
 from vision.synthetic.artwork import Artwork
 from vision.synthetic.lens import Lens
-from vision.training.confidence import fit_counting
+from vision.training.confidence import fit_counting, fit_finds
 from vision.training.crops import board_batch
 from vision.training.sittings import draw_sitting
 from vision.training.tables import draw_table
@@ -88,3 +88,10 @@ def test_a_wide_lens_moves_the_labels_with_the_picture():
     assert np.argwhere(lens.bent(picture)[..., 0] > 128).mean(axis=0)[::-1] == pytest.approx(
         lens.moved((50, 40)), abs=1
     )
+
+
+def test_a_fit_on_drawn_tables_tells_a_die_by_its_pips_and_the_cube_by_its_number():
+    rng = np.random.default_rng(5)
+    die, cube = fit_finds(draw_table(rng, Artwork(), ordinary=True) for _ in range(25))
+    assert die.pips > max(cube.pips, 0)
+    assert cube.number > max(die.number, 0)

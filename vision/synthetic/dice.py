@@ -48,13 +48,11 @@ def _blank_faces(rng: Generator, body: Array, plain: bool) -> list[Sheet]:
     return [Sheet(face, FACE_PX / 2) for face in strip.reshape(6, FACE_PX, FACE_PX, 3)]
 
 
-def die_style(rng: Generator, body: Array, *, plain: bool = False, bold: bool = False) -> BlockStyle:
-    """A bold one has pips that nearly touch."""
+def die_style(rng: Generator, body: Array, *, plain: bool = False) -> BlockStyle:
     ink = _ink(rng, body, plain)
     roundness = 1.5 if plain else pick(rng, [rng.uniform(1.36, 1.5), rng.uniform(1.45, 1.73)])
     spread = 0.48 if plain else rng.uniform(0.4, 0.5 if roundness < 1.45 else 0.6)
     radius = 0.18 if plain else min(rng.uniform(0.12, 0.23), spread * 0.48)
-    radius = spread * rng.uniform(0.42, 0.53) if bold else radius
     eastern = not plain and rng.random() < 0.18 and apart(body, hsv(0, 1, 0.8)) > 140
     ace = rng.uniform(1.2, 2) if eastern or (not plain and rng.random() < 0.1) else 1.0
     shine = None if plain or rng.random() < 0.5 else rng.uniform(-0.45, 0.45, 2) * radius
@@ -71,6 +69,26 @@ def die_style(rng: Generator, body: Array, *, plain: bool = False, bold: bool = 
     return BlockStyle(
         np.stack([face.picture for face in faces]), roundness, rng.uniform(5, 20), rng.random() * 0.7, clarity
     )
+
+
+def pebble_style(rng: Generator, body: Array) -> BlockStyle:
+    """A well-rounded die. Its pips are hollows, from so close that they touch to so far out that they notch its rim."""
+    spread, ink = rng.uniform(0.33, 0.6), _ink(rng, body, plain=False)
+    radius, six = min(spread * rng.uniform(0.36, 0.6), 0.25), rng.uniform((0.6, 1), (1.05, 1.25))
+    inks = [ink] * 6
+    if body @ LUMA > 150 and rng.random() < 0.5:
+        red, blue = hsv(0, 0.9, rng.uniform(0.4, 0.8)), hsv(0.63, 0.9, rng.uniform(0.2, 0.7))
+        inks = [red, blue, blue, red, blue, blue]
+    ace, depth = pick(rng, [1, rng.uniform(1, 1.8)]), pick(rng, [0, rng.uniform(0.1, 0.4)])
+    lit, shade = rng.uniform(-1, 1, 2) * depth * radius, rng.uniform(0.1, 0.7)
+    faces = _blank_faces(rng, body, plain=False)
+    for value, (face, pips, colour) in enumerate(zip(faces, PIPS, inks, strict=True), 1):
+        reach = radius * (ace if value == 1 else 1) - 0.02
+        for x, y in np.array(pips) * np.minimum(spread * (six[::-1] if value == 6 else 1), 0.6):
+            face.fill(circle(x, y, reach, 14), colour * shade if depth else colour)
+            face.fill(circle(x + lit[0], y + lit[1], reach * (1 - depth), 14), colour)
+    pictures = np.stack([face.picture for face in faces])
+    return BlockStyle(pictures, rng.uniform(1.3, 1.46), rng.uniform(3, 12), rng.random() * 0.7)
 
 
 def tinted_style(rng: Generator) -> BlockStyle:

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,7 +24,7 @@ from vision.training.tables import TrainingPicture, draw_table
 from vision.training.trays import TrayStrip, draw_strips, tray_batch
 
 T = TypeVar("T")
-STEPS = {"board": 60000, "face": 44000, "finder": 3000, "tray": 7000}
+STEPS = {"board": 60000, "face": 52000, "finder": 3000, "tray": 7000}
 BY_LOOKS_ALONE = 0.4
 """The share of its steps in which the board network learns what a checker looks like, before inlays look the same."""
 SCOUT_STEPS, SCOUT_TABLES, SEARCHED_TABLES = 1500, 1500, 3000
@@ -43,6 +44,10 @@ def _kept(path: Path, make: Callable[[], T]) -> T:
 
 def _table(seed: int, art: Artwork, index: int) -> TrainingPicture:
     return draw_table(np.random.default_rng([seed, 1, index]), art, ordinary=index % ORDINARY_EVERY == 0)
+
+
+def _faces(seed: int, art: Artwork, index: int, table: TrainingPicture) -> list[Crop]:
+    return list(draw_faces(np.random.default_rng([seed, 5, index]), table, art))
 
 
 def _mistakes(tables: list[TrainingPicture], seed: int, work: Path) -> list[Crop]:
@@ -82,6 +87,11 @@ def main() -> None:
         with ProcessPoolExecutor() as painters:
             return list(painters.map(partial(_table, options.seed, art), range(options.tables), chunksize=50))
 
+    def draw_all_faces() -> list[Crop]:
+        with ProcessPoolExecutor() as painters:
+            drawn = painters.map(partial(_faces, options.seed, art), range(len(tables)), tables, chunksize=50)
+            return list(chain.from_iterable(drawn))
+
     tables = _kept(options.work / "tables.pickle", draw_tables)
     for name in options.only:
         torch.manual_seed(options.seed)
@@ -104,10 +114,7 @@ def main() -> None:
             strips: list[TrayStrip] = _kept(options.work / "strips.pickle", partial(list, drawn))
             train(layers.tray_network(), partial(tray_batch, strips=strips, count=12), layers.tray_loss)
         else:
-            crops: list[Crop] = _kept(
-                options.work / "faces.pickle",
-                partial(list, (crop for table in tables for crop in draw_faces(rng, table, art.fonts))),
-            )
+            crops: list[Crop] = _kept(options.work / "faces.pickle", draw_all_faces)
             crops += _kept(options.work / "mistakes.pickle", partial(_mistakes, tables, options.seed, options.work))
             crops += list(photographed_faces(options.dice)) * PHOTOGRAPH_WEIGHT if options.dice else []
             torch.manual_seed(options.seed)

@@ -12,25 +12,29 @@ import numpy as np
 
 from vision.colours import follow, leaning
 from vision.counting import Weights, find_checkers, odds_by_colour
+from vision.dice_and_cube import Witnesses, candidates, examine
 from vision.frame import Frame
-from vision.geometry import Array, transform
-from vision.lattice import SLACK_PX, fit_lattice
-from vision.networks import MODELS, Board, Face, forward, sigmoid
+from vision.geometry import Array, as_corners, transform
+from vision.ground import complete
+from vision.lattice import SLACK_PX, Lattice, fit_lattice
+from vision.networks import FIELD_PX, MODELS, Board, Face, forward, sigmoid
 from vision.reader import BoardReader
 from vision.straight import Straightener, board_maps
 from vision.synthetic.artwork import CLIP_ART, FONTS, Artwork
 from vision.training.faces import draw_faces, face_batch
 from vision.training.sittings import Shot, draw_sitting
-from vision.training.tables import SIZE, draw_table
+from vision.training.tables import SIZE, TrainingPicture, draw_table
 
 STREAM = 3
-"""Joined to the seed. Training draws from streams 0 to 2."""
+"""Joined to the seed. Training draws from other streams."""
 SHOTS = 5
 BOLDER, FEWER_PILES = 1.5, 2.0
 """Set by hand, as drawn sittings are made to be hard: the factor on their weights, and the log-odds by which a peak
 between two checkers is less often a pile at a real table. `benchmarks.boards` shows whether the chances then hold."""
 SAME_SPOT_PX = 7.0
 """In view pixels: a peak so near a checker's middle has found it."""
+ON_TOP = 0.6
+"""In its sides: a face that is read so near the middle of a die's or the cube's top is that one's."""
 
 
 def weights_fit(terms: Array, truths: Array) -> Array:
@@ -41,12 +45,6 @@ def weights_fit(terms: Array, truths: Array) -> Array:
         curvature = terms.T * (chances * (1 - chances)) @ terms + 1e-3 * np.eye(len(weights))
         weights += np.linalg.solve(curvature, terms.T @ (truths - chances)) / 2
     return weights
-
-
-def logistic_fit(values: Array, truths: Array) -> tuple[float, float]:
-    """The slope of the log-odds against the value, and the value at which they are even."""
-    slope, offset = weights_fit(np.column_stack([values, np.ones(len(values))]), truths).tolist()
-    return slope, -offset / slope
 
 
 def sharpness_fit(logits: Array, labels: Array) -> float:
@@ -98,9 +96,33 @@ def fit_counting(sittings: Iterable[Iterable[Shot]]) -> tuple[Weights, float]:
     return weights, float(weights_fit(rows[there, -3:-2], rows[there, -1])[0])
 
 
+def table_finds(table: TrainingPicture) -> Iterator[Array]:
+    """For each candidate, with the bare board and without: its witnesses, and whether it is a die and the cube."""
+    straight, frame = Straightener(as_corners(table.corners), SIZE), Frame(0.0, table.picture)
+    view, to_view = straight.view(frame.picture), np.linalg.inv(straight.to_picture)
+    lattice = Lattice(transform(to_view, table.bases).reshape(2, 12, 2), np.ones((2, 12)))
+    ground = complete(table.remembered.bare[..., :3], table.remembered.bare[..., 3] > 0, lattice)
+    for maps in (board_maps(view), board_maps(view, ground.bare)):
+        checkers = find_checkers(maps[Board.CHECKER], view, lattice, ground)
+        examined = [examine(frame, straight, maps, checkers, spot) for spot in candidates(maps)]
+        for face, witnesses in filter(None, examined):
+            on_top = [
+                np.linalg.norm(transform(to_view, each[:, :2]) - face.middle, axis=1) < ON_TOP * each[:, 2] * FIELD_PX
+                for each in (table.dice, table.cubes)
+            ]
+            yield np.array([*witnesses, *map(np.any, on_top)])
+
+
+def fit_finds(tables: Iterable[TrainingPicture]) -> tuple[Witnesses, Witnesses]:
+    """The weights of the witnesses to a die, and to the cube."""
+    rows = np.array([row for table in tables for row in table_finds(table)])
+    die, cube = (Witnesses(*weights_fit(rows[:, :-2], truths).round(2).tolist()) for truths in rows[:, -2:].T)
+    return die, cube
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=200, help="how many to draw")
+    parser.add_argument("--tables", type=int, default=600, help="how many to draw")
     parser.add_argument("--sittings", type=int, default=150, help="how many tables to draw in five positions")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fonts", type=Path, default=FONTS)
@@ -115,15 +137,13 @@ def main() -> None:
         for index in range(options.sittings)
     )
     print(f"counting.WEIGHTS = {weights}\ncounting.ODDS_A_LEANING = {sureness:.0f}")
-    crops = [crop for table in tables for crop in draw_faces(rng, table, art.fonts)]
+    print("dice_and_cube.FOR_A_DIE = {}\ndice_and_cube.FOR_THE_CUBE = {}".format(*fit_finds(tables)))
+    crops = [crop for table in tables for crop in draw_faces(rng, table, art)]
     inputs, targets = face_batch(rng, crops, len(crops))
     outputs = np.vstack([forward("face", each[None]) for each in inputs]).astype(np.float64)
     # The reader moves onto a face before it reads it.
-    centred = np.linalg.norm(targets[:, 2:], axis=1) < 1
-    print(f"faces.SHARPNESS = {sharpness_fit(outputs[centred, : Face.COCKED], targets[centred, 0].astype(int)):.2f}")
-    dice = centred & (targets[:, 1] >= 0)
-    slope, even = logistic_fit(outputs[dice, Face.COCKED], targets[dice, 1])
-    print(f"faces.COCKED_SLOPE = {slope:.2f}, EVEN_COCKED = {even:.2f}")
+    centred = np.linalg.norm(targets[:, 2:5], axis=1) < 1
+    print(f"faces.SHARPNESS = {sharpness_fit(outputs[centred, : Face.RIGHT], targets[centred, 0].astype(int)):.2f}")
 
 
 if __name__ == "__main__":

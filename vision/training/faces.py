@@ -11,9 +11,9 @@ from numpy.random import Generator
 
 from vision.dice_and_cube import candidates
 from vision.geometry import Array, as_corners, resample, scaling, transform, turning
-from vision.networks import FACE_PX, FACE_SPAN, OFFSET_UNIT, WHOLE_DIE, Face, as_input
+from vision.networks import FACE_PX, FACE_SPAN, LEAN_UNIT, OFFSET_UNIT, WHOLE_DIE, ZOOM_UNIT, Face, as_input
 from vision.straight import Straightener
-from vision.synthetic.artwork import stamp
+from vision.synthetic.artwork import Artwork, stamp
 from vision.synthetic.camera import PinholeCamera, at_height, circle, rectangle
 from vision.synthetic.canvas import Canvas
 from vision.synthetic.dice import (
@@ -23,31 +23,43 @@ from vision.synthetic.dice import (
     die_style,
     draw_block,
     frosted_style,
+    pebble_style,
     shade_block,
     tinted_style,
 )
-from vision.synthetic.fittings import hinge, metal_colour
-from vision.synthetic.materials import Light, any_colour, dark_colour, pale_colour, pick, vivid_colour
+from vision.synthetic.fittings import hinge, metal_colour, screw
+from vision.synthetic.materials import (
+    Light,
+    any_colour,
+    colour_unlike,
+    dark_colour,
+    noise,
+    pale_colour,
+    pick,
+    surface,
+    vivid_colour,
+    wood_colour,
+)
 from vision.synthetic.ornament import Sheet
 from vision.training.crops import degraded
 from vision.training.tables import MASK_STEP, SIZE, TrainingPicture
 
-STORED_PX = 68
-STORED_SPAN = FACE_SPAN * 1.7
+STORED_PX = 88
+STORED_SPAN = FACE_SPAN * 2.2
 """Stored crops are wider than the network's, to leave room for shifting and zooming."""
 SIDE_MM = 16.0
 STEP = STORED_PX / STORED_SPAN / SIDE_MM
 """Pixels a millimetre in a stored crop."""
-UNKNOWN, NOT_ASKED = -1.0, -2.0
-"""Labels in place of whether a die is cocked: for a photographed die, and for a drawn one in a turned crop."""
 APART_PX = 22
 """How far a crop of a drawn table must be from every die and the cube, to show neither."""
 HALVES = ((0.38, 0.12, 0.12, 0.38), (0.12, 0.38, 0.38, 0.12))
 """The middle of each half, where ornament is, as a blend of the field's corners."""
 LIKE_ITS_GROUND = 0.2
 """The share of cubes that lie on their own colour. Half as many dice do."""
-BOLD = 0.25
-"""The share of dice with large pips."""
+PEBBLES = 0.3
+"""The share of plainly coloured dice that are well rounded."""
+OFF_IN_SIZE = 0.2
+"""The share of crops that are made for a side up to twice too large or small, as when a die is taken for the cube."""
 RINGED = 0.1
 """The share of pieces with a dark ring all round, as a lamp close overhead or a sharpened picture leaves."""
 STEEP = 0.45
@@ -58,7 +70,8 @@ STEEP = 0.45
 class Crop:
     picture: Array
     label: int
-    cocked: float = UNKNOWN
+    lean: Array | None = None
+    """Of a drawn die or cube: from the middle of its top to where that of its bottom would show, in sides."""
     sides: float = 0.0
     """At a steep slant, how far below the top the middle of the side faces is, in pixels."""
 
@@ -69,8 +82,8 @@ def _around(picture: Array, x: float, y: float, side: float) -> Array:
     return resample(picture, scaling(step, step, x - corner, y - corner), (STORED_PX, STORED_PX))
 
 
-def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> Iterator[Crop]:
-    """Draws training faces on crops of the table: twice nothing, a hinge, eight dice and nine cubes."""
+def draw_faces(rng: Generator, table: TrainingPicture, art: Artwork) -> Iterator[Crop]:
+    """Draws training faces on crops of the table: five of nothing or of ornament, twelve dice and nine cubes."""
     picture = table.picture
     pieces = np.vstack([table.dice, table.cubes, [(0, 0, 0)]])[:, :2]
 
@@ -84,16 +97,16 @@ def draw_faces(rng: Generator, table: TrainingPicture, fonts: Sequence[str]) -> 
             if np.linalg.norm(pieces - spot, axis=1).min() > APART_PX:
                 return _around(picture, spot[0], spot[1], rng.uniform(9, 28))
 
-    for _ in range(2):
-        yield Crop(background(), Face.NOTHING)
-    yield Crop(_metalwork(rng, background()), Face.NOTHING)
-    bodies = [pale_colour, pale_colour, vivid_colour, any_colour, dark_colour]
-    die, other = (die_style(rng, pick(rng, bodies)(rng), bold=rng.random() < BOLD) for _ in "12")
-    other = other if rng.random() < 0.35 else pick(rng, [tinted_style, tinted_style, frosted_style])(rng)
-    for style in [die, other] * 4:
-        yield _die(rng, background(), style)
+    ornaments = (_ornament(rng, background(), art) for _ in range(2))
+    for ground in (background(), _metalwork(rng, background()), _screwed(rng, background()), *ornaments):
+        yield Crop(ground, Face.NOTHING)
+    for index in range(4):
+        body = pick(rng, [pale_colour, pale_colour, vivid_colour, any_colour, dark_colour])(rng)
+        style = (pebble_style if rng.random() < PEBBLES else die_style)(rng, body)
+        style = style if index else pick(rng, [tinted_style, tinted_style, frosted_style])(rng)
+        yield from (_die(rng, background(), style) for _ in range(3))
     for _ in range(3):
-        yield from _cubes(rng, [background() for _ in range(3)], fonts)
+        yield from _cubes(rng, [background() for _ in range(3)], art.fonts)
 
 
 def _cubes(rng: Generator, grounds: list[Array], fonts: Sequence[str]) -> Iterator[Crop]:
@@ -105,7 +118,7 @@ def _cubes(rng: Generator, grounds: list[Array], fonts: Sequence[str]) -> Iterat
         slant = pick(rng, [0, _slant(rng), _slant(rng), _slant(rng)])
         _blend_in(rng, ground, cube, LIKE_ITS_GROUND)
         label = Face.LOGO if logo and face == 5 else Face.NUMBER + face
-        yield Crop(_picture_of(rng, ground, [block], slant, leaning=False), label, UNKNOWN, _sides(slant))
+        yield _crop_of(rng, ground, [block], slant, label)
 
 
 def _blend_in(rng: Generator, ground: Array, style: BlockStyle, chance: float) -> None:
@@ -125,17 +138,45 @@ def _metalwork(rng: Generator, ground: Array) -> Array:
     return ground
 
 
+def _screwed(rng: Generator, ground: Array) -> Array:
+    """A screw in the table's ground, in a strip of wood or in a plate."""
+    sheet, (x, y) = Sheet(ground, STEP), rng.normal(0, 1.5, 2)
+    if rng.random() < 0.7:
+        left, top, right, bottom = rng.uniform(0.45, (1.2, 3, 1.2, 3)) * SIDE_MM
+        sheet.fill(rectangle(-left, -top, right, bottom), pick(rng, [wood_colour, dark_colour, metal_colour])(rng))
+    screw(rng, sheet, x, y, SIDE_MM * rng.uniform(0.2, 0.6))
+    return _weathered(rng, ground)
+
+
+def _ornament(rng: Generator, ground: Array, art: Artwork) -> Array:
+    """A drawing, a rosette or a doodle of about a die's size, on the table's ground or a plain one."""
+    ground = pick(rng, [ground, surface(rng, ground.shape[:2], any_colour(rng), pick(rng, ["cloth", "wood"]), STEP)])
+    sheet, (x, y), size = Sheet(ground, STEP), rng.normal(0, 2, 2), SIDE_MM * rng.uniform(0.9, 2.6)
+    kind, ink = rng.random(), colour_unlike(rng, [np.mean(ground, axis=(0, 1))], 150)
+    if kind < 0.7:
+        stamp(sheet, art.drawing(rng, pick(rng, [None, ink, ink])), x, y, size, rng.uniform(0, 7))
+    elif kind < 0.85:
+        sheet.rosette(rng, x, y, size / 2, [ink, any_colour(rng)])
+    else:
+        for across, down in circle(x, y, size / 4, int(rng.integers(3, 8))):
+            sheet.stroke(circle(across, down, size * rng.uniform(0.12, 0.18)), ink, size / 18)
+    return _weathered(rng, ground)
+
+
+def _weathered(rng: Generator, ground: Array) -> Array:
+    cell = rng.uniform(1.5, 8)
+    return cv2.convertScaleAbs(
+        ground * (1 + noise(rng, ground.shape[:2], cell, cell)[..., None] * rng.uniform(0, 0.12))
+    )
+
+
 def _slant(rng: Generator) -> float:
-    return float(rng.uniform(0, STEEP) if rng.random() < 0.62 else rng.uniform(STEEP, 1.0))
-
-
-def _sides(slant: float) -> float:
-    return float((0.5 + np.tan(slant) / 2) * SIDE_MM * STEP) if slant > STEEP else 0.0
+    return float(rng.uniform(0, STEEP) if rng.random() < 0.62 else rng.uniform(STEEP, 1.05))
 
 
 def _die(rng: Generator, ground: Array, style: BlockStyle) -> Crop:
     """Flat or cocked, and often against a wall, a checker or the other die."""
-    cocked = rng.random() < 0.27
+    cocked = rng.random() < 0.2
     tilt, slant = (rng.uniform(0.33, 0.75), rng.uniform(0, STEEP)) if cocked else (0.0, _slant(rng))
     # The camera is over the field, so a wall is more often beyond the die than before it.
     angle = pick(rng, [rng.uniform(0, 7), rng.normal(np.pi, 0.8)])
@@ -147,10 +188,12 @@ def _die(rng: Generator, ground: Array, style: BlockStyle) -> Crop:
         x, y = (turning(angle) @ [apart, rng.uniform(-0.8, 0.8), 0])[:2] * SIDE_MM
         turned = angle + rng.uniform(-2, 2) * (apart - 1)
         blocks.append(DrawnBlock(style, SIDE_MM, block.x + x, block.y + y, 0, int(rng.integers(6)), turned))
-    return Crop(_picture_of(rng, ground, blocks, slant, leaning=leaning), block.face, float(cocked), _sides(slant))
+    return _crop_of(rng, ground, blocks, slant, block.face, leaning=leaning)
 
 
-def _picture_of(rng: Generator, ground: Array, blocks: list[DrawnBlock], slant: float, *, leaning: bool) -> Array:
+def _crop_of(
+    rng: Generator, ground: Array, blocks: list[DrawnBlock], slant: float, label: int, *, leaning: bool = False
+) -> Crop:
     """Straightened and centred on the first one's top, as the reader crops it."""
     camera, light, top = PinholeCamera.aimed(700, slant, 0, 0), Light.random(rng), blocks[0].top
     flat = scaling(STEP, STEP, *((STORED_PX - 1) / 2 - top[:2] * STEP)) @ np.linalg.inv(camera.plane(top[2]))
@@ -164,7 +207,8 @@ def _picture_of(rng: Generator, ground: Array, blocks: list[DrawnBlock], slant: 
         _draw_support(rng, canvas, camera, blocks[0])
     for each in sorted(blocks, key=lambda each: -float(np.linalg.norm(each.centre - camera.position))):
         draw_block(canvas, camera, light, each, 0)
-    return canvas.picture
+    lean = (camera.project(2 * blocks[0].centre - top) - camera.project(top)) / (SIDE_MM * STEP)
+    return Crop(canvas.picture, label, lean, (0.5 + np.tan(slant) / 2) * SIDE_MM * STEP if slant > STEEP else 0.0)
 
 
 def _draw_support(rng: Generator, canvas: Canvas, camera: PinholeCamera, block: DrawnBlock) -> None:
@@ -204,17 +248,18 @@ def photographed_faces(folder: Path) -> Iterator[Crop]:
 
 
 def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array, Array]:
+    """Each target is a label, whether the rest is known, and what is due for `Face.RIGHT` to `Face.LEAN_DOWN`."""
     pictures, targets = [], []
     for index in rng.integers(len(crops), size=count):
         crop = crops[index]
-        step = STORED_PX / STORED_SPAN * FACE_SPAN / FACE_PX * np.exp(rng.normal(0, 0.17))
-        # A cocked die's top is foreshortened. Stretching a flat one as much would hide that.
-        stretch = np.exp(rng.normal(0, 0.08 if crop.cocked == UNKNOWN or crop.sides else 0.03))
-        boxed = crop.cocked == UNKNOWN and crop.label < Face.NUMBER
+        boxed = crop.lean is None and crop.label < Face.NUMBER
+        wider = rng.uniform(-0.7, 0.7) if not boxed and rng.random() < OFF_IN_SIZE else rng.normal(0, 0.15)
+        step = STORED_PX / STORED_SPAN * FACE_SPAN / FACE_PX * np.exp(wider)
+        stretch = np.exp(rng.normal(0, 0.08 if crop.sides else 0.05))
         middle = (STORED_PX - 1) / 2 + rng.normal(0, 1.5 if boxed or rng.random() < 0.65 else 5.5, 2)
         if crop.sides and rng.random() < 0.4:
             middle = (STORED_PX - 1) / 2 + rng.normal(0, 3, 2) + (0, crop.sides * rng.uniform(0.3, 1.05))
-        upright = rng.random() < (0.9 if crop.sides else 0.5 if boxed else 0.65 if crop.cocked != UNKNOWN else 0)
+        upright = rng.random() < (0.9 if crop.sides else 0.5 * boxed)
         placed = (
             scaling(step * stretch, step / stretch, *middle)
             @ turning(rng.normal(0, 0.4) if upright else rng.uniform(0, 7))
@@ -225,7 +270,8 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
             crop.picture, placed[:2], (FACE_PX, FACE_PX), flags=flags, borderMode=cv2.BORDER_REFLECT
         )
         if rng.random() < 0.45:
-            across = int(rng.integers(25 if Face.NUMBER <= crop.label < Face.NOTHING else 18, 36))  # A cube is larger.
+            fewest = 25 if Face.NUMBER <= crop.label < Face.NOTHING else 18  # A cube is larger.
+            across = round(rng.uniform(fewest, 36) * np.exp(wider))
             # At a steep slant the picture holds fewer rows of the board than columns.
             down = round(across * rng.uniform(0.7, 1)) if crop.sides else across
             small = cv2.resize(picture, (across, down), interpolation=cv2.INTER_AREA)
@@ -233,7 +279,7 @@ def face_batch(rng: Generator, crops: Sequence[Crop], count: int) -> tuple[Array
             picture = cv2.resize(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), (FACE_PX, FACE_PX))
         pictures.append(degraded(rng, picture, 0.9))
         offset = transform(np.linalg.inv(placed), [(STORED_PX - 1) / 2] * 2) - (FACE_PX - 1) / 2
-        # Which side of a die shows tells whether it is cocked, but only to one who knows where the camera is.
-        cocked = crop.cocked if upright or crop.cocked == UNKNOWN else NOT_ASKED
-        targets.append((crop.label, cocked, *offset / FACE_PX / OFFSET_UNIT))
+        lean = np.zeros(2) if crop.lean is None else np.linalg.solve(placed[:2, :2], crop.lean) * step
+        place = *offset / FACE_PX / OFFSET_UNIT, -wider / ZOOM_UNIT
+        targets.append((crop.label, crop.lean is not None, *place, *lean / LEAN_UNIT))
     return as_input("face", np.stack(pictures)), np.array(targets, np.float32)

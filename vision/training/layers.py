@@ -7,7 +7,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.networks import Board, Face, Finder
-from vision.training.faces import UNKNOWN
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -69,7 +68,7 @@ def face_network() -> nn.Module:
         _conv(64, 128, 2),
         _conv(128, 128),
         nn.AdaptiveAvgPool2d(1),
-        nn.Conv2d(128, Face.DOWN + 1, 1),
+        nn.Conv2d(128, Face.LEAN_ERROR + 1, 1),
         nn.Flatten(),
     )
 
@@ -101,12 +100,13 @@ def finder_loss(maps: Tensor, target: Tensor) -> Tensor:
 
 
 def face_loss(outputs: Tensor, target: Tensor) -> Tensor:
-    label, cocked, offset = target[:, 0].long(), target[:, 1], target[:, 2:]
-    # A crop that is far off the face need only say where the face is.
-    centred = 1 - 0.7 * (offset.norm(dim=1) > 2) * (label != Face.NOTHING)
-    class_loss = functional.cross_entropy(outputs[:, : Face.COCKED], label, reduction="none") * centred
-    cocked_loss = functional.binary_cross_entropy_with_logits(outputs[:, Face.COCKED], cocked.relu(), reduction="none")
-    # Photographed dice are boxed whole, so where their top is, like whether they are cocked, is not known.
-    drawn = (cocked != UNKNOWN) | ((label >= Face.NUMBER) & (label < Face.NOTHING))
-    offset_loss = functional.smooth_l1_loss(outputs[:, Face.RIGHT :], offset, reduction="none", beta=0.3).mean(dim=1)
-    return torch.mean(class_loss + 3 * cocked_loss * (cocked >= 0) + offset_loss * drawn)
+    """Photographed dice are boxed whole, so only their value is known."""
+    label, drawn, due = target[:, 0].long(), target[:, 1], target[:, 2:]
+    # A crop that is far off the face, or its size, need only say how far.
+    centred = 1 - 0.7 * (due[:, :3].norm(dim=1) > 2) * (label != Face.NOTHING)
+    class_loss = functional.cross_entropy(outputs[:, : Face.RIGHT], label, reduction="none") * centred
+    lean_error = (outputs[:, Face.LEAN_RIGHT : Face.LEAN_ERROR].detach() - due[:, 3:]).norm(dim=1, keepdim=True)
+    errors = functional.smooth_l1_loss(
+        outputs[:, Face.RIGHT :], torch.hstack([due, lean_error]), reduction="none", beta=0.3
+    )
+    return torch.mean(class_loss + errors.sum(dim=1) * drawn / 3)
