@@ -64,7 +64,7 @@ class Weights(NamedTuple):
 
 
 WEIGHTS = Weights(
-    height=3.31, room=-2.12, crowded=-5.07, piled=-1.4, at_wall=-0.48, on_bar=-3.32, besides=1.23, colour=0.62
+    height=3.31, room=-2.11, crowded=-5.08, piled=-1.4, at_wall=-0.47, on_bar=-3.33, besides=1.24, colour=0.62
 )
 ODDS_A_LEANING = 25.0
 """The log-odds for light that a checker gains with its leaning. It is fitted with the weights."""

@@ -14,7 +14,7 @@ GLANCES = ((0.0, 1.0), (-0.2, 1.1))
 SECOND_LOOK = ((0.2, 0.9), (0.3, 1.1), (-0.3, 0.9))
 IN_DOUBT = -0.003
 """The logarithm of the best class's chance below which the second look is taken."""
-SHARPNESS = 1.05
+SHARPNESS = 1.1
 """The factor on the classes' logits. `vision.training.confidence` fits it."""
 CENTRED, IN_SCALE = 0.12, 0.18
 """An offset and a misjudged size of less than these shares of the die's side do not matter to the reading."""
