@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import cv2
 import typer
 
+from benchmarks.table import PAUSE_S
 from controller.simulation.acting import act
 from controller.simulation.manners import Manners
 from controller.simulation.players import play_match
@@ -67,14 +68,14 @@ def delays(terminal: Any, show: Callable[[Shot], object], shots: list[Shot]) -> 
     for shot in shots:
         show(shot)
         rests += [time.monotonic()] * shot.at_rest
-        time.sleep(shot.seconds)
+        time.sleep(max(shot.seconds, PAUSE_S * shot.at_rest))
     return {
         name: [at - max(t for t in rests if t < at) for at, line in terminal.lines if mark in line]
         for name, mark in ANSWERS.items()
     }
 
 
-def main(seconds: int = 60, width: int = 1920, height: int = 1080, sensor_fps: int = 30) -> None:
+def main(seconds: int = 25, width: int = 1920, height: int = 1080, sensor_fps: int = 30) -> None:
     studio = Studio(size=(width, height))
     scenes = (scene for _, scene in act(play_match(1, 1, errors=0), studio.dimensions, Manners()))
     runs = [(scene, len(list(run))) for scene, run in groupby(islice(scenes, seconds * FILM_FPS))]

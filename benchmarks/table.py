@@ -37,6 +37,8 @@ from vision.synthetic.studio import Studio
 
 PI_CAMERA = (2304, 1296)
 IDLE_S = 20
+PAUSE_S = 1.2
+"""The least that the board rests. Left to themselves, the actors throw before the last turn has been answered."""
 app = typer.Typer(add_completion=False, help=__doc__)
 
 
@@ -54,7 +56,7 @@ def spread(seconds: list[float]) -> str:
 
 
 @app.command()
-def live(seconds: int = 90) -> None:
+def live(seconds: int = 40) -> None:
     """`play` behind a stand-in rpicam-vid: from the board coming to rest to its answer, and its cost when idle."""
     studio = Studio(size=PI_CAMERA)
     scenes = (scene for _, scene in act(play_match(1, 1, errors=0), studio.dimensions, Manners()))
@@ -76,13 +78,13 @@ def live(seconds: int = 90) -> None:
                 next(line for line in said if line.startswith("Opening roll"))
                 lines: list[tuple[float, str]] = []
                 threading.Thread(target=lambda: lines.extend((time.monotonic(), line) for line in said)).start()
-                rests, busy = [], -cpu_seconds(play.pid)
+                rests, busy, began = [], -cpu_seconds(play.pid), time.monotonic()
                 for jpeg, lasts, at_rest in shots:
                     draft.write_bytes(jpeg)
                     draft.replace(film)
                     rests += [time.monotonic()] * at_rest
-                    time.sleep(lasts)
-                busy += cpu_seconds(play.pid)
+                    time.sleep(max(lasts, PAUSE_S * at_rest))
+                busy = (busy + cpu_seconds(play.pid)) / (time.monotonic() - began)
                 time.sleep(5)
                 idle = -cpu_seconds(play.pid)
                 time.sleep(IDLE_S)
@@ -92,7 +94,7 @@ def live(seconds: int = 90) -> None:
                 play.terminate()
     for name, mark in (("dice at rest to the legal plays", " to play ("), ("dice lifted to the verdict", " to roll")):
         print(f"{name}: {spread([at - max(t for t in rests if t < at) for at, line in lines if mark in line])}")
-    print(f"one core: {busy / seconds:.1%} during play, {idle / IDLE_S:.1%} while idle; peak memory {peak:.0f} MB")
+    print(f"one core: {busy:.1%} during play, {idle / IDLE_S:.1%} while idle; peak memory {peak:.0f} MB")
 
 
 def endless_session(studio: Studio) -> Iterator[Frame]:
