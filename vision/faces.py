@@ -26,7 +26,7 @@ PERSPECTIVE_WEIGHT = 10.0
 
 
 class FaceReading(NamedTuple):
-    """In view pixels, and the lean as `Face` defines it, in the die's sides."""
+    """`middle` and `side` are in view pixels. `lean` leads from top to bottom, in the die's sides."""
 
     middle: Array
     side: float
@@ -62,19 +62,15 @@ def read_face(frame: Frame, to_picture: Array, spot: Array, side: float) -> Face
 
 
 def _read(frame: Frame, around: Array, side: float, glances: Array) -> tuple[Array, Array]:
-    """A crop for each glance, and the network's outputs for them from one batch, with its ways turned to the view's."""
+    """A crop for each glance, and the network's outputs from one batch. Offset and lean are along the view's axes."""
     step, centring = side * FACE_SPAN / FACE_PX, scaling(1, 1, (1 - FACE_PX) / 2, (1 - FACE_PX) / 2)
     turns = [turning(angle) @ scaling(step * zoom, step * zoom) for angle, zoom in glances]
     crops = np.array([frame.view(around @ turn @ centring, (FACE_PX, FACE_PX)) for turn in turns])
     looks = infer("face", crops).astype(np.float64)
-    for way in (Face.RIGHT, Face.LEAN_RIGHT):
-        looks[:, way : way + 2] = _turned(looks[:, way : way + 2], glances[:, 0])
+    vectors = np.array([(Face.RIGHT, Face.DOWN), (Face.LEAN_RIGHT, Face.LEAN_DOWN)])
+    for look, (angle, _) in zip(looks, glances, strict=True):
+        look[vectors] = look[vectors] @ turning(angle)[:2, :2].T
     return crops, looks
-
-
-def _turned(ways: Array, angles: Array) -> Array:
-    turned = ways @ (1, 1j) * np.exp(1j * angles)
-    return np.column_stack([turned.real, turned.imag])
 
 
 def _chances(looks: Array) -> Array:
