@@ -122,15 +122,25 @@ def _fit_row(maps: Array, straight: Straightener, row: int, slack: float) -> tup
     # A wide lens bunches them at both.
     bunches = (0, -0.05, 0.05, 0.22 * (2 * even - 1))
     spacings = np.concatenate([even + bunch * even * (1 - even) for bunch in bunches]).astype(np.float32)
-    first, last = left + width / 26 + ends[:, None, None, None], left + width * 25 / 26 + ends[None, :, None, None]
-    tried = (first + (last - first) * spacings).reshape(-1, 12)
-    merits = profile.take((tried + 0.5).astype(np.int32), mode="clip").sum(axis=1)
-    order = np.argpartition(-merits, MOST_COMPARED)[:MOST_COMPARED]
-    order = order[np.argsort(-merits[order])]
-    kinds = (tried[order][:, [0, 5, 6, 11]] // SNAP_PX).astype(np.int64) @ 1000 ** np.arange(4)
-    best = order[np.sort(np.unique(kinds, return_index=True)[1])[:MOST_KEPT]]
+    tried, merits = _best_rows(profile, left + width / 26 + ends, left + width * 25 / 26 + ends, spacings)
+    kinds = (tried[:, [0, 5, 6, 11]] // SNAP_PX).astype(np.int64) @ 1000 ** np.arange(4)
+    best = np.sort(np.unique(kinds, return_index=True)[1])[:MOST_KEPT]
     rows = np.dstack([tried[best], np.interp(tried[best], xs, line)])
     return rows, merits[best] - LEFT_OVER * _left_over(heat, rows)
+
+
+def _best_rows(profile: Array, firsts: Array, lasts: Array, spacings: Array) -> tuple[Array, Array]:
+    """The rows of twelve xs along which the profile sums highest, best first, and those sums."""
+
+    def rows_from(first: Array, last: Array, spacing: Array) -> Array:
+        return np.asarray(first[..., None] + (last - first)[..., None] * spacing)
+
+    # All rows at once would take 40 MB.
+    from_each = ((rows_from(first, lasts[:, None], spacings) + 0.5).astype(np.intp) for first in firsts)
+    sums = np.array([profile.take(rows, mode="clip").sum(axis=-1) for rows in from_each])
+    best = np.argpartition(-sums, MOST_COMPARED, axis=None)[:MOST_COMPARED]
+    first, last, spacing = np.unravel_index(best[np.argsort(-sums.flat[best])], sums.shape)
+    return rows_from(firsts[first], lasts[last], spacings[spacing]), sums[first, last, spacing]
 
 
 def _left_over(heat: Array, rows: Array) -> Array:
