@@ -46,11 +46,15 @@ class Background:
         return cv2.resize(cells.view(np.uint8), self._picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
     def forget(self, cells: Array) -> Array:
-        """The first view may have held something there. Gives the cells that no verified turn had shown."""
-        forgotten = cells & self._known & (self._support == 0)
+        """Something may have been taken for board there. Gives the cells that were known."""
+        forgotten = cells & self._known
         if forgotten.any():
-            self._known, self._ground = self._known & ~forgotten, None
+            self._known, self._support, self._ground = self._known & ~cells, self._support * ~cells, None
         return np.asarray(forgotten)
+
+    def unproven(self, cells: Array) -> Array:
+        """Those of the cells that no verified turn has shown."""
+        return np.asarray(cells & (self._support == 0))
 
     def in_cells(self) -> tuple[Array, Array]:
         """The completed bare board at one pixel a cell, and the cells of which that is known."""

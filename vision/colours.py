@@ -1,6 +1,6 @@
 """Tells the two sides' checkers apart by splitting them in two, never by a fixed threshold."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -28,8 +28,8 @@ LIGHTNESS_WEIGHT = 0.7
 USUAL_BRIGHTNESS = 115.0
 SURENESS = 22.0
 """Log-odds for light from one side's colour to the other's."""
-STRANGENESS = 3.0
-"""How fast the leaning shrinks for a checker of neither colour: it is halved at a third of the contrast."""
+MOST_KNOWN, AGREEING = 3 * A_SIDE, 0.75
+"""How many of a side's checkers are remembered, and the share of a position's that must look like their side."""
 ZONES = 3
 """How many rings of a checker's top are described. The sides of some sets differ only at the rim."""
 
@@ -37,6 +37,23 @@ _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _RINGS = np.array([0.15, 0.35, 0.5, 0.62, 0.76, 0.82])[:, None, None] * np.column_stack(
     [np.cos(_TURNS), np.sin(_TURNS)]
 )
+
+
+class Known(NamedTuple):
+    """Descriptions of each side's checkers in the last positions that were borne out, in whatever light they lay."""
+
+    light: Array
+    dark: Array
+
+    def joined_by(self, descriptions: Array, light: Array, palette: Palette | None) -> "Known":
+        """`light` is each one's side. Where the palette mostly says otherwise, the sides were mistaken."""
+        if palette is None or np.sum((light_odds(descriptions, palette) > 0) == light) < AGREEING * len(light):
+            return self
+        lights, darks = np.vstack([descriptions[light], self.light]), np.vstack([descriptions[~light], self.dark])
+        return Known(lights[:MOST_KNOWN], darks[:MOST_KNOWN])
+
+
+NONE_KNOWN = Known(*np.zeros((2, 0, 3 * ZONES)))
 
 
 def to_lab(colours: Array) -> Array:
@@ -134,11 +151,11 @@ def _distances(descriptions: Array, colours: ArrayLike) -> Array:
     return np.asarray(np.linalg.norm(descriptions[:, None] - np.asarray(colours), axis=2))
 
 
-def likeness(descriptions: Array, palette: Palette | None, known: Iterable[Array] = ()) -> Array:
+def likeness(descriptions: Array, palette: Palette | None, known: Known = NONE_KNOWN) -> Array:
     """The log-odds that each is a checker, going by how near its colour is to either side's, or a known checker's."""
     if palette is None:
         return np.zeros(len(descriptions))
-    apart = nearest(descriptions, np.array([palette.light, palette.dark, *known]))
+    apart = np.minimum(*_from_each_side(descriptions, palette, known))
     return np.asarray(np.clip((SAME_COLOUR - apart) * 0.4, -5, 3.5))
 
 
@@ -147,15 +164,16 @@ def light_odds(descriptions: Array, palette: Palette | None) -> Array:
     if palette is None:
         lightness = descriptions[:, 0].sum() / max(len(descriptions), 1) * np.sqrt(ZONES) / LIGHTNESS_WEIGHT
         return np.full(len(descriptions), np.clip((lightness - 50) / 10, -2, 2))
-    return np.asarray(np.clip(_along(descriptions, palette) * SURENESS, -11, 11))
-
-
-def leaning(descriptions: Array, palette: Palette) -> Array:
-    """How light each checker is, from -0.5 at dark's colour to 0.5 at light's. One like neither is nearer to 0."""
-    strange = nearest(descriptions, (palette.light, palette.dark)) / contrast(palette)
-    return np.asarray(_along(descriptions, palette) / (1 + STRANGENESS * strange))
-
-
-def _along(descriptions: Array, palette: Palette) -> Array:
     axis = np.subtract(palette.light, palette.dark)
-    return np.asarray((descriptions - palette.dark) @ axis / (axis @ axis) - 0.5)
+    return np.asarray(np.clip(((descriptions - palette.dark) @ axis / (axis @ axis) - 0.5) * SURENESS, -11, 11))
+
+
+def leaning(descriptions: Array, palette: Palette, known: Known) -> Array:
+    """How light each is, from -0.5 if just like a dark checker to 0.5 for a light one. One like neither is near 0."""
+    from_light, from_dark = _from_each_side(descriptions, palette, known)
+    return np.asarray(from_dark / (from_light + from_dark + 1e-6) - 0.5)
+
+
+def _from_each_side(descriptions: Array, palette: Palette, known: Known) -> tuple[Array, Array]:
+    lights, darks = np.vstack([palette.light, known.light]), np.vstack([palette.dark, known.dark])
+    return nearest(descriptions, lights), nearest(descriptions, darks)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
-from vision.colours import SAME_COLOUR, describe, leaning, light_odds, likeness
+from vision.colours import SAME_COLOUR, Known, describe, leaning, light_odds, likeness
 from vision.edges import WHOLE, Edges
 from vision.geometry import Array
 from vision.ground import Ground, light_at
@@ -66,7 +66,7 @@ class Weights(NamedTuple):
 WEIGHTS = Weights(
     height=3.31, room=-2.11, crowded=-5.08, piled=-1.4, at_wall=-0.47, on_bar=-3.33, besides=1.24, colour=0.62
 )
-ODDS_A_LEANING = 25.0
+ODDS_A_LEANING = 20.0
 """The log-odds for light that a checker gains with its leaning. It is fitted with the weights."""
 
 
@@ -82,11 +82,14 @@ class Checkers:
     diameter: float
     unfound: Mapping[int, tuple[float, ...]]
     """For each point that has room for checkers that were not found, the chance of each such checker."""
+    by_colour: Array | float = 0.0
+    for_light: Array | float = 0.0
+    """Once they are `judged`: what its colour says for each being a checker, and the log-odds that it is light."""
 
     @cached_property
     def odds(self) -> Array:
-        """Log-odds that each is one, whatever its colour."""
-        return np.asarray(np.minimum(self.witnesses @ WEIGHTS[:-1], PLAINEST))
+        """Log-odds that each is one."""
+        return np.asarray(np.minimum(self.witnesses @ WEIGHTS[:-1], PLAINEST) + WEIGHTS.colour * self.by_colour)
 
     @property
     def plain(self) -> Array:
@@ -96,6 +99,20 @@ class Checkers:
     def rows(self) -> Array:
         """A number for each plain checker, shared with the others on its point. The bar holds both colours."""
         return np.where(self.places == BAR_PLACE, BAR_PLACE + np.arange(len(self.places)), self.places)[self.plain]
+
+    def judged(self, palette: Palette | None, known: Known) -> Checkers:
+        """With their colours weighed. Its colour can only speak against one that may show a neighbour's."""
+        if palette is None:
+            return replace(self, for_light=light_odds(self.descriptions, None))
+        alike = likeness(self.descriptions, palette, known)
+        overlaps = self.witnesses[:, [Weights._fields.index(each) for each in ("crowded", "piled")]].any(axis=1)
+        for_light = np.clip(leaning(self.descriptions, palette, known) * ODDS_A_LEANING, -PLAINEST, PLAINEST)
+        return replace(self, by_colour=np.where(overlaps, np.minimum(alike, 0), alike), for_light=for_light)
+
+    def spare(self, due: Array) -> Array:
+        """For each, True if its place has as many likelier ones as are due there."""
+        likelier = (self.places[:, None] == self.places) & (self.odds[:, None] < self.odds)
+        return np.asarray(likelier.sum(axis=1) >= due[self.places])
 
 
 def find_checkers(heat: Array, view: Array, lattice: Lattice, ground: Ground, edges: Edges = WHOLE) -> Checkers:
@@ -186,22 +203,9 @@ def diameter_of(spots: Array, pitch: float) -> float:
     return pitch * (median(steps.tolist()) if len(steps) >= 3 else USUAL_DIAMETER)
 
 
-def odds_by_colour(checkers: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> Array:
-    """What its colour says for each being a checker. It can only speak against one that may show a neighbour's."""
-    alike = likeness(checkers.descriptions, palette, known)
-    overlaps = checkers.witnesses[:, [Weights._fields.index(each) for each in ("crowded", "piled")]].any(axis=1)
-    return np.asarray(np.where(overlaps, np.minimum(alike, 0), alike))
-
-
-def count_places(checkers: Checkers, palette: Palette | None, known: Iterable[Array] = ()) -> tuple[Place, ...]:
-    """`known` are descriptions of checkers that have been borne out."""
-    odds = checkers.odds + WEIGHTS.colour * odds_by_colour(checkers, palette, known)
-    if palette:
-        for_light = np.clip(leaning(checkers.descriptions, palette) * ODDS_A_LEANING, -PLAINEST, PLAINEST)
-    else:
-        for_light = light_odds(checkers.descriptions, palette)
+def count_places(checkers: Checkers) -> tuple[Place, ...]:
     # Rounded, most places are as they were at the last reading, and need not be worked out again.
-    there, light = sigmoid(np.round([odds, for_light], 1)).tolist()
+    there, light = sigmoid(np.round([checkers.odds, checkers.for_light], 1)).tolist()
     members = defaultdict(list)
     for index, place in enumerate(checkers.places.tolist()):
         members[place].append((there[index], light[index]))

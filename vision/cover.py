@@ -1,7 +1,5 @@
 """What hands and cups hide."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -82,9 +80,10 @@ class Zones:
         sums = cv2.integral(unseen.view(np.uint8))[self._rows[:, None], self._columns]
         return np.asarray(sums[1, 1] - sums[0, 1] - sums[1, 0] + sums[0, 0] >= HIDING_CELLS)
 
-    def cells(self, chosen: Sequence[bool]) -> Array:
-        """The cells of the chosen places."""
-        mask = np.zeros(self._shape, bool)
+    def cells(self, chosen: Array) -> Array:
+        """The cells where a checker of the chosen places could lie: a point's reach to the middle of the field."""
+        mask, middle = np.zeros(self._shape, bool), self._shape[0] // 2
         for place in np.flatnonzero(chosen):
-            mask[slice(*self._rows[:, place]), slice(*self._columns[:, place])] = True
+            top, bottom = self._rows[:, place]
+            mask[min(top, middle) : max(bottom, middle), slice(*self._columns[:, place])] = True
         return mask

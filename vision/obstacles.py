@@ -72,7 +72,7 @@ class Obstacles:
             uncovered = checkers + bases > MORE * (had_checkers + had_bases) + A_PEAK and bases > had_bases
             patience = LONGEST_S if had_checkers > MORE * checkers + A_PEAK else HARMLESS_S
             if uncovered:
-                background.forget(patch)
+                background.forget(background.unproven(patch))
             elif t - np.median(self._since[patch & cores]) < patience:
                 found |= patch
         return found

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.background import Background
 from vision.beyond import BeyondEnds
-from vision.colours import A_SIDE, ZONES, follow
+from vision.colours import A_SIDE, NONE_KNOWN, follow
 from vision.counting import LIKELY_PEAK, Checkers, count_places, find_checkers
 from vision.cover import Zones, arm_cells, cup_cells, hand_cells
 from vision.dice_memory import DiceMemory
@@ -19,7 +19,7 @@ from vision.ground import Ground
 from vision.lattice import Lattice
 from vision.motion import Motion
 from vision.networks import Board
-from vision.observation import BAR_PLACE, COVER_CELL, Count, Hindrance, Observation, Place
+from vision.observation import BAR_PLACE, COVER_CELL, FULL_ROW, Count, Hindrance, Observation, Place
 from vision.obstacles import Look, Obstacles
 from vision.opening import OPENINGS
 from vision.profile import Palette
@@ -36,7 +36,6 @@ SAME_PEAK, CERTAIN_PEAK = 0.12, 0.8
 """Checkers are counted again when a peak has changed by more than the first, below the second."""
 WITH_SHADOW = 0.75
 """The board is not learned as bare within so many diameters of a checker's middle."""
-KNOWN_CHECKERS = 90
 AT_ONCE_S, MOST_AT_ONCE = 0.7, 11
 """Hands cannot add and take away more checkers in this time. A film that cuts to a like table can."""
 HINDERED_PLACES = 18
@@ -71,8 +70,7 @@ class BoardReader:
         """The time at which every place was last in view."""
         self.borne_out = False
         """True once a position has been borne out."""
-        self.known_colours = np.zeros((0, 3 * ZONES))
-        """Descriptions of the checkers of the last verified positions. Those of one side can differ a good deal."""
+        self.known_colours = NONE_KNOWN
         self.read_through = straight
         """The straightener of the last reading that was believed."""
         self._steadier = steadier = Steadier(straight, frame)
@@ -128,28 +126,32 @@ class BoardReader:
 
     def learn(self, counts: Sequence[Count]) -> None:
         """The rules have borne out this position, so wherever it has nothing the board is bare."""
-        checkers, due = self._checkers, np.sum(counts, axis=1)
-        lacking, occupied = self._in_view() < due, due > 0
+        checkers, due, shown = self._checkers, np.sum(counts, axis=1), self._in_view()
+        lacking, occupied = shown < due, due > 0
         # With all thirty found where they belong, whatever was found on another point is board, however plain.
         accounted_for = due.sum() == 2 * A_SIDE and not np.any(occupied & lacking)
-        dismissed = ~lacking[checkers.places] & ((checkers.odds <= 0) | (accounted_for & ~occupied[checkers.places]))
+        whole, spare = ~lacking[checkers.places], checkers.spare(due)
+        dismissed = whole & spare & ((checkers.odds <= 0) | (accounted_for & ~occupied[checkers.places]))
         found = np.vstack([checkers.spots, peaks(self._heat, LIKELY_PEAK)[:, :2]])  # Also those in the trays.
         kept = found[~np.isin(found, checkers.spots[dismissed]).all(axis=1)]
-        short = self._zones.cells(lacking.tolist())
-        unknown = self._unseen | self._dice.plainly_taken(self._heat.shape) | short
+        unknown = self._unseen | self._dice.plainly_taken(self._heat.shape) | self._zones.cells(lacking)
         taken = cells_near(kept, WITH_SHADOW * checkers.diameter, self._heat.shape) | grown(unknown, 2)
-        learned, forgotten = self._background.learn(self.view, ~taken), self._background.forget(short & ~self._unseen)
-        self._motion.doubt(forgotten | (learned & self._pieces))
+        learned = self._background.learn(self.view, ~taken)
+        # A checker that is neither seen, hidden nor under another may have been learned as board.
+        missed = self._zones.cells((shown >= 0) & (shown < np.minimum(due, FULL_ROW)))
+        self._motion.doubt(self._background.forget(grown(missed, 2)) | (learned & self._pieces))
+        light, dark = np.array(counts)[checkers.places].T > 0
+        plain = checkers.plain & whole & ~spare & (light != dark)
+        self.known_colours = self.known_colours.joined_by(checkers.descriptions[plain], light[plain], self.palette)
         self.borne_out = True
-        borne_out = checkers.plain & (occupied & ~lacking)[checkers.places]
-        self.known_colours = np.vstack([checkers.descriptions[borne_out], self.known_colours])[:KNOWN_CHECKERS]
         self._count()
 
     def _learn_opening(self) -> None:
         """The opening position bears itself out, whatever else is seen beside it and whatever its colours seem."""
-        shown = (self._in_view() >= _OPENING_STACKS) | (_OPENING_STACKS == 0)
-        if shown.all(axis=1).any():
-            self.learn(OPENINGS[shown.all(axis=1).argmax()])
+        shown = ((self._in_view() >= _OPENING_STACKS) | (_OPENING_STACKS == 0)).all(axis=1)
+        if shown.any():
+            alike = np.tensordot(OPENINGS, [place.count for place in self.places])
+            self.learn(OPENINGS[np.where(shown, alike, -1).argmax()])
 
     def _in_view(self) -> Array:
         """How many checkers the last observation showed in each place, and -1 where it was hidden."""
@@ -249,11 +251,12 @@ class BoardReader:
         self._counted = self._heat
         checkers = find_checkers(self._heat, self.view, self.lattice, self.ground, self._edges)
         self.palette = follow(self.palette, checkers.descriptions[checkers.plain], checkers.rows)
+        checkers = checkers.judged(self.palette, self.known_colours)
         # Where a whole checker could lie out of sight, a point that seems bare says nothing.
         cut_off = [*(self._edges.lost.ravel() >= checkers.diameter).tolist(), False]
         self.places = tuple(
             replace(place, hidden=True) if cut and not any(place.count) else place
-            for place, cut in zip(count_places(checkers, self.palette, self.known_colours), cut_off, strict=True)
+            for place, cut in zip(count_places(checkers), cut_off, strict=True)
         )
         self._checkers, self._zones = checkers, Zones(self.lattice, checkers, self._heat.shape)
 

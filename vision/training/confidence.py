@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.colours import follow, leaning
-from vision.counting import Weights, find_checkers, odds_by_colour
+from vision.colours import NONE_KNOWN, follow, leaning
+from vision.counting import Weights, find_checkers
 from vision.dice_and_cube import Witnesses, candidates, examine
 from vision.frame import Frame
 from vision.geometry import Array, as_corners, transform
@@ -76,15 +76,15 @@ def sitting_peaks(shots: Iterable[Shot]) -> Iterator[Array]:
     )
     for shot in later:
         view, true = straight.view(shot.picture), transform(np.linalg.inv(straight.to_picture), shot.checkers[:, :2])
-        for bare, known in ((None, ()), (reader.ground.bare, reader.known_colours)):
+        for bare, known in ((None, NONE_KNOWN), (reader.ground.bare, reader.known_colours)):
             found = find_checkers(board_maps(view, bare)[Board.CHECKER], view, reader.lattice, reader.ground)
             palette = follow(palette, found.descriptions[found.plain], found.rows) or palette
             apart = np.linalg.norm(found.spots[:, None] - true, axis=2)
             finds = apart < SAME_SPOT_PX
             there = (finds & (finds.cumsum(axis=0) == 1)).any(axis=1)
             light = shot.checkers[apart.argmin(axis=1), 2] != swapped
-            colour = odds_by_colour(found, palette, known)
-            yield np.column_stack([found.witnesses, colour, leaning(found.descriptions, palette), there, light])
+            colours = found.judged(palette, known).by_colour, leaning(found.descriptions, palette, known)
+            yield np.column_stack([found.witnesses, *colours, there, light])
 
 
 def fit_counting(sittings: Iterable[Iterable[Shot]]) -> tuple[Weights, float]:
