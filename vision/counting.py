@@ -43,6 +43,8 @@ USUAL_DIAMETER = 0.95
 """A checker's diameter, in points' widths."""
 OVERLAP = 0.68
 """Two checkers lie one on the other if their middles are nearer than so many diameters."""
+CHANGE_OF_COLOUR = 2.5
+"""Where facing rows part, this counts as a gap of so many diameters."""
 MIXED = 0.01
 """How much rarer two colours on a point are than one."""
 
@@ -64,9 +66,9 @@ class Weights(NamedTuple):
 
 
 WEIGHTS = Weights(
-    height=3.31, room=-2.11, crowded=-5.08, piled=-1.4, at_wall=-0.47, on_bar=-3.33, besides=1.24, colour=0.62
+    height=3.48, room=-2.05, crowded=-5.94, piled=-1.77, at_wall=-0.66, on_bar=-2.56, besides=0.91, colour=0.71
 )
-ODDS_A_LEANING = 20.0
+ODDS_A_LEANING = 17.0
 """The log-odds for light that a checker gains with its leaning. It is fitted with the weights."""
 
 
@@ -170,7 +172,8 @@ def _parting(ys: Array, descriptions: Array, ends: list[float], diameter: float)
     """The height at which two facing rows part: at a wide gap or a change of colour, and rather near the middle."""
     stops = np.array([ends[0] - diameter / 2, *ys, ends[1] + diameter / 2])
     middles, merits = (stops[:-1] + stops[1:]) / 2, np.diff(stops)
-    merits[1:-1] += diameter * np.minimum(np.linalg.norm(np.diff(descriptions, axis=0), axis=1) / (2 * SAME_COLOUR), 1)
+    unlike = np.minimum(np.linalg.norm(np.diff(descriptions, axis=0), axis=1) / (2 * SAME_COLOUR), 1)
+    merits[1:-1] += CHANGE_OF_COLOUR * diameter * unlike
     return float(middles[(merits - 0.15 * np.abs(2 * middles - sum(ends))).argmax()])
 
 

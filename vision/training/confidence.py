@@ -123,7 +123,7 @@ def fit_finds(tables: Iterable[TrainingPicture]) -> tuple[Witnesses, Witnesses]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=600, help="how many to draw")
-    parser.add_argument("--sittings", type=int, default=150, help="how many tables to draw in five positions")
+    parser.add_argument("--sittings", type=int, default=400, help="how many tables to draw in five positions")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fonts", type=Path, default=FONTS)
     parser.add_argument("--clip-art", type=Path, default=CLIP_ART)
