@@ -19,6 +19,8 @@ MIXED_ROW = 0.8
 """The same for each checker that it sets against the rest of its row. Gloss can differ more than the sides do."""
 SAME_COLOUR = 15.0
 """How far from its side's colour a checker's description usually stays."""
+BENEFIT_OF_DOUBT = 3.0
+"""A spot's colour speaks against a checker once it is this much nearer to a known piece of board than to one."""
 PLAINLY_ONE_SIDE = 0.25
 """While every checker is within this share of the contrast of a side's colour, the colours need no finding."""
 STRAYS = 2
@@ -44,16 +46,21 @@ class Known(NamedTuple):
 
     light: Array
     dark: Array
+    board: Array
+    """Those of spots that looked a little like checkers, and were none."""
 
     def joined_by(self, descriptions: Array, light: Array, palette: Palette | None) -> "Known":
         """`light` is each one's side. Where the palette mostly says otherwise, the sides were mistaken."""
         if palette is None or np.sum((light_odds(descriptions, palette) > 0) == light) < AGREEING * len(light):
             return self
         lights, darks = np.vstack([descriptions[light], self.light]), np.vstack([descriptions[~light], self.dark])
-        return Known(lights[:MOST_KNOWN], darks[:MOST_KNOWN])
+        return Known(lights[:MOST_KNOWN], darks[:MOST_KNOWN], self.board)
+
+    def with_board(self, descriptions: Array) -> "Known":
+        return self._replace(board=np.vstack([descriptions, self.board])[:MOST_KNOWN])
 
 
-NONE_KNOWN = Known(*np.zeros((2, 0, 3 * ZONES)))
+NONE_KNOWN = Known(*np.zeros((3, 0, 3 * ZONES)))
 
 
 def to_lab(colours: Array) -> Array:
@@ -156,7 +163,8 @@ def likeness(descriptions: Array, palette: Palette | None, known: Known = NONE_K
     if palette is None:
         return np.zeros(len(descriptions))
     apart = np.minimum(*_from_each_side(descriptions, palette, known))
-    return np.asarray(np.clip((SAME_COLOUR - apart) * 0.4, -5, 3.5))
+    allowed = np.minimum(SAME_COLOUR, nearest(descriptions, known.board) + BENEFIT_OF_DOUBT)
+    return np.asarray(np.clip((allowed - apart) * 0.4, -5, 3.5))
 
 
 def light_odds(descriptions: Array, palette: Palette | None) -> Array:

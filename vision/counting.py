@@ -66,7 +66,7 @@ class Weights(NamedTuple):
 
 
 WEIGHTS = Weights(
-    height=3.48, room=-2.05, crowded=-5.94, piled=-1.77, at_wall=-0.66, on_bar=-2.56, besides=0.91, colour=0.71
+    height=3.38, room=-2.05, crowded=-5.93, piled=-1.96, at_wall=-0.82, on_bar=-2.52, besides=1.11, colour=0.73
 )
 ODDS_A_LEANING = 17.0
 """The log-odds for light that a checker gains with its leaning. It is fitted with the weights."""

@@ -142,7 +142,8 @@ class BoardReader:
         self._motion.doubt(self._background.forget(grown(missed, 2)) | (learned & self._pieces))
         light, dark = np.array(counts)[checkers.places].T > 0
         plain = checkers.plain & whole & ~spare & (light != dark)
-        self.known_colours = self.known_colours.joined_by(checkers.descriptions[plain], light[plain], self.palette)
+        known = self.known_colours.joined_by(checkers.descriptions[plain], light[plain], self.palette)
+        self.known_colours = known.with_board(checkers.descriptions[dismissed])
         self.borne_out = True
         self._count()
 

@@ -46,11 +46,17 @@ def test_a_stain_that_stays_is_learned():
     assert shows(verified(BARE, *[BARE] * TRUSTED, *[THROWN] * 2 * TRUSTED), THROWN)
 
 
-def test_what_only_the_first_view_showed_can_be_forgotten():
-    first_view, borne_out = verified(BARE), verified(BARE, BARE)
-    assert first_view.forget(EVERYWHERE).all()
-    assert not first_view.ground.bare[..., 3].any()
-    assert not borne_out.forget(EVERYWHERE).any()
+def test_what_only_the_first_view_showed_is_unproven():
+    assert verified(BARE).unproven(EVERYWHERE).all()
+    assert not verified(BARE, BARE).unproven(EVERYWHERE).any()
+
+
+def test_what_is_forgotten_is_learned_anew_at_once():
+    background = verified(*[THROWN] * 2 * TRUSTED)
+    assert background.forget(EVERYWHERE).all()
+    assert not background.ground.bare[..., 3].any()
+    background.learn(BARE, EVERYWHERE)
+    assert shows(background, BARE)
 
 
 @pytest.mark.parametrize("light", [1.0, 0.5])

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.colours import describe, follow, light_odds, split
+from vision.colours import NONE_KNOWN, describe, follow, light_odds, likeness, split
 from vision.counting import find_checkers
 from vision.ground import complete
 from vision.lattice import Lattice, fit_lattice
@@ -28,6 +28,21 @@ def test_a_further_peak_is_a_pile_only_between_two_checkers_of_a_full_row(row, d
     between = heat([BASES[0, 0] + (0, depth)], 0.65)
     checkers = find_checkers(np.maximum(heat(spots), between), VIEW, LATTICE, UNKNOWN_GROUND)
     assert np.count_nonzero(checkers.odds[checkers.places == 0] > 0) == count
+
+
+def test_a_faint_checker_that_its_colour_carries_is_not_spare_where_one_is_due():
+    spots = [BASES[0, 0] + (0, 12), BASES[0, 3] + (0, 12)]
+    faint = find_checkers(heat(spots, 0.35), VIEW, LATTICE, UNKNOWN_GROUND)
+    judged = faint.judged(Palette((40.0, 0, 0) * 3, (0.0,) * 9), NONE_KNOWN)
+    assert faint.odds.max() < 0 < judged.odds.min()
+    assert judged.places[judged.spare(np.arange(25) == 0)].tolist() == [3]
+
+
+def test_the_colour_of_a_black_point_stops_speaking_for_a_black_checker_once_it_was_borne_out_as_board():
+    palette, spots = Palette((40.0, 0, 0) * 3, (8.0, 0, 0) * 3), np.array([(5.0, 0, 0) * 3, (8.0, 0, 0) * 3])
+    assert likeness(spots, palette).min() > 0
+    point, checker = likeness(spots, palette, NONE_KNOWN.with_board(spots[:1]))
+    assert point < 0 < checker
 
 
 def test_a_row_whose_bases_are_hidden_at_one_end_does_not_slip_by_a_point():

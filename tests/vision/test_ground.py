@@ -12,6 +12,7 @@ from tests.vision.drawn import OPENING_COUNTS, changed, scene
 from vision.frame import Frame
 from vision.geometry import field_to_picture, transform
 from vision.observation import Count
+from vision.opening import OPENINGS
 from vision.synthetic.studio import Studio
 
 STUDIO = Studio()
@@ -98,6 +99,33 @@ def test_a_position_that_is_wrongly_borne_out_does_not_make_a_checker_part_of_th
     assert camera.counts(picture(LIGHT_BLOT)) == LIGHT_BLOT
 
 
+def test_a_checker_that_was_learned_as_board_is_found_once_its_point_is_borne_out_short():
+    camera = Camera()
+    assert camera.counts(picture(changed(OPENING_COUNTS, {BLOT: Count(1, 0)}))) == OPENING_COUNTS
+    assert camera.counts(picture(LIGHT_BLOT))[BLOT] == Count()
+    camera.tracker.confirm(LIGHT_BLOT)
+    assert camera.counts(picture(LIGHT_BLOT)) == LIGHT_BLOT
+
+
+def test_a_checker_that_gleams_keeps_the_side_that_it_was_borne_out_with():
+    camera, middle = Camera(), np.rint(at_base(BLOT)).astype(int).tolist()
+    gleaming = cv2.addWeighted(
+        picture(DARK_BLOT), 0.3, cv2.circle(picture(DARK_BLOT), middle, 23, (230,) * 3, -1), 0.7, 0
+    )
+    camera.show(picture())
+    assert camera.counts(gleaming)[BLOT] == Count(1, 0)
+    camera.tracker.confirm(DARK_BLOT)
+    assert camera.counts(gleaming) == DARK_BLOT
+
+
+@pytest.mark.parametrize("opening", OPENINGS)
+def test_a_position_that_is_borne_out_with_the_sides_mistaken_teaches_no_colours(opening):
+    camera = Camera()
+    assert camera.counts(picture(opening)) == opening
+    camera.tracker.confirm([Count(dark, light) for light, dark in opening])
+    assert camera.counts(picture(opening)) == opening
+
+
 @pytest.mark.parametrize(
     ("counts", "gain", "veil"), [(DARK_BLOT, 0.4, 153), (LIGHT_BLOT, 0.4, 0)], ids=["glare", "shade"]
 )
@@ -118,6 +146,13 @@ def test_rows_that_meet_in_the_middle_part_where_their_colour_changes():
         else each
         for each in tidy.checkers
     ]
+    assert Camera().counts(STUDIO.draw(replace(tidy, checkers=tuple(checkers)))) == OPENING_COUNTS
+
+
+def test_a_row_that_has_slid_to_the_middle_is_not_counted_with_the_other_colour_opposite():
+    tidy, x = scene(STUDIO), SIZE.column_x(4)
+    slid = SIZE.depth - 7.5 * SIZE.checker
+    checkers = [replace(each, y=each.y + slid * (each.x == x and each.y < 0)) for each in tidy.checkers]
     assert Camera().counts(STUDIO.draw(replace(tidy, checkers=tuple(checkers)))) == OPENING_COUNTS
 
 
