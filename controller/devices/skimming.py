@@ -27,8 +27,8 @@ VOUCHED_S = 1.02
 """Two like frames vouch for those between them if they are no further apart. A phone's key frames come each second."""
 LONGEST_USUAL_S, MOST_PACKETS = 2.1, 600
 """A film whose key frames are usually further apart, or ever so many frames apart, is decoded from end to end."""
-AHEAD = 4
-"""Stretches in hand beside those that are being decoded. So many still ones take as long as one that is not."""
+AHEAD = 2
+"""Stretches in hand beside those that are being decoded. Each holds a frame, and more save little time."""
 AMPLE_PX = 800
 """A field with sides this long shows a die with twice the pixels that are read of it. A larger one is held smaller."""
 
@@ -102,9 +102,10 @@ class Skimmer:
         profile: Callable[[], Profile | None],
         ahead_pixels: int,
     ) -> None:
-        """It takes two decoders or more, as one waits for the next key frame. Each may be so many pixels ahead."""
+        """It takes two decoders or more, as one waits for the next key frame. All share the `ahead_pixels`."""
         self._idle = deque(_Tools(decoder, Converter(), Converter()) for decoder in decoders)
-        self._pace, self._pixel_shape, self._profile, self._ahead_pixels = pace, pixel_shape, profile, ahead_pixels
+        self._pace, self._pixel_shape, self._profile = pace, pixel_shape, profile
+        self._pixels_each = ahead_pixels / len(decoders)
         self._whole, self._changed, self._closed = Converter(), threading.Condition(), False
         self.reached = 0.0
         """The end of the last stretch that had a picture."""
@@ -182,7 +183,7 @@ class Skimmer:
             frame = FilmFrame(t, decoded, self._pixel_shape, self._whole, tools.glancer)
             # A decoder never gives back the memory of frames that it has lent.
             frame.hold(held := tools.copier.copy(decoded, _shrink_for(frame, profile)))
-            self._give(stretch, frame, room=max(self._ahead_pixels // (held.width * held.height), 2))
+            self._give(stretch, frame, room=max(round(self._pixels_each / (held.width * held.height)), 2))
             if not due or self._closed:
                 return
             ahead = self._first_of(stretch.following) if stretch.until - t <= VOUCHED_S else None
