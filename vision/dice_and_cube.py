@@ -11,14 +11,16 @@ from vision.colours import to_lab
 from vision.counting import Checkers
 from vision.faces import FaceReading, read_face
 from vision.frame import Frame
-from vision.geometry import Array
+from vision.geometry import Array, grown
 from vision.networks import CUBE_VALUES, FACE_PX, STRIDE, TYPICAL_SIDE_PX, Board, Face
 from vision.observation import CubeSighting, Die
-from vision.straight import Straightener, peaks
+from vision.straight import Straightener, cells_near, peaks
 
 FAINTEST = 0.09
 MOST = 14
-"""Candidates looked at in one picture: two pairs of dice, the cube and some ornament."""
+"""Peaks looked at in one picture: two pairs of dice, the cube and some ornament."""
+SHOULDER, MOST_SHOULDERS = 0.2, 3
+"""Two dice that touch can make one long peak, so the highest flanks are looked at too, from this height."""
 BEYOND_FIELD = 0.025
 """How far the top of a die against the wall may lean out of the field, in field coordinates."""
 
@@ -70,18 +72,20 @@ class Block:
 
 def candidates(maps: Array) -> Array:
     """Rows of x and y in view pixels and height."""
-    return peaks(np.minimum(maps[Board.DIE] + maps[Board.CUBE], 1), FAINTEST)[:MOST]
+    tops = peaks(heat := np.minimum(maps[Board.DIE] + maps[Board.CUBE], 1), FAINTEST)[:MOST]
+    near_top = grown(cells_near(tops[:, :2], 0, heat.shape), 1)
+    return np.vstack([tops, peaks(heat * ~near_top, SHOULDER)[:MOST_SHOULDERS]])
 
 
 def examine(
-    frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, spot: Array, side: float | None = None
+    frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, spot: Array
 ) -> tuple[FaceReading, Witnesses] | None:
-    """Reads the face at a candidate's spot, unless that is in a cup. Without a `side`, the map's is expected."""
+    """Reads the face at a candidate's spot, unless that is in a cup."""
     cell = (spot[0] + 0.5) / STRIDE - 0.5, (spot[1] + 0.5) / STRIDE - 0.5
     cup, size = (cv2.getRectSubPix(maps[each], (1, 1), cell).item() for each in (Board.CUP, Board.SIZE))
     if cup > 0.5:
         return None
-    face = read_face(frame, straight.to_picture, spot[:2], side or TYPICAL_SIDE_PX * np.exp(np.clip(size, -0.8, 0.9)))
+    face = read_face(frame, straight.to_picture, spot[:2], TYPICAL_SIDE_PX * np.exp(np.clip(size, -0.8, 0.9)))
     chances = np.exp([each.max() for each in np.split(face.classes, [Face.NUMBER, Face.NOTHING])])
     by_face = np.log((chances + SURE_FACE) / (1 - chances + SURE_FACE))
     heat, share = np.log(spot[2]), face.side / checkers.diameter
@@ -89,11 +93,9 @@ def examine(
     return face, Witnesses(*np.r_[by_face, heat, by_size, _on_checker(checkers, *face.middle), 1].tolist())
 
 
-def read_block(
-    frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, spot: Array, side: float | None = None
-) -> Block | None:
+def read_block(frame: Frame, straight: Straightener, maps: Array, checkers: Checkers, spot: Array) -> Block | None:
     """The die or cube at a candidate's spot, or None."""
-    if not (examined := examine(frame, straight, maps, checkers, spot, side)):
+    if not (examined := examine(frame, straight, maps, checkers, spot)):
         return None
     face, witnesses = examined
     as_die, as_cube = np.dot([FOR_A_DIE, FOR_THE_CUBE], witnesses).tolist()
