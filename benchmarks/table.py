@@ -1,21 +1,17 @@
 """How fast the table answers, and what it costs. Linux only. Run from the repository: `python -m benchmarks.table`."""
 
 import os
-import statistics
-import subprocess
-import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import count, groupby, islice
+from itertools import count
 from pathlib import Path
 from random import Random
 
-import cv2
 import typer
 
+from benchmarks.shots import delays, draw_shots, local_table, spread
 from controller.feedback.layout import draw_screen
 from controller.formats import Situation
 from controller.library.archive import Archive
@@ -31,14 +27,11 @@ from controller.simulation.script import Script
 from controller.table.loop import Loop
 from controller.table.orders import Hint, NewMatch
 from controller.table.table import Table
-from tests.rigs.camera import StandInCamera
 from vision.frame import Frame
 from vision.synthetic.studio import Studio
 
 PI_CAMERA = (2304, 1296)
 IDLE_S = 20
-PAUSE_S = 1.2
-"""The least that the board rests. Left to themselves, the actors throw before the last turn has been answered."""
 app = typer.Typer(add_completion=False, help=__doc__)
 
 
@@ -51,49 +44,22 @@ def megabytes(pid: int, kind: str) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) / 1000
 
 
-def spread(seconds: list[float]) -> str:
-    return f"median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s, of {len(seconds)}"
-
-
 @app.command()
 def live(seconds: int = 40) -> None:
     """`play` behind a stand-in rpicam-vid: from the board coming to rest to its answer, and its cost when idle."""
-    studio = Studio(size=PI_CAMERA)
-    scenes = (scene for _, scene in act(play_match(1, 1, errors=0), studio.dimensions, Manners()))
-    # Drawn beforehand, so that drawing does not compete with the table.
-    shots = [
-        (cv2.imencode(".jpg", studio.draw(scene))[1].tobytes(), len(list(run)) * FRAME_S, not scene.hands)
-        for scene, run in groupby(islice(scenes, round(seconds / FRAME_S)))
-    ]
-    with tempfile.TemporaryDirectory() as home:
-        camera = StandInCamera(home)  # type: ignore[no-untyped-call]
-        film, draft = camera.folder / "scene.jpg", camera.folder / "next.jpg"
-        film.write_bytes(shots[0][0])
-        Paths(Path(home)).settings.write_text("[web]\nport = 0")
-        command = [str(Path(sys.executable).with_name("gammoneye")), "play", "--camera", "pi"]
-        environment = {**os.environ, "PATH": camera.path, "GAMMONEYE_HOME": home}
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as play:
-            try:
-                said: Iterator[str] = iter(play.stdout or ())
-                next(line for line in said if line.startswith("Opening roll"))
-                lines: list[tuple[float, str]] = []
-                threading.Thread(target=lambda: lines.extend((time.monotonic(), line) for line in said)).start()
-                rests, busy, began = [], -cpu_seconds(play.pid), time.monotonic()
-                for jpeg, lasts, at_rest in shots:
-                    draft.write_bytes(jpeg)
-                    draft.replace(film)
-                    rests += [time.monotonic()] * at_rest
-                    time.sleep(max(lasts, PAUSE_S * at_rest))
-                busy = (busy + cpu_seconds(play.pid)) / (time.monotonic() - began)
-                time.sleep(5)
-                idle = -cpu_seconds(play.pid)
-                time.sleep(IDLE_S)
-                idle += cpu_seconds(play.pid)
-                peak = megabytes(play.pid, "VmHWM")
-            finally:
-                play.terminate()
-    for name, mark in (("dice at rest to the legal plays", " to play ("), ("dice lifted to the verdict", " to roll")):
-        print(f"{name}: {spread([at - max(t for t in rests if t < at) for at, line in lines if mark in line])}")
+    shots = draw_shots(PI_CAMERA, seconds)
+    with tempfile.TemporaryDirectory() as home, local_table(Path(home), shots[0]) as (terminal, show):
+        pid = terminal.process.pid
+        busy, began = -cpu_seconds(pid), time.monotonic()
+        answers = delays(terminal, show, shots)
+        busy = (busy + cpu_seconds(pid)) / (time.monotonic() - began)
+        time.sleep(5)
+        idle = -cpu_seconds(pid)
+        time.sleep(IDLE_S)
+        idle += cpu_seconds(pid)
+        peak = megabytes(pid, "VmHWM")
+    for name, times in answers.items():
+        print(f"{name}: {spread(times)}")
     print(f"one core: {busy:.1%} during play, {idle / IDLE_S:.1%} while idle; peak memory {peak:.0f} MB")
 
 
