@@ -36,7 +36,7 @@ UNSEEN_IN_GAP = 0.1
 UNSEEN_ON_PILE = 0.01
 """The same on a full row, or on the bar: from above, a checker squarely on another looks like one."""
 UNSEEN_AT_EDGE = 0.1
-"""The same where a point seems bare, but its base is out of sight. Most checkers that are cut in half are missed."""
+"""The same where a point's base is out of sight. How much is lost is only estimated, and half a checker is missed."""
 UNDER_THE_FIRST = 0.95
 """The chance of a checker where there is room for it, out of sight, between the base and the first that shows."""
 USUAL_DIAMETER = 0.95
@@ -140,7 +140,7 @@ def find_checkers(heat: Array, view: Array, lattice: Lattice, ground: Ground, ed
     unfound, taken = {}, witnesses @ WEIGHTS[:-1] > 0
     for point, (beyond, lost) in enumerate((np.reshape(edges, (2, -1)).T / diameter).tolist()):
         own = taken & (places == point)
-        first = float(depths[own].min()) + beyond if own.any() else None
+        first = float(depths[own].min()) + beyond if own.any() else 0
         unfound[point] = _unfound(first, lost) or (UNSEEN_IN_GAP,) * bool((np.abs(room[own] - 1) < 0.3).any())
     return Checkers(spots, places, witnesses, descriptions, diameter, unfound)
 
@@ -161,11 +161,9 @@ def _witnesses(found: Array, places: Array, depths: Array, diameter: float) -> t
     return np.column_stack([*terms, np.ones(len(found))]), room
 
 
-def _unfound(first: float | None, lost: float) -> tuple[float, ...]:
+def _unfound(first: float, lost: float) -> tuple[float, ...]:
     """The chances of checkers in the part of a point that is out of sight, given the depth of the first that shows."""
-    if not lost:
-        return ()
-    return (UNSEEN_AT_EDGE,) if first is None else (UNDER_THE_FIRST,) * min(int(first - 0.2), math.ceil(lost))
+    return (*[UNDER_THE_FIRST] * min(int(first - 0.2), math.ceil(lost)), UNSEEN_AT_EDGE) if lost else ()
 
 
 def _parting(ys: Array, descriptions: Array, ends: list[float], diameter: float) -> float:

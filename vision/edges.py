@@ -1,7 +1,7 @@
 """How much of each point is out of sight: beyond the picture's edge, or under a banner or a deep frame.
 
 The network may take what cuts a row off for its wall, or guess the bases under it, so the points themselves must tell.
-The two rows of a board mirror each other, and one that is shorter or blanker than its mirror has lost that much.
+The two rows of a board mirror each other, and one that is shorter than its mirror has lost that much.
 """
 
 from typing import NamedTuple
@@ -26,8 +26,6 @@ AT_PICTURES_EDGE = 0.4
 """A point whose base is at the very edge of the picture is taken to have lost so many points' widths."""
 BANNER_HEIGHT, BANNER_BASES = 0.3, 5
 """The height on the map of cups, and the number of a row's bases under it, that make a banner."""
-BLANK, FEWEST_BLANK = 0.08, 4
-"""A quarter is blank where it has less than this share of the detail opposite and further in, for so many steps."""
 
 
 class Edges(NamedTuple):
@@ -55,12 +53,11 @@ WHOLE = Edges(np.zeros((2, 12)), np.zeros((2, 12)))
 def find_edges(view: Array, maps: Array, lattice: Lattice, straight: Straightener) -> Edges:
     axes, pitch = lattice.axes((np.arange(STEPS) + 0.5) / STEPS), lattice.pitch
     step = np.diff(lattice.bases[..., 1], axis=0).mean() / STEPS
-    levels = cv2.GaussianBlur(np.log(view.astype(np.float32) + 30), (0, 0), 0.8)
     outside = _from_bases(_outside(axes, straight)).sum(axis=2) * step
-    covered = np.maximum(_under_thing(maps, axes), _blank(levels, axes)) * step
+    covered = _under_thing(maps, axes) * step
     beyond = _outside(lattice.bases + np.array([[[0, -1.5]], [[0, 1.5]]]), straight) * (outside == 0) * AT_PICTURES_EDGE
     beyond *= pitch
-    shift = _shift(*_point_shown(levels, maps, axes, pitch)) * step
+    shift = _shift(*_point_shown(view, maps, axes, pitch)) * step
     if abs(shift) >= NOTICEABLE * pitch:
         # The shift is a mean, and the network guesses some bases under a banner but puts others at its edge.
         short = int(shift > 0)
@@ -85,19 +82,9 @@ def _under_thing(maps: Array, axes: Array) -> Array:
     return np.asarray(np.maximum(rows.sum(axis=2), 1) * (rows[..., :1].sum(axis=1) >= BANNER_BASES))
 
 
-def _blank(levels: Array, axes: Array) -> Array:
-    """For each point, the steps from its base on which its quarter shows no points. Lettering may interrupt them."""
-    on, between = colours_at(levels, axes), colours_at(levels, (axes[1:] + axes[:-1]) / 2)
-    unlike = np.maximum(np.abs(on[1:] - on[:-1]), np.abs(on[1:] - between)).max(axis=-1)
-    detail = np.median(_from_bases(np.delete(unlike, 5, axis=0)).reshape(2, 2, 5, -1), axis=2)[..., :MOST_LOST]
-    blank = detail < BLANK * np.minimum(detail[::-1], detail.max(axis=2, keepdims=True))
-    reach = np.arange(1, MOST_LOST + 1)
-    steps = (reach * (blank & (blank.cumsum(axis=2) > reach / 3))).max(axis=2)
-    return np.repeat(steps * (steps >= FEWEST_BLANK), 6, axis=1)
-
-
-def _point_shown(levels: Array, maps: Array, axes: Array, pitch: float) -> tuple[Array, Array]:
+def _point_shown(view: Array, maps: Array, axes: Array, pitch: float) -> tuple[Array, Array]:
     """At each step, how plainly the tips of points stand out from the field, and on how many columns that was seen."""
+    levels = cv2.GaussianBlur(np.log(view.astype(np.float32) + 30), (0, 0), 0.8)
     aside = np.linspace(-3, 3, 5)[:, None] + np.array([-0.27, 0, 0.27]) * pitch
     strips = colours_at(levels, axes + aside[..., None, None, None] * (1, 0))
     ridge = np.abs(strips[:, ::2] - strips[:, 1:2]).max(axis=-1).min(axis=1).max(axis=0).reshape(12, 2, -1)

@@ -74,11 +74,12 @@ def test_blots_beyond_the_edge_of_the_picture_are_hidden():
     assert (reading.edge_hidden, reading.covered) == (True, True)
 
 
-def test_a_banner_that_leaves_half_of_each_checker_is_reported_and_no_point_under_it_is_surely_wrong():
+@pytest.mark.parametrize(("seed", "checkers"), [(0, 0.55), (2, 0.55), (2, 0.7), (2, 1.4), (2, 1.6)])
+def test_a_banner_that_cuts_through_checkers_is_reported_and_no_point_under_it_is_surely_wrong(seed, checkers):
     tracker = BoardTracker()
-    seen = tracker.look(Frame(0.0, with_banner(0, BLOTS, 0.55)))
-    assert (tracker.edge_hidden, seen.clear) == (True, True)
-    assert min(place.chance(count) for place, count in zip(seen.places, BLOTS, strict=True)) > 0.04
+    seen = tracker.look(Frame(0.0, with_banner(seed, BLOTS, checkers)))
+    assert (tracker.edge_hidden, seen.clear) == (True, checkers < 1)
+    assert all(place.hidden or place.chance(true) > 0.04 for place, true in zip(seen.places, BLOTS, strict=True))
 
 
 def test_a_banner_that_goes_is_no_longer_reported():
