@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.cocked import flat_chance
+from vision.cocked import flat_chance, flat_lean
 from vision.colours import to_lab
 from vision.counting import Checkers
 from vision.faces import FaceReading, read_face
@@ -70,11 +70,20 @@ class Block:
         return float(np.hypot(self.x - other.x, self.y - other.y))
 
 
+def highest(maps: Array) -> Array:
+    """The peaks for dice and the cube, as rows of x and y in view pixels and height."""
+    return peaks(_heat(maps), FAINTEST)[:MOST]
+
+
 def candidates(maps: Array) -> Array:
-    """Rows of x and y in view pixels and height."""
-    tops = peaks(heat := np.minimum(maps[Board.DIE] + maps[Board.CUBE], 1), FAINTEST)[:MOST]
+    """The highest peaks, and after them their flanks."""
+    tops, heat = highest(maps), _heat(maps)
     near_top = grown(cells_near(tops[:, :2], 0, heat.shape), 1)
     return np.vstack([tops, peaks(heat * ~near_top, SHOULDER)[:MOST_SHOULDERS]])
+
+
+def _heat(maps: Array) -> Array:
+    return np.asarray(np.minimum(maps[Board.DIE] + maps[Board.CUBE], 1))
 
 
 def examine(
@@ -85,7 +94,8 @@ def examine(
     cup, size = (cv2.getRectSubPix(maps[each], (1, 1), cell).item() for each in (Board.CUP, Board.SIZE))
     if cup > 0.5:
         return None
-    face = read_face(frame, straight.to_picture, spot[:2], TYPICAL_SIDE_PX * np.exp(np.clip(size, -0.8, 0.9)))
+    side, lean = TYPICAL_SIDE_PX * np.exp(np.clip(size, -0.8, 0.9)), flat_lean(straight, spot[:2])
+    face = read_face(frame, straight.to_picture, spot[:2], side, float(np.linalg.norm(lean)))
     chances = np.exp([each.max() for each in np.split(face.classes, [Face.NUMBER, Face.NOTHING])])
     by_face = np.log((chances + SURE_FACE) / (1 - chances + SURE_FACE))
     heat, share = np.log(spot[2]), face.side / checkers.diameter

@@ -52,10 +52,11 @@ def test_dice_that_are_as_large_as_a_cube_are_dice():
     assert [die.value for die in photographed(DICE, side=0.7 * SIZE.checker)[2]] == [5, 3]
 
 
-@pytest.mark.parametrize("apart", [1.05, 1.45])
-def test_dice_that_lie_together_are_two(apart):
-    dice = SceneDie(150, 0, 5, 1, 0), SceneDie(150 + apart * SIZE.die, 2, 5, 1, 0)
-    assert [die.value for die in photographed(dice)[2]] == [5, 5]
+@pytest.mark.parametrize(("side", "across", "down"), [(1, 1.05, 0), (1, 1.45, 0), (0.8, 1.05, 0), (1, 0, 1.05)])
+def test_dice_that_lie_together_are_two(side, across, down):
+    side *= SIZE.die
+    dice = SceneDie(150, 0, 5, 1, 0), SceneDie(150 + across * side, down * side, 3, 1, 0)
+    assert sorted(die.value for die in photographed(dice, side=side)[2]) == [3, 5]
 
 
 @pytest.mark.parametrize(("distance", "slant"), [(450, 0), (2500, 0), (700, 0.6), (2500, 0.6)])

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.dice_and_cube import candidates
+from vision.dice_and_cube import highest
 from vision.geometry import Array, as_corners, resample, scaling, transform, turning
 from vision.networks import FACE_PX, FACE_SPAN, LEAN_UNIT, OFFSET_UNIT, WHOLE_DIE, ZOOM_UNIT, Face, as_input
 from vision.straight import Straightener
@@ -228,7 +228,7 @@ def mistaken_faces(rng: Generator, table: TrainingPicture, maps_of: Callable[[Ar
     picture = table.picture
     straight = Straightener(as_corners(table.corners), SIZE)
     pieces = np.vstack([table.dice, table.cubes])[:, :2]
-    for x, y in transform(straight.to_picture, candidates(maps_of(straight.view(picture)))[:, :2]):
+    for x, y in transform(straight.to_picture, highest(maps_of(straight.view(picture)))[:, :2]):
         in_cup = cv2.getRectSubPix(table.masks, (3, 3), (x / MASK_STEP, y / MASK_STEP))[..., 1].any()
         if not in_cup and np.linalg.norm(pieces - (x, y), axis=1).min(initial=np.inf) > APART_PX:
             yield Crop(_around(picture, x, y, rng.uniform(9, 22)), Face.NOTHING)
