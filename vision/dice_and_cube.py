@@ -43,10 +43,10 @@ class Witnesses(NamedTuple):
 
 
 FOR_A_DIE = Witnesses(
-    pips=0.6, number=-0.21, nothing=-0.21, heat=2.3, small=2.97, large=-15.12, on_checker=0.42, besides=-0.51
+    pips=0.54, number=-0.22, nothing=-0.19, heat=2.34, small=2.66, large=-15.33, on_checker=-0.01, besides=-0.49
 )
 FOR_THE_CUBE = Witnesses(
-    pips=-0.33, number=0.45, nothing=-0.35, heat=1.45, small=-7.82, large=-3.14, on_checker=-1.86, besides=-1.84
+    pips=-0.36, number=0.41, nothing=-0.42, heat=0.77, small=-8.63, large=-3.66, on_checker=-2.18, besides=-2.35
 )
 """`vision.training.confidence` fits both."""
 SURE_FACE = 1e-3

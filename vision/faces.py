@@ -53,8 +53,8 @@ def read_face(frame: Frame, to_picture: Array, spot: Array, side: float, most_ri
         if nothing := _chances(looks)[Face.NOTHING] > PLAINLY_NOTHING:
             break
         offset = looks[0, Face.RIGHT : Face.LARGER] * OFFSET_UNIT * FACE_SPAN
-        offset -= max(offset @ up - most_rise, 0) * up
-        most_rise -= offset @ up
+        rise = float(offset @ up)
+        offset, most_rise = offset - max(rise - most_rise, 0) * up, max(most_rise - rise, 0)
         larger = looks[0, Face.LARGER] * ZOOM_UNIT
         spot, side = spot + offset * side, side * float(np.exp(larger))
         if np.linalg.norm(offset) < CENTRED and abs(larger) < IN_SCALE:
