@@ -23,7 +23,7 @@ LEANING_REACH, WIDE_BAR = 1.1, 1.2
 
 
 def flat_chance(straight: Straightener, checkers: Checkers, face: FaceReading) -> float:
-    due = flat_lean(straight, face.middle)
+    due = _flat_lean(straight, face.middle)
     off = np.linalg.norm(face.lean - due)
     spread = np.hypot(ERROR_AN_AXIS * face.lean_error, UNKNOWN_LENS * np.linalg.norm(due))
     # Log-densities in the plane of leans: a peak at what is due, against a ring around it.
@@ -34,7 +34,7 @@ def flat_chance(straight: Straightener, checkers: Checkers, face: FaceReading) -
     return float(sigmoid(if_flat - if_cocked + against))
 
 
-def flat_lean(straight: Straightener, top: Array) -> Array:
+def _flat_lean(straight: Straightener, top: Array) -> Array:
     """The lean of a flat die there: the way to the spot beneath the camera, over the camera's height."""
     across, down, origin = (to_rays(straight.picture_size, straight.lens) @ straight.to_picture).T
     up = np.cross(across, down)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.cocked import flat_chance, flat_lean
+from vision.cocked import flat_chance
 from vision.colours import to_lab
 from vision.counting import Checkers
 from vision.faces import FaceReading, read_face
@@ -43,10 +43,10 @@ class Witnesses(NamedTuple):
 
 
 FOR_A_DIE = Witnesses(
-    pips=0.54, number=-0.22, nothing=-0.19, heat=2.34, small=2.66, large=-15.33, on_checker=-0.01, besides=-0.49
+    pips=0.56, number=-0.24, nothing=-0.24, heat=2.04, small=2.74, large=-16.96, on_checker=0.14, besides=-0.76
 )
 FOR_THE_CUBE = Witnesses(
-    pips=-0.36, number=0.41, nothing=-0.42, heat=0.77, small=-8.63, large=-3.66, on_checker=-2.18, besides=-2.35
+    pips=-0.35, number=0.41, nothing=-0.41, heat=0.75, small=-8.22, large=-3.59, on_checker=-2.21, besides=-2.32
 )
 """`vision.training.confidence` fits both."""
 SURE_FACE = 1e-3
@@ -94,8 +94,7 @@ def examine(
     cup, size = (cv2.getRectSubPix(maps[each], (1, 1), cell).item() for each in (Board.CUP, Board.SIZE))
     if cup > 0.5:
         return None
-    side, lean = TYPICAL_SIDE_PX * np.exp(np.clip(size, -0.8, 0.9)), flat_lean(straight, spot[:2])
-    face = read_face(frame, straight.to_picture, spot[:2], side, float(np.linalg.norm(lean)))
+    face = read_face(frame, straight.to_picture, spot[:2], TYPICAL_SIDE_PX * np.exp(np.clip(size, -0.8, 0.9)))
     chances = np.exp([each.max() for each in np.split(face.classes, [Face.NUMBER, Face.NOTHING])])
     by_face = np.log((chances + SURE_FACE) / (1 - chances + SURE_FACE))
     heat, share = np.log(spot[2]), face.side / checkers.diameter

@@ -37,13 +37,9 @@ class FaceReading(NamedTuple):
     crop: Array
 
 
-def read_face(frame: Frame, to_picture: Array, spot: Array, side: float, most_rise: float = np.inf) -> FaceReading:
-    """Moves and zooms from a rough spot and side onto the top face, and gives what several crops there agree on.
-
-    It rises by no more than so many sides, as two dice that lie flush look like the top and side of one at a slant.
-    """
+def read_face(frame: Frame, to_picture: Array, spot: Array, side: float) -> FaceReading:
+    """Moves and zooms from a rough spot and side onto the top face, and gives what several crops there agree on."""
     upright = _upright(to_picture, spot)
-    up = turning(upright)[:2, :2] @ (0, -1)
 
     def read(glances: Sequence[tuple[float, float]]) -> tuple[Array, Array]:
         return _read(frame, to_picture @ scaling(1, 1, *spot), side, np.add(glances, (upright, 0)))
@@ -53,8 +49,6 @@ def read_face(frame: Frame, to_picture: Array, spot: Array, side: float, most_ri
         if nothing := _chances(looks)[Face.NOTHING] > PLAINLY_NOTHING:
             break
         offset = looks[0, Face.RIGHT : Face.LARGER] * OFFSET_UNIT * FACE_SPAN
-        rise = float(offset @ up)
-        offset, most_rise = offset - max(rise - most_rise, 0) * up, max(most_rise - rise, 0)
         larger = looks[0, Face.LARGER] * ZOOM_UNIT
         spot, side = spot + offset * side, side * float(np.exp(larger))
         if np.linalg.norm(offset) < CENTRED and abs(larger) < IN_SCALE:

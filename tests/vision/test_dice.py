@@ -52,10 +52,10 @@ def test_dice_that_are_as_large_as_a_cube_are_dice():
     assert [die.value for die in photographed(DICE, side=0.7 * SIZE.checker)[2]] == [5, 3]
 
 
-@pytest.mark.parametrize(("side", "across", "down"), [(1, 1.05, 0), (1, 1.45, 0), (0.8, 1.05, 0), (1, 0, 1.05)])
-def test_dice_that_lie_together_are_two(side, across, down):
+@pytest.mark.parametrize(("side", "apart"), [(1, 1.05), (1, 1.45), (0.8, 1.05)])
+def test_dice_that_lie_together_are_two(side, apart):
     side *= SIZE.die
-    dice = SceneDie(150, 0, 5, 1, 0), SceneDie(150 + across * side, down * side, 3, 1, 0)
+    dice = SceneDie(150, 0, 5, 1, 0), SceneDie(150 + apart * side, 0, 3, 1, 0)
     assert sorted(die.value for die in photographed(dice, side=side)[2]) == [3, 5]
 
 
