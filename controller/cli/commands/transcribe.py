@@ -40,7 +40,7 @@ from controller.transcribing.request import Transcript, TranscriptionError, Tran
 from controller.transcribing.transcription import Transcription
 
 MOST_JOBS = 8
-"""Recordings at once, unless told otherwise. Each takes a core and some 400 MB."""
+"""Recordings at once, unless told otherwise. Each takes a core and some 250 to 350 MB."""
 
 
 def _text(metavar: str, help: str, panel: str, *names: str) -> typer.models.OptionInfo:
